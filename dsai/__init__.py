@@ -1,0 +1,1 @@
+"""An AI engine for Double Solitaire."""

@@ -1,0 +1,76 @@
+"""The `dsai` command. Each command is a function of the same name in one of this package's modules."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from dsai.errors import InputError, unknown_name
+from dsai.version import VERSION
+
+# Modules import what is heavy inside their commands, so that `dsai --help` stays quick.
+_MODULES = {
+    "play": "play",
+    "hint": "coach",
+    "analyze": "coach",
+    "follow": "coach",
+    "match": "arena",
+    "tournament": "arena",
+    "engine": "protocol",
+    "check-engine": "protocol",
+    "show": "positions",
+    "moves": "positions",
+    "perft": "positions",
+    "bench": "bench",
+    "train": "train",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"dsai {VERSION}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """An AI engine for Double Solitaire: play it, get hints, run engine tournaments."""
+
+
+def _build(first_word: str) -> typer.Typer:
+    if first_word not in _MODULES and first_word[:1] not in ("", "-"):
+        raise unknown_name("command", first_word, _MODULES)
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [first_word] if first_word in _MODULES else _MODULES:
+        app.command(name)(getattr(import_module(f"dsai.cli.{_MODULES[name]}"), name.replace("-", "_")))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # suit signs must not crash a plain console
+    try:
+        _build(arguments[0] if arguments else "")(arguments, prog_name="dsai")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (InputError, OSError) as error:
+        print(f"dsai: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,81 @@
+"""The one interface that every engine has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+from dsai.game.cards import Move
+from dsai.game.position import Position
+from dsai.version import VERSION
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the caller allows for one decision. Limits in an engine's own spec come first."""
+
+    ms: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clock_ms: float | None = None  # time left for the whole game
+    increment_ms: float = 0
+
+
+NO_LIMITS = Limits()
+
+
+class Engine(ABC):
+    """A player. It is only ever shown positions, so it cannot see a hidden card."""
+
+    @abstractmethod
+    def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
+        """One legal move, not a whole turn."""
+
+    def new_game(self, seed: int | None = None) -> None:  # noqa: B027
+        """Forget everything. A seed, 0 to 2^64 - 1, takes the place of chance in this game."""
+
+    def stop(self) -> None:  # noqa: B027
+        """From another thread: make a running `choose` return at once."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever the engine holds."""
+
+    @property
+    def identity(self) -> dict[str, str]:
+        """What tells this engine from other builds of it: `version`, and `weights` where it has any."""
+        return {"version": VERSION}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """What a search found out about one choice."""
+
+    plan: tuple[Move, ...]  # the move, and after it the move that it prepares, if it does
+    win: float  # the mover's expected result, 0 to 1
+    error: float  # half the width of a 95% interval for `win`, as far as sampling goes
+    margin: float | None  # the expected lead in cards at the end
+
+    @property
+    def move(self) -> Move:
+        return self.plan[0]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    candidates: tuple[Candidate, ...]  # best first; two may start with the same move
+    nodes: int
+    depth: int
+    seconds: float
+
+
+class Searcher(Engine):
+    """An engine that can also say what each move is worth."""
+
+    @abstractmethod
+    def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
+        """Value every plan of the position, a lone one too. Raises InputError if there is no move."""

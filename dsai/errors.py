@@ -1,0 +1,27 @@
+"""The errors that bad input raises. Each message is one line, fit to show to the user."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something that a user typed, saved or passed cannot be used."""
+
+
+class IllegalMoveError(InputError):
+    """A well-formed move that the rules do not allow here."""
+
+
+def quoted(text: object) -> str:
+    """User text for a message: short, and with nothing that a terminal would act on."""
+    words = str(text)
+    return repr(words if len(words) <= 40 else words[:40] + "…")
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest that is."""
+    from difflib import get_close_matches  # only an error is worth its start-up time
+
+    names = list(known)
+    nearest = get_close_matches(name[:100].lower(), names, n=1)
+    advice = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names) or 'none'}"
+    return InputError(f"unknown {kind} {quoted(name)}: {advice}")

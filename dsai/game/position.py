@@ -1,0 +1,222 @@
+"""What everyone at the table knows, and nothing more."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from dsai._board import Board
+from dsai.errors import IllegalMoveError, InputError
+from dsai.game.cards import CARDS, MOVES, SUITS, Card, Move, by_suit, card_of
+from dsai.game.rules import Rules
+
+_ENDINGS: tuple[Literal["out", "blocked"] | None, ...] = (None, "out", "blocked")
+
+
+class Column(NamedTuple):
+    hidden: int
+    cards: tuple[Card, ...]  # the face-up ones, bottom card first
+
+
+class Layout(NamedTuple):
+    """One deck's cards that are not on the foundations. None is a card that nobody knows."""
+
+    columns: tuple[Column, ...]
+    waste: tuple[Card | None, ...]  # bottom card first
+    stock: tuple[Card | None, ...]  # the card that is turned next first
+    pass_number: int = 1
+
+
+class Due(NamedTuple):
+    """A place whose card has been turned but not yet named."""
+
+    seat: int  # whose layout; 1 in the one-deck game
+    column: int | None  # None for the waste
+
+
+class Position:
+    """A position never changes; `after` gives a new one. Seats and columns count from 1."""
+
+    def __init__(self, rules: Rules, board: Board) -> None:
+        self.rules = rules
+        self._board = board
+
+    @classmethod
+    def build(
+        cls,
+        rules: Rules,
+        layouts: Sequence[Layout],
+        played: Sequence[Collection[Card]],
+        turn: int = 1,
+        idle: Sequence[int] | None = None,
+        done: Collection[int] = (),
+    ) -> "Position":
+        """Put a position together from its parts. Raises InputError if they do not fit."""
+        if idle is None:
+            idle = [0] * (rules.players if rules.mode == "race" else 1)
+        if turn not in rules.seats:
+            raise InputError(f"the turn must be 1 to {rules.players}")
+        parts = [tuple(layout) for layout in layouts]
+        try:
+            return cls(rules, Board(rules._core, turn - 1, idle, [seat - 1 for seat in done], played, parts))
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+    @property
+    def turn(self) -> int:
+        """The seat to move. In a race, the seat being asked."""
+        return self._board.turn + 1
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each seat's cards on the foundations."""
+        return self._board.scores
+
+    @property
+    def idle(self) -> tuple[int, ...]:
+        """The `end` moves since the last progress: one count, or in a race one for each seat."""
+        return self._board.idle
+
+    @property
+    def ends_to_block(self) -> int | None:
+        """How many more `end` moves without progress block the game. None in a race."""
+        return None if self.rules.mode == "race" else max(0, self._board.idle_limit + 1 - self.idle[0])
+
+    @property
+    def done(self) -> tuple[int, ...]:
+        """The seats in a race that have said that they are done."""
+        return tuple(seat + 1 for seat in self._board.done)
+
+    @property
+    def ending(self) -> Literal["out", "blocked"] | None:
+        return _ENDINGS[self._board.ending]
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Empty until the game is over."""
+        return tuple(seat + 1 for seat in self._board.winners)
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash that ignores the order of the columns."""
+        return self._board.key
+
+    @cached_property
+    def foundations(self) -> tuple[Card, ...]:
+        """The top card of each pile, by suit and the higher pile first."""
+        up = [card for seat in self.rules.seats for card in self.played(seat)]
+        heights = (
+            (sum(up.count(card_of(rank, suit)) > pile for rank in range(1, 14)), suit)
+            for suit in SUITS
+            for pile in range(self.rules.decks)
+        )
+        return tuple(card_of(height, suit) for height, suit in heights if height)
+
+    def played(self, seat: int) -> tuple[Card, ...]:
+        """A seat's own cards on the foundations, by suit and then rank."""
+        return tuple(sorted((CARDS[card] for card in self._board.played(self._index(seat))), key=by_suit))
+
+    def layout(self, seat: int) -> Layout:
+        """The layout that a seat plays from. In the one-deck game it is the same for all."""
+        return self._layouts[self._index(seat) % self.rules.decks]
+
+    def unseen(self, seat: int) -> tuple[Card, ...]:
+        """The cards that lie somewhere in the unknown places of a seat's layout."""
+        return tuple(CARDS[card] for card in self._board.unseen(self._index(seat) % self.rules.decks))
+
+    def legal_moves(self) -> list[Move]:
+        """Empty once the game is over, and while a card is due."""
+        return [MOVES[move] for move in self._board.legal_moves()]
+
+    def plans(self) -> list[tuple[Move, ...]]:
+        """The moves worth searching. One that only shifts cards comes with the move that it prepares."""
+        return [tuple(MOVES[move] for move in plan) for plan in self._board.plans()]
+
+    def after(self, move: Move) -> "Position":
+        """The position after a move. If it turns unknown cards they are `due`. Raises IllegalMoveError."""
+        try:
+            return Position(self.rules, self._board.after(move))
+        except ValueError:
+            raise IllegalMoveError(f"{move} is not legal here") from None
+
+    @property
+    def due(self) -> Due | None:
+        """The next place that `reveal` must name before play goes on."""
+        if (due := self._board.due) is None:
+            return None
+        deck, column = due
+        return Due(deck + 1, None if column is None else column + 1)
+
+    def reveal(self, card: Card) -> "Position":
+        """Name the card that is due. Raises InputError unless it is one of that layout's unseen cards."""
+        if (due := self.due) is None:
+            raise InputError("no card is waiting to be turned")
+        if card not in self.unseen(due.seat):
+            raise InputError(f"player {due.seat} cannot turn the {Card(card).pretty}: it has been seen already")
+        return Position(self.rules, self._board.reveal(card))
+
+    def asking(self, seat: int) -> "Position":
+        """The same race with another seat to move."""
+        if self.rules.mode != "race":
+            raise InputError("only in a race can a player move out of turn")
+        return Position(self.rules, self._board.asking(self._index(seat)))
+
+    def text(self, separator: str = "\n") -> str:
+        """The written form. `str` gives it on one line."""
+        race, shared = self.rules.mode == "race", self.rules.mode == "one-deck"
+        lines = [f"rules {self.rules}", f"turn {self.turn}"]
+        if not race:
+            lines.append(f"idle {self.idle[0]}")
+        lines.append(f"foundations {_written(self.foundations)}")
+        if shared:
+            lines += self._layout_lines(1)
+        for seat in self.rules.seats:
+            lines += [f"player {seat}", f"played {_written(self.played(seat))}"]
+            if not shared:
+                lines += self._layout_lines(seat)
+            if race:
+                lines += [f"idle {self.idle[seat - 1]}", *["done"] * (seat in self.done)]
+        return separator.join(lines)
+
+    def __str__(self) -> str:
+        return self.text("; ")
+
+    def __repr__(self) -> str:
+        return f"<Position {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.key == other.key and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return self.key
+
+    def _index(self, seat: int) -> int:
+        if seat not in self.rules.seats:
+            raise InputError(f"there is no seat {seat} in a game of {self.rules.players} players")
+        return seat - 1
+
+    @cached_property
+    def _layouts(self) -> list[Layout]:
+        return [
+            Layout(
+                tuple(Column(hidden, tuple(CARDS[card] for card in run)) for hidden, run in columns),
+                tuple(None if card is None else CARDS[card] for card in waste),
+                tuple(None if card is None else CARDS[card] for card in stock),
+                pass_number,
+            )
+            for columns, waste, stock, pass_number in map(self._board.layout, range(self.rules.decks))
+        ]
+
+    def _layout_lines(self, seat: int) -> list[str]:
+        layout = self.layout(seat)
+        columns = " / ".join(_written([*[None] * hidden, *cards]) for hidden, cards in layout.columns)
+        lines = [f"columns {columns}", f"waste {_written(layout.waste)}", f"stock {_written(layout.stock)}"]
+        return [*lines, f"pass {layout.pass_number}"] if self.rules.passes else lines
+
+
+def _written(cards: Iterable[Card | None]) -> str:
+    words: list[str] = []
+    for card, same in groupby(cards):
+        count = len(list(same))
+        words += [str(card)] * count if card else ["??" if count == 1 else f"??x{count}"]
+    return " ".join(words) or "-"

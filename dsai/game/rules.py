@@ -1,0 +1,83 @@
+"""The options of a game."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from dsai.errors import InputError, quoted, unknown_name
+
+_MODES = ("turns", "race", "one-deck")
+# Each option's values by their written names, the default first.
+CHOICES: dict[str, dict[str, Any]] = {
+    "players": {str(n): n for n in (2, 3, 4)},
+    "start": {name: name for name in ("column", "cut")},
+    "draw": {"1": 1, "3": 3},
+    "passes": {"unlimited": None} | {str(n): n for n in range(1, 10)},
+    "aces": {name: name for name in ("forced", "free")},
+    "mode": {name: name for name in _MODES},
+}
+
+
+def _bad_value(option: str, value: object) -> InputError:
+    return InputError(f"{option} cannot be {quoted(value)}: choose from {', '.join(CHOICES[option])}")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`Rules()` is the standard game. Raises InputError for a value that an option does not have."""
+
+    players: int = 2
+    start: Literal["column", "cut"] = "column"
+    draw: int = 1
+    passes: int | None = None
+    aces: Literal["forced", "free"] = "forced"
+    mode: Literal["turns", "race", "one-deck"] = "turns"
+
+    def __post_init__(self) -> None:
+        for option, choices in CHOICES.items():
+            value = getattr(self, option)
+            if not any(value == choice and type(value) is type(choice) for choice in choices.values()):
+                raise _bad_value(option, value)
+        if self.start == "cut" and self.mode != "turns":
+            raise InputError(f"start=cut does not apply to mode={self.mode}")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `standard`, or options such as `draw=3,passes=3`. Raises InputError."""
+        options: dict[str, Any] = {}
+        for item in text.lower().split(","):
+            option, equals, value = (part.strip() for part in item.partition("="))
+            if option in ("", "standard") and not equals:
+                continue
+            if option not in CHOICES:
+                raise unknown_name("rule option", option, CHOICES)
+            if option in options:
+                raise InputError(f"the rule option {option} is given twice")
+            if value not in CHOICES[option]:
+                raise _bad_value(option, value)
+            options[option] = CHOICES[option][value]
+        return cls(**options)
+
+    def __str__(self) -> str:
+        changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
+        return ",".join(f"{option}={getattr(self, option)}" for option in changed) or "standard"
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.players + 1)
+
+    @property
+    def decks(self) -> int:
+        """How many layouts are on the table."""
+        return 1 if self.mode == "one-deck" else self.players
+
+    @cached_property
+    def _core(self) -> tuple[int, int, int, int, bool]:
+        return self.players, _MODES.index(self.mode), self.draw, self.passes or 0, self.aces == "forced"
+
+
+STANDARD = Rules()
+
+
+def as_rules(rules: Rules | str) -> Rules:
+    return rules if isinstance(rules, Rules) else Rules.parse(rules)

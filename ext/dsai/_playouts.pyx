@@ -1,0 +1,56 @@
+"""Moves and whole games by the policies that need no search."""
+
+from libc.stdint cimport uint64_t
+
+from dsai._board cimport Board, Dealer, board_of, checked_rules
+from dsai._deals cimport Deal, reveal_from
+from dsai._opening cimport open_game, shuffle_deal
+from dsai._policies cimport BOOK, GREEDY, RANDOM, play_out, policy_move
+from dsai._random cimport Random
+from dsai._rules cimport Move, make_move
+from dsai._state cimport Rules, State
+
+POLICIES = {"random": RANDOM, "greedy": GREEDY, "book": BOOK}
+
+
+def choose(Board board not None, str policy, uint64_t seed):
+    if not board.legal_moves():
+        raise ValueError("there is no move to choose")
+    cdef Random random = seed
+    return policy_move(&board.state, POLICIES[policy], &random)
+
+
+def finish(Board board not None, Dealer dealer not None, list policies):
+    """Play on with `greedy` or `book` in each seat. Returns the moves and the last board."""
+    cdef State s = board.state
+    cdef int[4] seats
+    cdef Random unused = 0
+    cdef Move move
+    if not board.legal_moves() or "random" in policies or len(policies) != s.rules.players:
+        raise ValueError("each seat of an unfinished game needs `greedy` or `book`")
+    dealer.check_fits(board)
+    for seat, policy in enumerate(policies):
+        seats[seat] = POLICIES[policy]
+    moves = []
+    while not s.ending:
+        move = policy_move(&s, seats[s.turn], &unused)
+        make_move(&s, move)
+        reveal_from(&s, &dealer.deal)
+        moves.append(move)
+    return moves, board_of(&s)
+
+
+def count_playout_moves(tuple rules, str policy, uint64_t first_deal, int games):
+    """Deal and play whole games, and return the number of moves made. For the benchmark."""
+    cdef Rules table = checked_rules(rules)
+    cdef int game, chosen = POLICIES[policy]
+    cdef Random random = first_deal
+    cdef uint64_t moves = 0
+    cdef State s
+    cdef Deal deal
+    with nogil:
+        for game in range(games):
+            shuffle_deal(&deal, first_deal + game)
+            open_game(&s, table, False, &deal)
+            moves += play_out(&s, &deal, chosen, &random)
+    return moves

@@ -1,0 +1,37 @@
+"""Builds the Cython core. Everything else is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCES = Path("ext/dsai")
+HEADERS = [path.as_posix() for path in sorted(SOURCES.iterdir()) if path.suffix in (".pxd", ".h")]
+# No -march flag: vector code is chosen at run time, so that a wheel runs on any processor.
+# No fused multiply-add either, so that a seeded search plays the same moves on all of them.
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "auto_pickle": False,
+}
+
+extensions = [
+    Extension(
+        f"dsai.{source.stem}",
+        [source.as_posix()],
+        depends=HEADERS,
+        include_dirs=[SOURCES.as_posix()],
+        extra_compile_args=FLAGS,
+    )
+    for source in sorted(SOURCES.glob("*.pyx"))
+]
+setup(
+    ext_modules=cythonize(extensions, include_path=["ext"], build_dir="build", compiler_directives=DIRECTIVES),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
