@@ -1,0 +1,281 @@
+"""From the text of a position to the position: fills in what was left out, and refuses what cannot be."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import Any
+
+from dsai.errors import InputError
+from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
+from dsai.game.position import Layout, Position
+from dsai.game.rules import STANDARD, Rules
+from dsai.game.sketch import Claim, Room, Sketch
+from dsai.game.statements import Statement, at_line, read_statements
+
+MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' written form has under 1,500
+
+_DECK, _TALON = 52, 24
+_LAYOUT_KEYWORDS = ("columns", "waste", "stock", "pass")
+
+
+def parse_position(text: str) -> Position:
+    """Read a position, in the written form or as people type it.
+
+    Raises InputError if it is impossible, or leaves open whose cards are on the foundations: for
+    that, use `parse_sketch`.
+    """
+    sketch = parse_sketch(text)
+    if not sketch.is_complete:
+        raise InputError("it is open whose cards are on the foundations: add the players' 'played' lines")
+    return sketch.example
+
+
+def parse_sketch(text: str) -> Sketch:
+    """Read a position that may be incomplete. Raises InputError with the line and the cause."""
+    if len(text) > MAX_POSITION_SIZE:
+        raise InputError(f"a position may have at most {MAX_POSITION_SIZE:,} characters")
+    statements = list(read_statements(text))
+    if not statements:
+        raise InputError("the position is empty")
+    return _Table(statements).sketch()
+
+
+@dataclass
+class _Section:
+    """The lines about one player, or about the table as a whole."""
+
+    name: str
+    line: int = 1
+    statements: dict[str, Statement] = field(default_factory=dict)
+
+    def add(self, statement: Statement) -> None:
+        first = self.statements.setdefault(statement.keyword, statement)
+        if first is not statement:
+            cause = f"{self.name} already has a '{first.keyword}' line, at line {first.line}"
+            raise at_line(statement.line, cause)
+
+    def __contains__(self, keyword: str) -> bool:
+        return keyword in self.statements
+
+    def get(self, keyword: str, default: object = ()) -> Any:
+        return self.statements[keyword].value if keyword in self else default
+
+    def error(self, keyword: str, cause: str) -> InputError:
+        return at_line(self.statements[keyword].line if keyword in self else self.line, cause)
+
+    def places(self) -> Iterator[tuple[Card, str, str]]:
+        """Each card that is named, with the keyword of its line and its place in words."""
+        for keyword, statement in self.statements.items():
+            if keyword == "columns":
+                for number, column in enumerate(statement.value, 1):
+                    yield from ((card, keyword, f"column {number}") for card in column.cards)
+            elif keyword in ("played", "waste", "stock"):
+                place = "the played cards" if keyword == "played" else f"the {keyword}"
+                yield from ((card, keyword, place) for card in statement.value if card)
+
+    @property
+    def in_columns(self) -> int:
+        return sum(column.hidden + len(column.cards) for column in self.get("columns"))
+
+    @property
+    def laid_out(self) -> int:
+        return self.in_columns + len(self.get("waste")) + len(self.get("stock"))
+
+    def layout(self, cards_up: int) -> Layout:
+        stock = self.get("stock", (None,) * (_DECK - cards_up - self.laid_out))
+        return Layout(self.get("columns"), self.get("waste"), stock, self.get("pass", 1))
+
+
+class _Table:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.rules = _rules_of(statements)
+        self.common = _Section("the table")
+        self.players = self._sort(statements)
+        self.one_deck = self.rules.decks == 1
+        self.decks = [self.common] if self.one_deck else self.players
+
+    def sketch(self) -> Sketch:
+        for deck in self.decks:
+            self._check_layout(deck)
+        turn = self.common.get("turn", 1)
+        if turn not in self.rules.seats:
+            raise self.common.error("turn", f"the turn must be 1 to {self.rules.players}, not {turn}")
+        claims = self._claims(self._cards_up())
+        scores = self._scores(claims)
+        cards_up = [sum(scores)] if self.one_deck else scores
+        if cards_up.count(_DECK) > 1:
+            raise self.common.error("foundations", "two players cannot both have gone out")
+        counters = self.players if self.rules.mode == "race" else [self.common]
+        return Sketch(
+            self.rules,
+            tuple(deck.layout(count) for deck, count in zip(self.decks, cards_up, strict=True)),
+            claims,
+            scores,
+            turn,
+            tuple(section.get("idle", self.common.get("idle", 0)) for section in counters),
+            tuple(seat for seat, player in enumerate(self.players, 1) if "done" in player),
+        )
+
+    def _sort(self, statements: list[Statement]) -> list[_Section]:
+        """Give each line to the player or the table that it is about."""
+        race = self.rules.mode == "race"
+        common = {"rules", "turn", "foundations"}
+        common.update(_LAYOUT_KEYWORDS if self.rules.mode == "one-deck" else (), () if race else ["idle"])
+        players: dict[int, _Section] = {}
+        player = None
+        for statement in statements:
+            line, keyword, value = statement
+            if keyword == "player":
+                if value not in self.rules.seats:
+                    raise at_line(
+                        line, f"there is no player {value} in a game of {self.rules.players} players"
+                    )
+                if value in players:
+                    raise at_line(line, f"player {value} is given twice, first at line {players[value].line}")
+                player = players[value] = _Section(f"player {value}", line)
+            elif keyword == "done" and not race:
+                raise at_line(line, "only in a race can a player be done: add 'rules mode=race'")
+            elif keyword in common or (keyword == "idle" and player is None):
+                self.common.add(statement)
+            elif player is None:
+                raise at_line(line, f"say whose '{keyword}' line this is: put 'player 1' before it")
+            else:
+                player.add(statement)
+        for seat in self.rules.seats:
+            if seat not in players and self.rules.decks > 1:
+                raise at_line(statements[-1].line, f"the position ends without the lines of player {seat}")
+        return [players.get(seat, _Section(f"player {seat}")) for seat in self.rules.seats]
+
+    def _check_layout(self, deck: _Section) -> None:
+        if "columns" not in deck:
+            raise deck.error("columns", f"{deck.name} has no 'columns' line")
+        if "waste" not in deck and len(deck.get("stock")) != _TALON:
+            raise deck.error("waste", f"{deck.name} has no 'waste' line; write 'waste -' for an empty one")
+        if (size := deck.laid_out - deck.in_columns) > _TALON:
+            cause = f"{deck.name} has {size} cards in the stock and waste, but only {_TALON} are dealt there"
+            raise deck.error("stock" if "stock" in deck else "waste", cause)
+        if not 1 <= deck.get("pass", 1) <= (self.rules.passes or 1):
+            passes = self.rules.passes
+            advice = f"must be 1 to {passes}" if passes else "is counted only under a rule such as passes=3"
+            raise deck.error("pass", f"the pass {advice}")
+        seen: dict[Card, str] = {}
+        for card, keyword, place in deck.places():
+            if card in seen:
+                where = f" in {place}" if seen[card] == place else f": {seen[card]} and {place}"
+                raise deck.error(keyword, f"{deck.name} has the {card.pretty} twice{where}")
+            seen[card] = place
+
+    def _cards_up(self) -> Counter[Card]:
+        """How many copies of each card are on the foundations."""
+        if "foundations" in self.common:
+            tops: tuple[Card, ...] = self.common.get("foundations")
+            for suit, piles in Counter(top.suit for top in tops).items():
+                if piles > self.rules.decks:
+                    sign, most = SUIT_SIGNS[SUITS.index(suit)], self.rules.decks
+                    cause = f"{piles} piles of {sign} are too many for {most}; give only each pile's top card"
+                    raise self.common.error("foundations", cause)
+            return Counter(card_of(rank, top.suit) for top in tops for rank in range(1, top.rank + 1))
+        if not all("played" in player or self._score_range(player) == range(1) for player in self.players):
+            raise InputError(
+                "add a 'foundations' line with each pile's top card, or 'foundations -' for none"
+            )
+        up = Counter[Card](card for player in self.players for card in player.get("played"))
+        for player in self.players:
+            for card in player.get("played"):
+                if card.rank > 1 and up[card] > up[below := card_of(card.rank - 1, card.suit)]:
+                    raise player.error("played", f"the {card.pretty} has no {below.pretty} to lie on")
+        return up
+
+    def _claims(self, up: Counter[Card]) -> tuple[Claim, ...]:
+        """Who may have played each card. A `played` line is both all that its player has up, and no more."""
+        said = Counter[Card]()
+        for player in self.players:
+            for card in player.get("played"):
+                said[card] += 1
+                if said[card] > min(up[card], self.rules.decks):
+                    more = "no other" if said[card] > 1 else "no"
+                    cause = (
+                        f"{player.name} played the {card.pretty}, but the foundations hold {more} such card"
+                    )
+                    raise player.error("played", cause)
+        places = [{card: place for card, _, place in deck.places()} for deck in self.decks]
+        claims = []
+        for card in sorted(up, key=by_suit):
+            sure = {seat for seat, player in enumerate(self.players) if card in player.get("played")}
+            excuses = {}
+            for seat, player in enumerate(self.players):
+                deck = seat % len(self.decks)
+                if card in places[deck] and (self.one_deck or seat not in sure):
+                    excuses[seat] = f"{self.decks[deck].name} has it in {places[deck][card]}"
+                elif "played" in player and seat not in sure:
+                    excuses[seat] = f"{player.name} does not list it as played"
+            seats = frozenset(range(self.rules.players)).difference(excuses)
+            if len(seats) < up[card]:
+                times = "" if up[card] == 1 else " twice" if up[card] == 2 else f" {up[card]} times"
+                but = " and ".join(dict.fromkeys(excuses.values()))
+                raise self.common.error(
+                    "foundations", f"the foundations hold the {card.pretty}{times}, but {but}"
+                )
+            claims += [Claim(card, 1, frozenset([seat])) for seat in sure]
+            if up[card] > len(sure):
+                claims.append(Claim(card, up[card] - len(sure), seats - sure))
+        return tuple(claims)
+
+    def _score_range(self, player: _Section) -> range:
+        """The scores that a player's own lines allow."""
+        stated = len(player.get("played")) if "played" in player else player.get("score", None)
+        if player.get("score", stated) != stated:
+            raise player.error("score", f"{player.name} played {stated} cards, so that is their score")
+        if self.one_deck:
+            return range(_DECK + 1) if stated is None else range(stated, stated + 1)
+        return self._room_to_go_up(player, stated)
+
+    def _room_to_go_up(self, deck: _Section, stated: int | None) -> range:
+        """How many of a deck's cards can be on the foundations, given that it has 52."""
+        most = _DECK - deck.laid_out
+        least = most if "stock" in deck else max(0, _DECK - _TALON - deck.in_columns)
+        if most >= 0 and stated is None:
+            return range(least, most + 1)
+        if most >= 0 and stated is not None and least <= stated <= most:
+            return range(stated, stated + 1)
+        parts = [f"{deck.in_columns} in the columns", f"{len(deck.get('waste'))} in the waste"]
+        parts += [f"{len(deck.get('stock'))} in the stock"] * ("stock" in deck)
+        parts += [f"{stated} on the foundations"] * (stated is not None)
+        total = deck.laid_out + (stated or 0)
+        if "stock" not in deck and total < _DECK:
+            cause = f"{deck.name} has cards missing, since a stock and waste hold at most {_TALON}"
+        else:
+            cause = f"{deck.name} has {total} cards, not {_DECK}"
+        raise deck.error("stock" if "stock" in deck else "columns", f"{cause}: {', '.join(parts)}")
+
+    def _scores(self, claims: tuple[Claim, ...]) -> tuple[int, ...]:
+        total = sum(claim.copies for claim in claims)
+        if self.one_deck:
+            self._room_to_go_up(self.common, total)
+        ranges = [self._score_range(player) for player in self.players]
+        room = Room(claims, self.rules.players)
+        tries = ((*others, total - sum(others)) for others in product(*ranges[:-1]))
+        found = list(islice((each for each in tries if each[-1] in ranges[-1] and room.allows(each)), 2))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            player = next(p for p, one, other in zip(self.players, *found, strict=True) if one != other)
+            lines = "a line 'score N'" + ("" if self.one_deck else " or 'stock N'")
+            raise at_line(
+                player.line, f"the score of {player.name} cannot be worked out: add {lines} for them"
+            )
+        spans = (str(r[0]) if len(r) == 1 else f"{r[0]} to {r[-1]}" for r in ranges)
+        scores = " and ".join(f"{span} for {p.name}" for span, p in zip(spans, self.players, strict=True))
+        if sum(r[0] for r in ranges) <= total <= sum(r[-1] for r in ranges):
+            cause = f"the cards in sight leave no way to share the foundations as {scores}"
+        else:
+            cause = f"the foundations hold {total} cards, but the players' lines leave {scores}"
+        raise self.common.error("foundations", cause)
+
+
+def _rules_of(statements: list[Statement]) -> Rules:
+    """The stated rules, or else the standard game for as many players as there are."""
+    stated: list[Rules] = [value for _, keyword, value in statements if keyword == "rules"]
+    seats = [value for _, keyword, value in statements if keyword == "player" and value <= 4]
+    return stated[0] if stated else replace(STANDARD, players=max([2, *seats]))

@@ -1,0 +1,174 @@
+"""The lines of a position as people type them. `reading` works out what they mean together."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from dsai.errors import InputError, quoted, unknown_name
+from dsai.game.cards import Card
+from dsai.game.position import Column
+from dsai.game.rules import Rules
+from dsai.game.typed import parse_card
+
+_SUIT_SIGN = "[♣♦♥♠♧♢♡♤❤]"
+_RANK, _SUIT = "(?:10|[1-9atjqk])", f"(?:[cdhs]|{_SUIT_SIGN})"
+_CARD = re.compile(f"{_RANK}{_SUIT}|{_SUIT}{_RANK}|[\U0001f0a1-\U0001f0de]", re.IGNORECASE)
+_UNKNOWN = re.compile(r"(?:\?\??|##|\U0001f0a0)(?: ?[x×*] ?([0-9]{1,2})(?![0-9]))?", re.IGNORECASE)
+_COMMENT = re.compile(r"(?<!#)(?:#|#{3,})(?!#)")  # `##` is how some draw the back of a card
+_KEYWORD = re.compile(r"([a-z]+)[ :=,]*(.*)", re.IGNORECASE)
+_DASHES = re.compile("[‐-―−]")
+
+
+class Statement(NamedTuple):
+    line: int
+    keyword: str
+    value: Any  # what that keyword's reader returns
+
+
+def at_line(line: int, cause: object) -> InputError:
+    return InputError(f"line {line}: {cause}")
+
+
+def read_statements(text: str) -> Iterator[Statement]:
+    """Raises InputError, with the line, for one that cannot be read."""
+    for line, words in _split(text):
+        try:
+            if (match := _KEYWORD.fullmatch(words)) is None:
+                raise InputError(f"{quoted(words)} needs a keyword before it, such as 'columns' or 'waste'")
+            if (keyword := _keyword(match[1])) is None:
+                raise unknown_name("keyword", match[1], _READERS)
+            yield Statement(line, keyword, _READERS[keyword](match[2].strip(" :,.")))
+        except InputError as error:
+            raise at_line(line, error) from None
+
+
+def read_cards(text: str) -> tuple[Card | None, ...]:
+    """A list of cards, with None for each unknown one. Raises InputError."""
+    text = re.sub(f" ({_SUIT_SIGN})(?![^ ,])", r"\1", _plain(text))  # 7 ♥
+    text = _UNKNOWN.sub(lambda match: " ?" * int(match[1] or 1) + " ", text)
+    cards: list[Card | None] = []
+    for word in re.findall(r"[^ ,/|]+", text):
+        if word == "?":
+            cards.append(None)
+        elif word.strip("-") and word.lower() not in ("none", "empty"):
+            glued = _CARD.findall(word)
+            cards += map(parse_card, glued if "".join(glued) == word else [word])
+    return tuple(cards)
+
+
+def read_known_cards(text: str) -> tuple[Card, ...]:
+    cards = read_cards(text)
+    if None in cards:
+        raise InputError("these cards are face up, so none of them can be '??'")
+    return tuple(card for card in cards if card)
+
+
+def _plain(text: str) -> str:
+    """Without what keyboards and word processors add: odd spaces and dashes, and invisible marks."""
+    if not text.isascii():
+        text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c not in "\ufe0e\ufe0f")
+    return " ".join(text.replace("\x1a", " ").split())
+
+
+def _split(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement with the number of its line. Where all are on one line, `;` counts as a line break."""
+    lines = text.rstrip().splitlines()
+    for number, line in enumerate(lines, 1):
+        in_comment = False
+        for place, part in enumerate(_plain(line).split(";"), 1):
+            words, *comment = _COMMENT.split(part, maxsplit=1)
+            words = words.strip(" ,")
+            # A `;` ends a comment as a line break does, unless what follows it is plainly more prose.
+            is_prose = in_comment and not ((match := _KEYWORD.match(words)) and _keyword(match[1]))
+            if words and not is_prose:
+                yield number if len(lines) > 1 else place, words
+            in_comment = is_prose or bool(comment)
+
+
+def _keyword(word: str) -> str | None:
+    word = word.lower()
+    return next((keyword for keyword in (word, word + "s") if keyword in _READERS), None)
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", text):
+        raise InputError(f"expected a number from 0 to 9999, not {quoted(text)}")
+    return int(text)
+
+
+def _seat(text: str) -> int:
+    return _number(text.lower().removeprefix("player").strip())
+
+
+def _rules(text: str) -> Rules:
+    return Rules.parse(re.sub(" ?= ?", "=", text).replace(" ", ","))
+
+
+def _nothing(text: str) -> None:
+    if text:
+        raise InputError(f"'done' stands alone, without {quoted(text)}")
+
+
+def _waste(text: str) -> tuple[Card | None, ...]:
+    cards = read_cards("" if text == "0" else text)
+    if cards and cards[-1] is None:
+        raise InputError("the top of a waste is face up, so it cannot be '??'; list the bottom card first")
+    return cards
+
+
+def _stock(text: str) -> tuple[Card | None, ...]:
+    count = re.fullmatch("([0-9]{1,2})(?: cards?)?", text, re.IGNORECASE)
+    return (None,) * int(count[1]) if count else read_cards(text)
+
+
+def _columns(text: str) -> tuple[Column, ...]:
+    parts = re.split("[/|]" if re.search("[/|]", text) else ",", text)
+    blank_ends = {place for place in (0, len(parts) - 1) if not parts[place].strip()}
+    if len(parts) - len(blank_ends) == 7:  # bars drawn round the row as well as within it
+        parts = [part for place, part in enumerate(parts) if place not in blank_ends]
+    if len(parts) != 7:
+        raise InputError(
+            f"expected 7 columns, not {len(parts)}: put '/' between them, and '-' for an empty one"
+        )
+    columns = tuple(_column(number, read_cards(part)) for number, part in enumerate(parts, 1))
+    # The columns may be listed in any order, but only one was ever dealt six face-down cards, and so on.
+    for dealt, hidden in enumerate(sorted(column.hidden for column in columns)):
+        if hidden > dealt:
+            number, column = next((n, c) for n, c in enumerate(columns, 1) if c.hidden >= n)
+            raise InputError(f"column {number} has {column.hidden} face down, but is dealt only {number - 1}")
+    return columns
+
+
+def _column(number: int, cards: tuple[Card | None, ...]) -> Column:
+    run = tuple(card for card in cards if card)
+    hidden = len(cards) - len(run)
+    if hidden and not run:
+        raise InputError(f"the last card of column {number} must be face up")
+    if any(cards[:hidden]):
+        raise InputError(f"column {number} has a face-down card on a face-up one; list the bottom card first")
+    for below, card in pairwise(run):
+        if card.rank != below.rank - 1 or card.is_red == below.is_red:
+            raise InputError(
+                f"the {card.pretty} cannot lie on the {below.pretty} in column {number}: "
+                "face-up cards go down by one in alternating colours"
+            )
+    return Column(hidden, run)
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "rules": _rules,
+    "turn": _seat,
+    "idle": _number,
+    "foundations": read_known_cards,
+    "player": _seat,
+    "played": read_known_cards,
+    "score": _number,
+    "columns": _columns,
+    "waste": _waste,
+    "stock": _stock,
+    "pass": _number,
+    "done": _nothing,
+}
