@@ -1,0 +1,1 @@
+"""Fronts for reinforcement learning: a batched environment, OpenSpiel and PettingZoo."""

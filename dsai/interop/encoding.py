@@ -1,0 +1,47 @@
+"""The observations, actions and rewards that all three environments share. docs/api.md lays them down."""
+
+from collections.abc import Collection
+from operator import index
+from typing import SupportsIndex, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dsai import _batch
+from dsai.errors import InputError, quoted
+from dsai.game.cards import CARDS, MOVES, Move
+from dsai.game.position import Position
+from dsai.game.rules import Rules
+
+ACTIONS = len(MOVES)
+_Share = TypeVar("_Share", float, NDArray[np.float32])
+
+
+def observation_shape(rules: Rules) -> tuple[int, int, int]:
+    return rules.players, _batch.ROWS, len(CARDS)
+
+
+def observe(position: Position, seat: int) -> NDArray[np.uint8]:
+    """The whole position as an array, this seat's part first. Raises InputError if there is no such seat."""
+    cells = _batch.observe(position._board, position._index(seat))
+    return np.frombuffer(cells, np.uint8).reshape(observation_shape(position.rules))
+
+
+def as_move(action: SupportsIndex) -> Move:
+    """The move of an action, which may be a NumPy integer. Raises InputError."""
+    try:
+        return Move(index(action))
+    except TypeError:
+        raise InputError(f"an action is a whole number, not {quoted(action)}") from None
+
+
+def reward(share: _Share, players: int) -> _Share:
+    """A share of the win, scaled so that a sole winner gets 1 and the seats add up to 0."""
+    return (players * share - 1) / (players - 1)
+
+
+def final_rewards(winners: Collection[int], rules: Rules) -> list[float]:
+    """Each seat's reward; all 0 while nobody has won."""
+    if not winners:
+        return [0.0] * rules.players
+    return [reward((seat in winners) / len(winners), rules.players) for seat in rules.seats]

@@ -1,0 +1,42 @@
+"""The start of a game one card at a time, for fronts in which dealing is a run of chance events."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from dsai.errors import InputError
+from dsai.game.cards import CARDS, Card
+from dsai.game.deals import COLUMNS, opening, seats_to_cut
+from dsai.game.position import Position
+from dsai.game.rules import Rules
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The cards shown so far: of each deck, the last card of each column and then those of the cut."""
+
+    rules: Rules
+    shown: tuple[tuple[Card, ...], ...]
+    seat: int = 1  # who shows the next one
+
+    @classmethod
+    def start(cls, rules: Rules) -> Self:
+        return cls(rules, ((),) * rules.decks)
+
+    def unseen(self) -> list[Card]:
+        """What the next card can be."""
+        return [card for card in CARDS if card not in self.shown[self.seat - 1]]
+
+    def reveal(self, card: Card) -> "Opening | Position":
+        """Show the next card. The last one gives the first position. Raises InputError."""
+        if card not in self.unseen():
+            raise InputError(f"player {self.seat} cannot turn the {card.pretty}: it has been seen already")
+        shown = tuple((*row, card) if seat == self.seat else row for seat, row in enumerate(self.shown, 1))
+        cuts = [row[COLUMNS:] for row in shown]
+        dealing = [seat for seat, row in enumerate(shown, 1) if len(row) < COLUMNS]
+        if waiting := dealing or seats_to_cut(self.rules, cuts):
+            return Opening(self.rules, shown, waiting[0])
+        return opening(self.rules, [row[:COLUMNS] for row in shown], cuts)
+
+    def __str__(self) -> str:
+        rows = (" ".join(map(str, row)) or "-" for row in self.shown)
+        return f"rules {self.rules}\ndealing {' / '.join(rows)}"

@@ -1,0 +1,32 @@
+"""What the tests of the environments share."""
+
+import os
+from importlib import import_module
+
+import pytest
+
+VARIANTS = [
+    "standard",
+    "players=3,start=cut,aces=free",
+    "players=4,draw=3,passes=2",
+    "mode=race",
+    "players=3,mode=race",
+    "mode=one-deck",
+    "players=3,draw=3,mode=one-deck",
+]
+
+
+def need(package):
+    """Skip the module if an extra is missing, except in CI, where that is a failure."""
+    if os.environ.get("CI"):
+        return import_module(package)
+    return pytest.importorskip(package, reason=f"the extra that brings {package} is not installed")
+
+
+def shuffle_or_end(position):
+    """A move that can be taken back at once if there is one, so that the mover stalls in the end."""
+    shifts = [move for move in position.legal_moves() if move.column and not position.makes_progress(move)]
+    for move in shifts:
+        if any(back.card == move.card and back.column for back in position.after(move).legal_moves()):
+            return move
+    return position.plans()[0][0]

@@ -1,0 +1,164 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from extras import VARIANTS, shuffle_or_end
+
+from dsai.engines.spec import create_engine
+from dsai.errors import IllegalMoveError, InputError
+from dsai.game.cards import MOVES
+from dsai.game.deals import MAX_DEAL
+from dsai.game.referee import Game
+from dsai.interop.batch import Batch
+from dsai.interop.encoding import final_rewards, observe
+
+
+def plain_observation(position, viewer):
+    """The table of docs/api.md, written from the position's own accessors."""
+    seats = list(position.rules.seats)
+    parts = np.zeros((len(seats), 13, 52), np.uint8)
+    for part, seat in zip(parts, seats[viewer - 1 :] + seats[: viewer - 1], strict=True):
+        layout = position.layout(seat)
+        for row, column in enumerate(layout.columns):
+            part[row, list(column.cards)] = 1
+        part[7, [card for card in layout.waste[-1:] if card]] = 1
+        for row, cards in ((8, layout.waste[::-1]), (9, layout.stock)):
+            for place, card in enumerate(cards, 1):
+                if card:
+                    part[row, card] = place
+        part[10, list(position.unseen(seat))] = 1
+        part[11, list(position.played(seat))] = 1
+        part[12, :14] = [
+            *(column.hidden for column in layout.columns),
+            *(len(layout.waste), len(layout.stock), layout.pass_number, position.scores[seat - 1]),
+            min(255, position.idle[(seat - 1) % len(position.idle)]),
+            *(seat in position.done, seat == position.turn),
+        ]
+    return parts
+
+
+def follow(batch, choose, games_to_finish):
+    """Step a batch beside the referee, and return the games that ended."""
+    step, ended = batch.reset(), []
+    games = [Game(int(deal), batch.rules) for deal in step.deals]
+    while len(ended) < games_to_finish:
+        for i, game in enumerate(games):
+            position = game.position
+            assert batch.position(i).key == position.key
+            assert list(np.flatnonzero(step.masks[i])) == position.legal_moves()
+            assert step.players[i] == position.turn - 1
+            assert np.array_equal(step.observations[i], observe(position, position.turn))
+        actions = choose(games)
+        step = batch.step(actions)
+        for i, game in enumerate(games):
+            game.play(MOVES[actions[i]])
+            assert step.finished[i] == game.is_over
+            assert step.rewards[i].tolist() == pytest.approx(final_rewards(game.winners, game.rules))
+            if game.is_over:
+                ended.append(game)
+                games[i] = Game(int(step.deals[i]), batch.rules)
+    return ended
+
+
+@pytest.mark.parametrize("engine", ["random", "greedy"])
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_the_batch_plays_as_the_referee_does(rules, engine):
+    batch = Batch(2, rules, first_deal=40)
+    follow(batch, lambda games: batch.choose(engine), 3)
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3"])
+def test_stalling_forfeits(rules):
+    ended = follow(Batch(2, rules, 13), lambda games: [shuffle_or_end(game.position) for game in games], 2)
+    assert "forfeit" in [game.ending for game in ended]
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_the_observation_is_as_documented(rules):
+    game, engine = Game(5, rules), create_engine("random")
+    while not game.is_over:
+        game.play(engine.choose(game.position))
+        if len(game.history) % 25 == 1 or game.is_over:
+            for seat in game.rules.seats:
+                assert np.array_equal(observe(game.position, seat), plain_observation(game.position, seat))
+
+
+def test_rewards_add_up_to_nothing():
+    rules = Game(0, "players=3").rules
+    assert final_rewards([2], rules) == [-0.5, 1, -0.5]
+    assert final_rewards([1, 3], rules) == [0.25, -0.5, 0.25]
+    assert final_rewards([1, 2, 3], rules) == [0, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["greedy", "book"])
+def test_choose_is_the_engine_of_that_name(name):
+    batch, engine = Batch(4), create_engine(name)
+    for _ in range(150):
+        actions = batch.choose(name)
+        assert list(actions) == [engine.choose(batch.position(i)) for i in range(4)]
+        batch.step(actions)
+
+
+def test_deals_run_on_and_wrap_round():
+    assert Batch(3, first_deal=MAX_DEAL).reset().deals.tolist() == [MAX_DEAL, 0, 1]
+    batch = Batch(1, first_deal=7)
+    while not (step := batch.step(batch.choose("greedy"))).finished[0]:
+        assert step.deals[0] == 7
+    assert step.deals[0] == 8
+    assert batch.reset().deals[0] == 7
+
+
+def test_a_step_leaves_earlier_arrays_alone():
+    batch = Batch(8)
+    first = batch.reset()
+    kept = first.observations.copy()
+    assert not np.array_equal(batch.step(batch.choose("greedy")).observations, kept)
+    assert np.array_equal(first.observations, kept)
+
+
+@pytest.mark.parametrize("action", [417, 418, -1, 416 + 2**16, 416 + 2**32, -(2**63)])
+def test_an_illegal_action_plays_nothing(action):
+    batch = Batch(3)
+    before = [batch.position(i) for i in range(3)]
+    with pytest.raises(IllegalMoveError, match=f"action {action} .* in game 2"):
+        batch.step([*batch.choose("greedy")[:2].tolist(), action])
+    assert [batch.position(i) for i in range(3)] == before
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: Batch(0),
+        lambda: Batch(2**40),
+        lambda: Batch(2.0),
+        lambda: Batch(2, "players=9"),
+        lambda: Batch(2, first_deal=-1),
+        lambda: Batch(2).step([416]),
+        lambda: Batch(2).step([416.0, 416.0]),
+        lambda: Batch(2).step([[416], [416, 1]]),
+        lambda: Batch(2).step(None),
+        lambda: Batch(2).choose("best"),
+        lambda: Batch(2).position(2),
+        lambda: Batch(2).position(-1),
+        lambda: observe(Game(1).position, 3),
+    ],
+)
+def test_bad_input_is_refused(misuse):
+    with pytest.raises(InputError):
+        misuse()
+
+
+def test_threads_that_share_a_batch_cannot_break_it():
+    batch = Batch(4)
+
+    def play(_):
+        for _ in range(200):
+            try:
+                batch.step(batch.choose("random"))
+            except IllegalMoveError:
+                continue  # the other thread moved first
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(play, range(2)))
+    for position in map(batch.position, range(4)):
+        assert position.parse(str(position)) == position

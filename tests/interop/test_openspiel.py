@@ -1,0 +1,122 @@
+import pickle
+import threading
+
+import numpy as np
+import pytest
+from extras import VARIANTS, need, shuffle_or_end
+
+pyspiel = need("pyspiel")
+
+from dsai.engines.base import Limits  # noqa: E402
+from dsai.engines.spec import create_engine  # noqa: E402
+from dsai.errors import IllegalMoveError, InputError  # noqa: E402
+from dsai.game.referee import Game  # noqa: E402
+from dsai.interop.encoding import final_rewards, observe  # noqa: E402
+from dsai.interop.openspiel import EngineBot, load_game, position_of, state_of  # noqa: E402
+from dsai.interop.openspiel_mcts import OpenSpielMcts  # noqa: E402
+
+
+def dealt(game):
+    """The state after the chance events that deal this game's cards."""
+    state = load_game(game.rules).new_initial_state()
+    layouts = [game.start.layout(seat) for seat in range(1, game.rules.decks + 1)]
+    cards = [column.cards[0] for layout in layouts for column in layout.columns]
+    cards += [card for place in range(24) for layout in layouts for card in layout.waste[place : place + 1]]
+    for card in cards:
+        assert state.is_chance_node()
+        state.apply_action(card)
+    return state
+
+
+def follow(game, choose):
+    state = dealt(game)
+    while not game.is_over:
+        assert position_of(state).key == game.position.key
+        assert state.current_player() == game.position.turn - 1
+        assert state.legal_actions() == game.position.legal_moves()
+        step = game.play(choose(game.position))
+        state.apply_action(step.move)
+        for card in step.turned:
+            outcomes = dict(state.chance_outcomes())
+            assert outcomes[card] == pytest.approx(1 / len(outcomes))
+            state.apply_action(card)
+    assert state.is_terminal()
+    assert state.returns() == final_rewards(game.winners, game.rules)
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_openspiels_own_checks_pass(rules):
+    pyspiel.random_sim_test(load_game(rules), num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_a_game_goes_as_the_referee_has_it(rules):
+    follow(Game(3, rules), create_engine("random").choose)
+
+
+@pytest.mark.parametrize("rules", ["standard", "start=cut", "players=4", "players=4,start=cut"])
+def test_chance_deals_the_same_opening_as_the_core(rules):
+    for deal in range(30):
+        game = Game(deal, rules)
+        assert position_of(dealt(game)) == game.position
+
+
+def test_stalling_forfeits():
+    game = Game(13)
+    follow(game, shuffle_or_end)
+    assert game.ending == "forfeit"
+
+
+def test_the_options_are_parameters():
+    game = pyspiel.load_game("double_solitaire(players=3,passes=2,mode=one-deck)")
+    assert game.num_players() == 3
+    assert str(game.new_initial_state()).startswith("rules players=3,passes=2,mode=one-deck")
+    assert str(pickle.loads(pickle.dumps(game)).new_initial_state()) == str(game.new_initial_state())
+    assert str(pyspiel.load_game("double_solitaire").new_initial_state()).startswith("rules standard")
+    with pytest.raises(InputError, match="draw"):
+        pyspiel.load_game("double_solitaire(draw=2)")
+
+
+def test_a_state_shows_the_shared_observation_and_pickles():
+    position = Game(7).position
+    state = pickle.loads(pickle.dumps(state_of(position)))
+    assert position_of(state) == position
+    assert state.get_game().observation_tensor_shape() == [2, 13, 52]
+    assert np.array_equal(state.observation_tensor(1), observe(position, 2).ravel())
+
+
+def test_bad_actions_are_refused():
+    state = load_game().new_initial_state()
+    state.apply_action(0)
+    for card in (0, 52):
+        with pytest.raises(InputError):
+            state.apply_action(card)
+    with pytest.raises(InputError, match="dealt"):
+        position_of(state)
+    with pytest.raises(IllegalMoveError):
+        state_of(Game(7).position).apply_action(417)
+
+
+def test_our_engines_play_as_bots_in_openspiels_own_loop():
+    game = load_game()
+    bots = [EngineBot("greedy"), pyspiel.make_uniform_random_bot(1, 1)]
+    results = [pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(10)]
+    assert sum(results) > 0
+
+
+def test_openspiels_mcts_repeats_and_obeys_its_limits():
+    position = next(p for p in (Game(deal).position for deal in range(99)) if len(p.legal_moves()) > 2)
+    engine, moves = OpenSpielMcts(), []
+    for _ in range(2):
+        engine.new_game(2**64 - 1)
+        moves.append(engine.choose(position, Limits(nodes=4)))
+        assert engine.simulations == 4
+    assert moves[0] == moves[1] in position.legal_moves()
+    assert engine.choose(position, Limits(ms=0.001)) in position.legal_moves()
+    assert engine.simulations == 2
+
+    search = threading.Thread(target=engine.choose, args=(position, Limits(nodes=10**9)), daemon=True)
+    search.start()
+    while search.is_alive():
+        engine.stop()
+        search.join(0.01)

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from extras import VARIANTS, need
+
+need("pettingzoo")
+
+from pettingzoo.test import api_test, seed_test  # noqa: E402
+
+from dsai.engines.spec import create_engine  # noqa: E402
+from dsai.errors import InputError  # noqa: E402
+from dsai.game.referee import Game  # noqa: E402
+from dsai.interop.pettingzoo import env  # noqa: E402
+
+# PettingZoo says these of every environment with action masks but its own.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Observation is not a NumPy array", "ignore:Observation space for each agent probably"
+)
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+def test_pettingzoos_own_checks_pass(rules):
+    api_test(env(rules), num_cycles=50)
+    seed_test(lambda: env(rules), num_cycles=20)
+
+
+def test_a_whole_game_rewards_the_winner():
+    table, engine, rewards = env(), create_engine("greedy"), {}
+    table.reset(seed=7)
+    game = table.unwrapped.game
+    assert game.position == Game(7).position
+    for agent in table.agent_iter():
+        observation, rewards[agent], over, _, _ = table.last()
+        assert list(np.flatnonzero(observation["action_mask"])) == game.position.legal_moves()
+        table.step(None if over else np.int32(engine.choose(game.position)))
+    (winner,) = game.winners
+    assert rewards == {f"player_{winner - 1}": 1, f"player_{2 - winner}": -1}
+
+
+def test_a_seed_fixes_the_later_deals_too():
+    def deals(seed):
+        table = env()
+        return [table.reset(seed=seed) or table.unwrapped.game.deal for seed in (seed, None, None)]
+
+    assert deals(1) == deals(np.int64(1))
+    assert len({*deals(1), *deals(2)}) == 6
+
+
+@pytest.mark.parametrize("action", [417, 418, -1, 1.5, None, "end"])
+def test_a_bad_action_changes_nothing(action):
+    table = env(render_mode="ansi")
+    table.reset(seed=7)
+    with pytest.raises(InputError):
+        table.step(action)
+    assert table.render() == Game(7).position.text()
