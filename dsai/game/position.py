@@ -1,45 +1,38 @@
 """What everyone at the table knows, and nothing more."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
 from dsai._board import Board
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, SUITS, Card, Move, by_suit, card_of
+from dsai.game.layout import Column, Due, Layout
+from dsai.game.picture import table_html
 from dsai.game.rules import Rules
 
+__all__ = ["Column", "Due", "Layout", "Position"]
+
 _ENDINGS: tuple[Literal["out", "blocked"] | None, ...] = (None, "out", "blocked")
-
-
-class Column(NamedTuple):
-    hidden: int
-    cards: tuple[Card, ...]  # the face-up ones, bottom card first
-
-
-class Layout(NamedTuple):
-    """One deck's cards that are not on the foundations. None is a card that nobody knows."""
-
-    columns: tuple[Column, ...]
-    waste: tuple[Card | None, ...]  # bottom card first
-    stock: tuple[Card | None, ...]  # the card that is turned next first
-    pass_number: int = 1
-
-
-class Due(NamedTuple):
-    """A place whose card has been turned but not yet named."""
-
-    seat: int  # whose layout; 1 in the one-deck game
-    column: int | None  # None for the waste
 
 
 class Position:
     """A position never changes; `after` gives a new one. Seats and columns count from 1."""
 
+    # The core builds no board with a card due, so such a position pickles as the call that made it.
+    _origin: tuple[Callable[..., "Position"], tuple[Any, ...]] | None = None
+
     def __init__(self, rules: Rules, board: Board) -> None:
         self.rules = rules
         self._board = board
+
+    @staticmethod
+    def parse(text: str) -> "Position":
+        """Read the written form, or a table as someone copied it. Raises InputError."""
+        from dsai.game.reading import parse_position
+
+        return parse_position(text)
 
     @classmethod
     def build(
@@ -135,9 +128,17 @@ class Position:
     def after(self, move: Move) -> "Position":
         """The position after a move. If it turns unknown cards they are `due`. Raises IllegalMoveError."""
         try:
-            return Position(self.rules, self._board.after(move))
+            return self._next(self._board.after(move), Position.after, move)
         except ValueError:
             raise IllegalMoveError(f"{move} is not legal here") from None
+
+    def makes_progress(self, move: Move) -> bool:
+        """Whether a legal move sends a card up, takes one from the waste, or turns one in a column."""
+        if move.column is None:
+            return move.goes_up
+        columns, waste, _, _ = self._board.layout(self._board.turn % self.rules.decks)
+        card = move.card
+        return waste[-1:] == [card] or any(hidden and run[0] == card for hidden, run in columns)
 
     @property
     def due(self) -> Due | None:
@@ -152,14 +153,16 @@ class Position:
         if (due := self.due) is None:
             raise InputError("no card is waiting to be turned")
         if card not in self.unseen(due.seat):
-            raise InputError(f"player {due.seat} cannot turn the {Card(card).pretty}: it has been seen already")
-        return Position(self.rules, self._board.reveal(card))
+            raise InputError(
+                f"player {due.seat} cannot turn the {Card(card).pretty}: it has been seen already"
+            )
+        return self._next(self._board.reveal(card), Position.reveal, card)
 
     def asking(self, seat: int) -> "Position":
         """The same race with another seat to move."""
         if self.rules.mode != "race":
             raise InputError("only in a race can a player move out of turn")
-        return Position(self.rules, self._board.asking(self._index(seat)))
+        return self._next(self._board.asking(self._index(seat)), Position.asking, seat)
 
     def text(self, separator: str = "\n") -> str:
         """The written form. `str` gives it on one line."""
@@ -189,6 +192,29 @@ class Position:
 
     def __hash__(self) -> int:
         return self.key
+
+    def __reduce__(self) -> tuple[Callable[..., "Position"], tuple[Any, ...]]:
+        played = [self.played(seat) for seat in self.rules.seats]
+        parts = self.rules, self._layouts, played, self.turn, self.idle, self.done
+        return self._origin or (Position.build, parts)
+
+    def __copy__(self) -> "Position":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Position":
+        return self
+
+    def _repr_html_(self) -> str:
+        scores = [f"Player {seat}: {score} up" for seat, score in enumerate(self.scores, 1)]
+        titles = [", ".join(scores)] if self.rules.mode == "one-deck" else scores
+        heading = "The game is over" if self.ending else f"Player {self.turn} to move"
+        return table_html(heading, self.foundations, zip(titles, self._layouts, strict=True))
+
+    def _next(self, board: Board, method: Callable[..., "Position"], argument: int) -> "Position":
+        position = Position(self.rules, board)
+        if board.due:
+            position._origin = method, (self, argument)
+        return position
 
     def _index(self, seat: int) -> int:
         if seat not in self.rules.seats:

@@ -59,6 +59,10 @@ class Rules:
         return cls(**options)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
         return ",".join(f"{option}={getattr(self, option)}" for option in changed) or "standard"
 

@@ -1,0 +1,113 @@
+"""Reading text as people save it, and writing files so that a crash leaves the old one whole."""
+
+import codecs
+import os
+import sys
+from pathlib import Path
+
+from dsai.errors import InputError, quoted
+
+_MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: str | os.PathLike[str], limit_bytes: int, what: str) -> str:
+    """The text of a file, or of standard input for `-`. `what` names it in messages. Raises InputError."""
+    piped = os.fspath(path) == "-"
+    where = f"cannot read the {what} " + ("on standard input" if piped else shown(path))
+    try:
+        if piped:
+            data = sys.stdin.buffer.read(limit_bytes + 1) if sys.stdin else b""
+        else:
+            with open(os.path.expanduser(path), "rb") as file:
+                too_large = os.fstat(file.fileno()).st_size > limit_bytes
+                if too_large:
+                    raise InputError(f"it is larger than {_size(limit_bytes)}")
+                data = file.read(limit_bytes + 1)
+        if len(data) > limit_bytes:
+            raise InputError(f"it is larger than {_size(limit_bytes)}")
+        return decode(data)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{where}: {_reason(error)}") from None
+
+
+def decode(data: bytes) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends. Raises InputError."""
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            # Files that were joined together have a byte-order mark at the start of a later line.
+            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    raise InputError("it is not a text file")
+
+
+def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Replace a file in one step, making its folder if need be. Raises InputError."""
+    try:
+        data = content.encode() if isinstance(content, str) else content
+        target = Path(os.path.expanduser(path))
+        if target.exists() and not target.is_file():  # such as a pipe, which must not be replaced
+            target.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot write {shown(path)}: {_reason(error)}") from None
+
+
+def data_folder() -> Path:
+    """Where saved games are kept: DSAI_DATA, or the system's usual place. It may not exist yet."""
+    from platformdirs import user_data_path
+
+    chosen = os.environ.get("DSAI_DATA")
+    return Path(os.path.expanduser(chosen)) if chosen else user_data_path("dsai", appauthor=False)
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    """A path for a message: whole, unless it is absurd."""
+    name = os.fspath(path)
+    return repr(name) if len(name) <= 300 else quoted(name)
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    head = data[:200]
+    for half, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
+        if half.count(0) > len(half) / 2:  # mostly Latin letters, in UTF-16 with no mark
+            return (encoding,)
+    return "utf-8", "cp1252"
+
+
+def _reason(error: Exception) -> str:
+    words = getattr(error, "strerror", None) or str(error)
+    return words[:1].lower() + words[1:]
+
+
+def _size(count: int) -> str:
+    for unit, size in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3), ("MiB", 2**20), ("KiB", 2**10)):
+        if count % size == 0:
+            return f"{count // size} {unit}"
+    return f"{count:,} bytes"

@@ -1,0 +1,53 @@
+"""Talking to the person: in colour on a terminal, and plainly for NO_COLOR, a pipe or an old console."""
+
+import os
+import sys
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from rich.console import Console
+from rich.text import Text
+
+from dsai.game.cards import Card
+from dsai.game.position import Position
+from dsai.terminal.table import draw_table, printable
+
+_ASCII = str.maketrans("♣♦♥♠░·▶…±–", "CDHS#.>.~-")  # one for one, so that columns stay in line
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto", highlight=False)
+        self.is_live = self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
+
+    def say(self, words: str = "", style: str = "") -> None:
+        """Print text as it is: nothing in it is taken for markup or a control code."""
+        text = Text("\n".join(map(printable, words.split("\n"))), style)
+        self._print(text, wrap=self._console.is_terminal)
+
+    def show(
+        self, position: Position, names: Sequence[str] = (), fresh: Collection[tuple[int, Card]] = ()
+    ) -> None:
+        self._print(draw_table(position, names, self._console.width, fresh), wrap=False)
+
+    def ask(self, prompt: str) -> str:
+        """One typed line. Raises EOFError when there are no more."""
+        if sys.stdin is None:
+            raise EOFError
+        if self.is_live:
+            with suppress(ImportError):
+                import readline  # noqa: F401  # gives `input` its history and arrow keys
+        try:
+            line = input(self._encodable(printable(prompt)))
+        except UnicodeDecodeError:
+            line = "\ufffd"
+        if not sys.stdin.isatty():  # nothing echoes a pipe, and the transcript should read like a game
+            self.say(line.strip()[:200])
+        return line.strip()
+
+    def _print(self, text: Text, wrap: bool) -> None:
+        text.plain = self._encodable(text.plain)
+        self._console.print(text, soft_wrap=not wrap)
+
+    def _encodable(self, words: str) -> str:
+        return words if self._console.encoding.startswith("utf") else words.translate(_ASCII)
