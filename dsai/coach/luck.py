@@ -1,0 +1,36 @@
+"""What the cards gave or took, apart from how they were played."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+
+from dsai.engines.judge import estimate
+from dsai.game.cards import Card
+from dsai.game.position import Position
+from dsai.game.referee import Step
+
+
+@dataclass(frozen=True)
+class Luck:
+    index: int  # of the move, from 0
+    seat: int  # who turned the card
+    card: Card
+    gains: tuple[float, ...]  # for each seat, its chance with this card less that with an average one
+    position: Position  # with the card in its place
+
+
+def chances(position: Position) -> tuple[float, ...]:
+    """Each seat's expected result by the evaluator alone, made to add up to 1."""
+    wins = [max(estimate(position, seat).win, 1e-9) for seat in position.rules.seats]
+    return tuple(win / sum(wins) for win in wins)
+
+
+def luck_of(index: int, step: Step) -> Iterator[Luck]:
+    """Each card that a move turned, against all that it could have been. So luck averages exactly zero."""
+    position = step.position.after(step.move) if step.turned else step.position
+    for card in step.turned:
+        outcomes = {other: chances(position.reveal(other)) for other in position.unseen(step.seat)}
+        means = map(fmean, zip(*outcomes.values(), strict=True))
+        position = position.reveal(card)
+        gains = tuple(win - mean for win, mean in zip(outcomes[card], means, strict=True))
+        yield Luck(index, step.seat, card, gains, position)

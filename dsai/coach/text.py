@@ -1,0 +1,97 @@
+"""Hints and reviews as plain lines. The HTML page shows the same words and rows."""
+
+from collections.abc import Iterable, Sequence
+
+from dsai.coach.hints import Hint, Option
+from dsai.coach.review import Decision, Review
+from dsai.coach.verdicts import GRADES
+from dsai.game.record import Record
+from dsai.game.words import listed
+
+PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
+DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why the best move")
+UNITS = "Losses and luck are in winning chance. Luck is what the turned cards gave, against average ones."
+
+
+def hint_text(hint: Hint) -> str:
+    lines = _aligned([("Move", "Win", "±", "Margin", "Why"), *map(_option_row, hint.moves)], "<>>><")
+    notes = []
+    if len(hint.turn) > 1:
+        notes.append(f"The turn, as far as the cards are known: {' '.join(map(str, hint.turn))}")
+    if hint.close:
+        notes.append(f"{hint.moves[0].move} and {hint.moves[1].move} are too close to call.")
+    if hint.samples > 1:
+        notes.append(
+            f"It is open whose cards are on the foundations, so this averages {hint.samples} samples."
+        )
+    return "\n".join([f"Player {hint.seat} to move.", "", *lines, *[""] * bool(notes), *notes])
+
+
+def review_text(review: Review, errors_only: bool = False) -> str:
+    """The summary comes last, where a terminal leaves it in view."""
+    shown = [decision for decision in review.decisions if decision.verdict.is_error or not errors_only]
+    points = [
+        (f"Move {point.index + 1},", f"player {point.seat}:", point.text) for point in review.turning_points
+    ]
+    blocks = [
+        _aligned([DECISION_HEADINGS, *map(decision_row, shown)], ">><<>><<") if shown else [],
+        ["Turning points", *_aligned(points, "<<<", gap=" ")] if points else [],
+        [f"{title(review.record)}. {outcome(review.record)}"],
+        _aligned([PLAYER_HEADINGS, *player_rows(review)], "<" + ">" * (len(PLAYER_HEADINGS) - 1)),
+        [UNITS],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def title(record: Record) -> str:
+    source = "A game on a real table" if record.deal is None else f"Deal {record.deal}"
+    return source if str(record.rules) == "standard" else f"{source}, {record.rules}"
+
+
+def outcome(record: Record) -> str:
+    scores = " to ".join(map(str, record.scores))
+    if record.ending == "unfinished":
+        return f"Unfinished, at {scores}."
+    how = {"out": "Gone out", "blocked": "Blocked", "resigned": "Resigned", "forfeit": "Forfeited"}
+    winners = listed(name_of(record, seat) for seat in record.winners)
+    return f"{how[record.ending]} at {scores}: {winners} {'won' if len(record.winners) == 1 else 'tied'}."
+
+
+def name_of(record: Record, seat: int) -> str:
+    """Short, and with nothing in it that a terminal would act on."""
+    name = "".join(sign if sign.isprintable() else "?" for sign in record.players[seat - 1][:40])
+    return f"player {seat}" if name.lower() in ("", f"player {seat}") else f"{name} ({seat})"
+
+
+def player_rows(review: Review) -> list[tuple[str, ...]]:
+    return [
+        (
+            name_of(review.record, player.seat),
+            str(player.decisions),
+            "-" if player.mean_loss is None else f"{player.mean_loss:.2%}",
+            f"{player.total_loss:.1%}",
+            f"{player.luck:+z.1%}",
+            *map(str, player.grades.values()),
+        )
+        for player in review.players
+    ]
+
+
+def decision_row(decision: Decision) -> tuple[str, ...]:
+    verdict = decision.verdict
+    cells = decision.index + 1, decision.seat, verdict.move, verdict.best, f"{verdict.best_win:.1%}"
+    return (*map(str, cells), f"{verdict.cost:.1%}", verdict.grade, verdict.why)
+
+
+def _option_row(option: Option) -> tuple[str, ...]:
+    figures = (option.win, ".1%"), (option.error, ".1%"), (option.margin, "+z.1f")
+    return (
+        str(option.move),
+        *("-" if value is None else format(value, form) for value, form in figures),
+        option.why,
+    )
+
+
+def _aligned(rows: Sequence[Sequence[str]], sides: Iterable[str], gap: str = "  ") -> list[str]:
+    forms = [f"{side}{max(map(len, cells))}" for side, *cells in zip(sides, *rows, strict=True)]
+    return [gap.join(map(format, row, forms)).rstrip() for row in rows]

@@ -1,0 +1,107 @@
+"""What one played move cost, against the move that the hint ranks first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dsai.coach.hints import rounded
+from dsai.coach.judge import as_judge, rank
+from dsai.coach.reasons import reasons
+from dsai.engines.base import Candidate, Searcher
+from dsai.engines.judge import estimate
+from dsai.game.cards import Move
+from dsai.game.position import Position
+
+# The least cost, in winning chance, that earns each grade.
+ERRORS = {"inaccuracy": 0.03, "mistake": 0.07, "blunder": 0.15}
+GRADES = ("best", "good", *ERRORS)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    move: Move
+    win: float  # the mover's expected result after it, before any card that it turns is seen
+    best: Move
+    best_win: float
+    why: str  # the reason for the best move
+    forced: bool  # whether there was nothing to decide
+
+    @property
+    def cost(self) -> float:
+        return self.best_win - self.win
+
+    @property
+    def grade(self) -> str:
+        """One of `GRADES`, or `forced`."""
+        if self.forced:
+            return "forced"
+        if self.move == self.best:
+            return "best"
+        return ["good", *(grade for grade, least in ERRORS.items() if self.cost >= least)][-1]
+
+    @property
+    def is_error(self) -> bool:
+        return self.grade in ERRORS
+
+    @property
+    def summary(self) -> str:
+        if self.forced:
+            return f"{self.move} was forced."
+        if self.move == self.best:
+            return f"{self.move} was the best move: {self.why}."
+        grade = {"good": "good", "inaccuracy": "an inaccuracy"}.get(self.grade, f"a {self.grade}")
+        return f"{self.move} was {grade}, costing {self.cost:.1%}. Best was {self.best}: {self.why}."
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "move": str(self.move),
+            "win": rounded(self.win),
+            "best": str(self.best),
+            "best_win": rounded(self.best_win),
+            "why": self.why,
+            "cost": rounded(self.cost),
+            "grade": self.grade,
+        }
+
+
+def judge_move(position: Position, move: Move, engine: Searcher | str | None = None) -> Verdict:
+    """Judge a move on what was known before it. Raises IllegalMoveError, or InputError for a bad engine."""
+    after = position.after(move)
+    judge = as_judge(engine)
+    ranking = rank(judge, [position])
+    best, forced = ranking[0], not is_decision(position, move)
+    win = best.win if forced or move == best.move else _value(judge, position, move, after, ranking)
+    why = reasons(position, [candidate.plan for candidate in ranking])[0]
+    return Verdict(move, min(win, best.win), best.move, best.win, why, forced)
+
+
+def is_decision(position: Position, move: Move) -> bool:
+    """Whether the player had a sensible choice, or went out of their way to make one."""
+    legal = position.legal_moves()
+    if position.rules.aces == "forced" and all(m.card and m.card.rank == 1 for m in legal):
+        return False
+    sensible = {plan[0] for plan in position.plans()}
+    if not any(other.card for other in sensible):  # a racer may always turn the stock before saying done
+        return move != min(sensible)
+    return len(sensible) > 1 or not any(_alike(move, other) for other in sensible)
+
+
+def _alike(move: Move, other: Move) -> bool:
+    """Search tries one column for a card, since a twin or another empty column is as good."""
+    return move == other or bool(move.column and other.column and move.card == other.card)
+
+
+def _value(
+    judge: Searcher, position: Position, move: Move, after: Position, ranking: Sequence[Candidate]
+) -> float:
+    planned = [candidate for candidate in ranking if _alike(move, candidate.move)]
+    if planned and len(planned[0].plan) == 1:
+        return planned[0].win
+    # The move only shifts cards and commits to no plan, so it is worth the best that can follow it.
+    seat, waiting = position.turn, 0.0
+    if position.rules.mode == "race":
+        waited, after = after, after.asking(seat)
+        waiting = max(0.0, estimate(after, seat).win - estimate(waited, seat).win)
+    same_choices = after._board.tidy_key == position._board.tidy_key
+    then = ranking[0] if same_choices else rank(judge, [after])[0]
+    return max(0.0, then.win - waiting, *(candidate.win for candidate in planned))

@@ -1,0 +1,238 @@
+"""Keeping up with a game on a real table. Its record is saved after every step."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from dsai.coach.hints import hint
+from dsai.coach.judge import JUDGE_NODES, as_engine
+from dsai.coach.text import hint_text, outcome
+from dsai.engines.base import Engine, Limits
+from dsai.errors import InputError
+from dsai.files import data_folder, shown, write_atomically
+from dsai.game.cards import Card
+from dsai.game.deals import COLUMNS, opening, seats_to_cut
+from dsai.game.position import Position
+from dsai.game.record import Record, read_records
+from dsai.game.referee import Game
+from dsai.game.rules import STANDARD, Rules
+from dsai.game.statements import read_known_cards
+from dsai.game.words import counted, describe_move
+from dsai.terminal.screen import Screen
+
+_COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
+_QUIT = ("quit", "q", "stop", "exit")
+_UNDO = ("undo", "u")
+_HELP = """Type each move as it is made (7h 5, 7h f, 7h 8s, 7h, end), and each card as it is turned.
+  hint      rank the moves           undo      take back the last move or card typed
+  show      draw the table           text      print the written position
+  resign    the mover gives up       quit      stop; the same command resumes"""
+_RACE_HELP = "  player N  say who moves next       done      the mover has finished"
+
+
+def follow_game(
+    file: str | None,
+    rules: Rules | None,
+    start: Position | None,
+    play: int | None,
+    new: bool,
+    spec: str | None,
+) -> None:
+    """Resume the game in `file`, by default the last unfinished one, or set one up. Raises InputError."""
+    is_fresh = new or start is not None
+    path = Path(file).expanduser() if file else _usual_path(rules, resume=not is_fresh)
+    record = _saved_game(path, is_fresh) if path.exists() else None
+    game = Game.replay(record) if record else Game.at_table(start) if start else None
+    if game and rules not in (None, game.rules):
+        raise InputError(f"this game's rules are {game.rules}, not {rules}")
+    rules = game.rules if game else rules or STANDARD
+    if play and (play not in rules.seats or rules.mode == "race"):
+        raise InputError(f"--play takes a seat from 1 to {rules.players}, and cannot keep up with a race")
+    names = list(record.players) if record else [f"player {seat}" for seat in rules.seats]
+    if play is not None:
+        people = (f"player {seat}" if name == _COMPUTER else name for seat, name in enumerate(names, 1))
+        names = [_COMPUTER if seat == play else name for seat, name in enumerate(people, 1)]
+
+    screen = Screen()
+    with as_engine(spec) as engine:
+        try:
+            if record:
+                screen.say(f"Resuming after {counted(len(record.moves), 'move')}; --new starts another game.")
+            game = game or Game.at_table(_set_up(screen, rules))
+            _Follower(screen, engine, game, names, path, record).run()
+        except (EOFError, KeyboardInterrupt):
+            screen.say()
+    if path.exists():
+        screen.say(
+            f"The game is saved in {path}\nResume it with dsai follow, or review it with dsai analyze."
+        )
+
+
+def _usual_path(rules: Rules | None, resume: bool) -> Path:
+    folder = data_folder() / "followed"
+    if resume and (last := max(folder.glob("*.json"), default=None)):
+        record = _saved_game(last, is_fresh=False)
+        if record.ending == "unfinished" and rules in (None, record.rules):
+            return last
+    return folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.json"
+
+
+def _saved_game(path: Path, is_fresh: bool) -> Record:
+    if is_fresh:
+        raise InputError(f"{shown(path)} exists already: name another file for a new game")
+    record, *others = read_records(path)
+    if others or record.deal is not None:
+        raise InputError(f"{shown(path)} is not the record of one game on a real table")
+    return record
+
+
+def _set_up(screen: Screen, rules: Rules) -> Position:
+    """Ask for the cards that the deal shows. Each line that is typed can be undone."""
+    lines: list[tuple[Card, ...]] = []
+    while True:
+        try:
+            state = _dealt(rules, [card for line in lines for card in line])
+            if isinstance(state, Position):
+                return state
+            typed = screen.ask(state)
+        except InputError as error:
+            screen.say(str(error), "red")
+            lines.pop()
+            continue
+        if typed.lower() in _QUIT:
+            raise EOFError
+        if typed.lower() in _UNDO:
+            del lines[-1:]
+        elif typed.lower() in ("help", "?"):
+            screen.say("Type cards such as 7h 10d qs, or undo, or quit.")
+        elif typed:
+            try:
+                lines.append(read_known_cards(typed))
+            except InputError as error:
+                screen.say(str(error), "red")
+
+
+def _dealt(rules: Rules, cards: list[Card]) -> Position | str:
+    """The first position if these cards are enough for it, or else the question that comes next."""
+    rows = [cards[deck * COLUMNS : (deck + 1) * COLUMNS] for deck in range(rules.decks)]
+    for seat, row in enumerate(rows, 1):
+        whose = f"Player {seat}'s" if rules.decks > 1 else "The"
+        if twice := next((card for card in row if row.count(card) > 1), None):
+            raise InputError(f"{whose.lower()} face-up cards have the {twice.pretty} twice")
+        if len(row) < COLUMNS:
+            columns = f"columns {len(row) + 1} to {COLUMNS}" if len(row) < COLUMNS - 1 else "column 7"
+            return f"{whose} face-up cards, {columns}: "
+    cuts: list[list[Card]] = [[] for _ in rows]
+    rest = cards[rules.decks * COLUMNS :]
+    while waiting := seats_to_cut(rules, cuts):
+        if not rest:
+            return f"The card that player {waiting[0]} cuts: "
+        cuts[waiting[0] - 1].append(rest.pop(0))
+    if rest:
+        raise InputError(f"that is {counted(len(rest), 'card')} too many")
+    return opening(rules, rows, cuts)
+
+
+class _Follower:
+    def __init__(
+        self, screen: Screen, engine: Engine, game: Game, names: list[str], path: Path, record: Record | None
+    ) -> None:
+        self.screen, self.engine, self.game, self.names, self.path = screen, engine, game, names, path
+        self.extra = record.extra if record else {}
+        self.is_race = game.rules.mode == "race"
+        self.racer = game.position.turn
+
+    @property
+    def position(self) -> Position:
+        return self.game.position.asking(self.racer) if self.is_race else self.game.position
+
+    def run(self) -> None:
+        self.screen.say("Type help for the commands.")
+        drawn = None
+        while True:
+            write_atomically(
+                self.path, replace(self.game.record(self.names), extra=self.extra).to_json() + "\n"
+            )
+            if self._is_computer(self.position.turn) and not (self.game.is_over or self.position.due):
+                self._play_own_move()
+                continue
+            if not self.position.due and drawn != self.position:
+                drawn = self.position
+                self.screen.show(drawn, self.names)
+            if self.game.is_over and not self.position.due:
+                self.screen.say(outcome(self.game.record(self.names)), "bold")
+            if (typed := self.screen.ask(self._prompt())).lower() in _QUIT:
+                return
+            try:
+                self._obey(typed)
+            except InputError as error:
+                self.screen.say(str(error), "red")
+
+    def _is_computer(self, seat: int) -> bool:
+        return self.names[seat - 1] == _COMPUTER and not self.is_race
+
+    def _prompt(self) -> str:
+        if due := self.position.due:
+            whose = f"player {due.seat}'s " if self.game.rules.decks > 1 else "" if due.column else "the "
+            place = f"in {whose}column {due.column}" if due.column else f"onto {whose}waste"
+            return f"Card turned {place}: "
+        return "undo or quit> " if self.game.is_over else f"Player {self.position.turn}> "
+
+    def _play_own_move(self) -> None:
+        move = self.engine.choose(self.position, Limits(nodes=JUDGE_NODES))
+        words = describe_move(self.position, move)
+        self.screen.say(f"Play for player {self.position.turn}: {words} ({move})", "bold")
+        self.game.play(move)
+
+    def _obey(self, typed: str) -> None:
+        command = typed.lower()
+        if command in ("help", "?"):
+            self.screen.say(_HELP + f"\n{_RACE_HELP}" * self.is_race)
+        elif command in ("hint", "h"):
+            self.screen.say(hint_text(hint(self.position, self.engine)))
+        elif command in _UNDO:
+            self._undo()
+        elif command == "show":
+            self.screen.show(self.position, self.names)
+        elif command in ("text", "resign") and self.position.due:
+            raise InputError("name the card that was turned first")
+        elif command == "text":
+            self.screen.say(self.position.text())
+        elif command == "resign":
+            self.game.resign(self.position.turn)
+        elif seat := re.fullmatch("player ?([0-9])", command):
+            self.racer = self.game.position.asking(int(seat[1])).turn
+        elif typed and self.position.due:
+            self._reveal(read_known_cards(typed))
+        elif typed:
+            self.game.play(typed, self.position.turn)
+
+    def _reveal(self, cards: tuple[Card, ...]) -> None:
+        """All of the cards or none, so that a refused line can simply be typed again."""
+        trial = self.position
+        for card in cards:
+            trial = trial.reveal(card)
+        for card in cards:
+            self.game.reveal(card)
+
+    def _undo(self) -> None:
+        """Take back the last thing that was typed, with whatever the computer played after it."""
+        game = self.game
+        if game.ending == "resigned":
+            unfinished = replace(game.record(), ending="unfinished", winners=(), loser=None)
+            self.game = Game.replay(unfinished)
+        elif any(step.turned or not self._is_computer(step.seat) for step in game.history):
+            self._undo_step()
+        else:
+            self.screen.say("Nothing has been typed since the start, so give the first cards again.")
+            self.game = Game.at_table(_set_up(self.screen, game.rules))
+
+    def _undo_step(self) -> None:
+        while not (step := self.game.undo()).turned and self._is_computer(step.seat):
+            self.screen.say(f"Take back player {step.seat}'s {step.move}.")
+        self.racer = step.seat
+        if step.turned:
+            self.game.play(step.move, step.seat, step.time)
+            self._reveal(step.turned[:-1])
+        self.screen.say(f"Took back {f'the {step.turned[-1].pretty}' if step.turned else step.move}.")
