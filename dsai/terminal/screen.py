@@ -41,6 +41,9 @@ class Screen:
             line = input(self._encodable(printable(prompt)))
         except UnicodeDecodeError:
             line = "\ufffd"
+        except (EOFError, KeyboardInterrupt):
+            print()  # leave the line of the prompt
+            raise
         if not sys.stdin.isatty():  # nothing echoes a pipe, and the transcript should read like a game
             self.say(line.strip()[:200])
         return line.strip()

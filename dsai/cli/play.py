@@ -1,0 +1,90 @@
+"""The `play` command: a game in the browser, or in the terminal."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dsai.cli.options import DealOption, RulesOption
+from dsai.errors import InputError
+
+if TYPE_CHECKING:
+    from dsai.game.rules import Rules
+
+_LEVELS = range(1, 7)
+_USUAL_LEVEL = 3
+_LOOPBACK = "127.0.0.1"
+
+
+def play(
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A saved game to go on with in the terminal.")
+    ] = None,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in the browser.")] = False,
+    level: Annotated[int | None, typer.Option(metavar="N", help="The opponent: 1 (weakest) to 6.")] = None,
+    rules: RulesOption = "",
+    deal: DealOption = None,
+    seat: Annotated[int | None, typer.Option(metavar="N", help="Your seat, from 1.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="Terminal: any engine as the opponent.")
+    ] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WHO", help="Terminal: human, human:NAME or an engine; once for each seat."),
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Terminal: go on with the last game.")] = False,
+    port: Annotated[int | None, typer.Option(metavar="N", help="Browser: the port to listen on.")] = None,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help=f"Browser: where to listen, if not on {_LOOPBACK}.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the table's address.")] = False,
+) -> None:
+    """Play a game against the computer, in the browser or the terminal."""
+    _check_range("--level", level, _LEVELS)
+    _check_range("--port", port, range(2**16))
+    if sum(choice is not None for choice in (level, engine, player or None)) > 1 or (player and seat):
+        raise InputError("name the players one way: by --level or --engine with --seat, or by --player")
+    opponent = engine if level is None else f"level{level}"
+    saved = resume or file is not None
+    only_here = saved or engine is not None or bool(player)
+    if only_here and (port is not None or host or no_browser):
+        raise InputError("--port, --host and --no-browser are for the browser, and the other options are not")
+    if saved:
+        if rules or deal is not None or seat is not None:
+            raise InputError("a saved game has its own rules, deal and seats")
+        from dsai.terminal.play import resume_game
+
+        resume_game(file, player or [], opponent)
+        return
+
+    table = _rules_for(rules, len(player or ()))
+    _check_range("--seat", seat, table.seats)
+    if table.mode == "race" and only_here:
+        raise InputError("the race is played in the browser, where --level chooses the opponent")
+    if table.mode != "race" and (terminal or only_here):
+        from dsai.terminal.play import new_game
+        from dsai.terminal.seats import HUMAN
+
+        opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
+        new_game(deal, table, player or [HUMAN if at == (seat or 1) else opponent for at in table.seats])
+        return
+
+    from dsai.web.server import serve
+
+    if terminal:
+        print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
+    asked = {"rules": str(table) if rules else None, "deal": deal, "level": level, "seat": seat}
+    serve(port, host or _LOOPBACK, not no_browser, {key: at for key, at in asked.items() if at is not None})
+
+
+def _check_range(option: str, value: int | None, allowed: range) -> None:
+    if value is not None and value not in allowed:
+        raise InputError(f"{option} must be {allowed[0]} to {allowed[-1]}, not {value}")
+
+
+def _rules_for(text: str, players: int) -> "Rules":
+    """Naming three or four players is enough to ask for a game of that many."""
+    from dsai.game.rules import Rules
+
+    unsaid = players in (3, 4) and "players" not in text.lower()
+    return Rules.parse(f"{text},players={players}" if unsaid else text)

@@ -1,0 +1,239 @@
+"""A game in the terminal, for any mix of people and engines. It is saved after every move."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from dsai.engines.base import Engine, Limits
+from dsai.errors import IllegalMoveError, InputError
+from dsai.files import shown, write_atomically
+from dsai.game.cards import END, Card, Move
+from dsai.game.position import Position
+from dsai.game.referee import Game
+from dsai.game.rules import Rules
+from dsai.terminal import commentary, saves
+from dsai.terminal.screen import Screen
+from dsai.terminal.seats import Player, is_person, runs_a_program, seat_players
+
+_THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
+
+
+def new_game(deal: int | None, rules: Rules, specs: Sequence[str]) -> None:
+    _sit_down(Game(deal, rules), specs, saves.new_save(), Screen())
+
+
+def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) -> None:
+    """Go on with a saved game, by default the last. `specs` replaces all players, `opponent` the engines."""
+    screen = Screen()
+    if file == "-":
+        raise InputError("a game cannot be resumed from standard input, which is where the moves come from")
+    path = saves.last_unfinished(screen.say) if file is None else Path(os.path.expanduser(file))
+    record = saves.read_save(path)
+    if record.rules.mode == "race":
+        raise InputError("this game is a race, which is played in the browser")
+    if record.deal is None:
+        raise InputError("this game was played with real cards: go on with it in dsai follow")
+    game = Game.replay(record)
+    if game.is_over:
+        raise InputError(f"that game is over: review it with dsai analyze {_argument(path)}")
+    if not specs and opponent is None and any(map(runs_a_program, record.players)):
+        raise InputError(
+            "a saved game may not start a program: name its engine again with --engine or --player"
+        )
+    specs = specs or [spec if is_person(spec) else opponent or spec for spec in record.players]
+    _sit_down(game, specs, path if saves.is_ours(path) else saves.new_save(), screen)
+
+
+def _sit_down(game: Game, specs: Sequence[str], path: Path, screen: Screen) -> None:
+    with ExitStack() as stack:
+        _Sitting(game, seat_players(game.rules, specs, stack), path, screen).run()
+
+
+class _Sitting:
+    def __init__(self, game: Game, players: Sequence[Player], path: Path, screen: Screen) -> None:
+        self.game, self.players, self.path, self.screen = game, players, path, screen
+        self.names = [player.name for player in players]
+        self.saved = True
+        self.copies: set[str] = set()  # the files that `save` wrote, and may write again unasked
+        self.drawn: Position | None = None
+        self.fresh: set[tuple[int, Card]] = set()  # what has moved since the table was last drawn
+        self.declined: dict[int, set[Move]] = {}  # for each seat that is turning cards, the moves it let pass
+        self.decisions = [  # where in the history a person chose a move
+            index
+            for index, step in enumerate(game.history)
+            if not players[step.seat - 1].engine and not _forced_ace(step.position)
+        ]
+
+    def run(self) -> None:
+        rules = "the standard rules" if self.game.rules == Rules() else self.game.rules
+        self.screen.say(f"Double Solitaire, deal {self.game.deal}, {rules}. Type help for help.", "bold")
+        self._keep()
+        try:
+            while not self.game.is_over:
+                self._advance()
+        except EOFError:
+            return
+        finally:
+            self._take_leave()
+
+    def _advance(self) -> None:
+        position = self.game.position
+        if engine := self.players[position.turn - 1].engine:
+            self._let_engine_move(engine)
+        elif move := _forced_ace(position) or self._keeps_turning(position):
+            self._play(move)
+        else:
+            if position is not self.drawn:
+                self._table()
+            try:
+                self._obey(self.screen.ask(f"{self.names[position.turn - 1]}> "))
+            except InputError as error:
+                self.screen.say(f"{str(error)[:1].upper()}{str(error)[1:].rstrip('.')}.", "yellow")
+
+    def _let_engine_move(self, engine: Engine) -> None:
+        position = self.game.position
+        try:
+            self._play(engine.choose(position, _THINKING))
+        except IllegalMoveError as error:
+            raise InputError(f"{self.names[position.turn - 1]} made an illegal move: {error}") from None
+
+    def _keeps_turning(self, position: Position) -> Move | None:
+        """`end`, until the mover has a move that they have not let pass, or their last chance to make one."""
+        if (declined := self.declined.pop(position.turn, None)) is None:
+            return None
+        moves = _worthwhile(position)
+        about_to_block = (position.ends_to_block or 0) <= position.rules.players
+        if moves - declined or (moves and about_to_block) or END not in position.legal_moves():
+            return None
+        self.declined[position.turn] = moves
+        return END
+
+    def _play(self, move: Move | str) -> None:
+        step = self.game.play(move)
+        self._keep()
+        self.fresh |= {(step.seat, card) for card in (step.move.card, *step.turned) if card}
+        words = commentary.step_text(step, self.game.position)
+        self.screen.say(
+            f"{self.names[step.seat - 1]}: {words}", "cyan" * bool(self.players[step.seat - 1].engine)
+        )
+
+    def _obey(self, line: str) -> None:
+        commands: dict[str, Callable[[], None]] = {
+            "help ?": lambda: self.screen.say(commentary.HELP),
+            "rules": lambda: self.screen.say(commentary.rules_text(self.game.rules)),
+            "moves m": lambda: self.screen.say(commentary.moves_text(self.game.position)),
+            "cards c": lambda: self.screen.say(commentary.cards_text(self.game.position, self.names)),
+            "text": lambda: self.screen.say(self.game.position.text()),
+            "table": self._table,
+            "hint h": self._hint,
+            "turn t": self._start_turning,
+            "undo u": self._undo,
+            "resign": self._resign,
+            "quit q exit": self._quit,
+        }
+        word, _, rest = line.partition(" ")
+        if command := next((run for words, run in commands.items() if line.lower() in words.split()), None):
+            command()
+        elif word.lower() == "save":
+            self._save(rest.strip().strip("\"'"))
+        elif line:
+            self._decide(line)
+        else:
+            self.screen.say("Type a move such as 7h 5, or end, or help.")
+
+    def _decide(self, move: Move | str) -> None:
+        self._play(move)
+        self.decisions.append(len(self.game.history) - 1)
+
+    def _start_turning(self) -> None:
+        position = self.game.position
+        self._decide(END)
+        self.declined[position.turn] = _worthwhile(position)
+
+    def _table(self) -> None:
+        self.screen.say()
+        self.screen.show(self.game.position, self.names, self.fresh)
+        self.screen.say()
+        self.drawn, self.fresh = self.game.position, set()
+
+    def _hint(self) -> None:
+        from dsai.coach.hints import hint  # it loads the evaluator, which a game against `greedy` never needs
+        from dsai.coach.text import hint_text
+
+        self.screen.say(hint_text(hint(self.game.position)))
+
+    def _undo(self) -> None:
+        if not self.decisions:
+            raise InputError("there is no move of yours to take back")
+        index = self.decisions.pop()
+        step = self.game.history[index]
+        while len(self.game.history) > index:
+            self.game.undo()
+        self.declined.clear()
+        self._keep()
+        self.screen.say(f"Took back {step.move}.")
+
+    def _resign(self) -> None:
+        if self._agrees("Resign this game?"):
+            self.game.resign(self.game.position.turn)
+            self._keep()
+
+    def _quit(self) -> None:
+        raise EOFError
+
+    def _save(self, file: str) -> None:
+        if not file:
+            self._keep()
+            if self.saved:
+                self.screen.say(f"Every move is saved in {self.path}. For a copy, type save FILE.")
+            return
+        taken = file not in self.copies and os.path.exists(os.path.expanduser(file))
+        if not taken or self._agrees(f"{shown(file)} exists. Replace it?"):
+            write_atomically(file, self._record_line())
+            self.copies.add(file)
+            self.screen.say(f"Saved. Go on from here with: dsai play {_argument(file)}")
+
+    def _agrees(self, question: str) -> bool:
+        return self.screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")
+
+    def _record_line(self) -> str:
+        return self.game.record([player.spec for player in self.players]).to_json() + "\n"
+
+    def _keep(self) -> None:
+        """Save the game. A full disk is no reason to stop playing, so it gets one warning."""
+        was_saved, self.saved = self.saved, True
+        try:
+            write_atomically(self.path, self._record_line())
+        except InputError as error:
+            self.saved = False
+            if was_saved:
+                self.screen.say(f"The game is not being saved: {error}. Try save FILE.", "yellow")
+
+    def _take_leave(self) -> None:
+        if self.game.is_over:
+            self._table()
+            self.screen.say(commentary.result_text(self.game, self.names), "bold")
+        if not self.saved:
+            self.screen.say("The game could not be saved. To keep it, copy this line into a file:")
+            print(self._record_line(), end="")
+        elif self.game.is_over:
+            print(f"Review it with: dsai analyze {_argument(self.path)}")
+        else:
+            self.screen.say("The game is saved. Go on with: dsai play --resume")
+
+
+def _forced_ace(position: Position) -> Move | None:
+    move = position.legal_moves()[0]
+    return move if position.rules.aces == "forced" and move.card and move.card.rank == 1 else None
+
+
+def _worthwhile(position: Position) -> set[Move]:
+    return {plan[-1] for plan in position.plans()} - {END}
+
+
+def _argument(path: str | Path) -> str:
+    """A path as it must be typed in a command."""
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(os.path.expanduser(path))
