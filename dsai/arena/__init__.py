@@ -1,0 +1,1 @@
+"""Matches and tournaments: schedules, running, statistics, the result folder and reports."""

@@ -1,0 +1,74 @@
+"""From an entrant to an `Engine`."""
+
+import inspect
+import re
+from pathlib import Path
+from typing import Any
+
+from dsai.arena.event import Entrant, Event
+from dsai.engines.base import NO_LIMITS, Engine, Limits
+from dsai.engines.outside import OutsideEngine
+from dsai.engines.spec import create_engine
+from dsai.errors import InputError
+from dsai.game.cards import Move
+from dsai.game.position import Position
+
+Identity = dict[str, str]
+
+
+def make_engine(event: Event, entrant: Entrant) -> Engine:
+    """Raises InputError if it cannot be made or started."""
+    if entrant.is_outside:
+        command = entrant.spec.removeprefix("exec:")
+        return OutsideEngine(command, entrant.options, event.timeout, event.restart, event.home)
+    if isinstance(entrant.engine, str):
+        return create_engine(_with_weights_from(event.home, entrant.spec))
+    return _Guest(entrant.engine)
+
+
+def identify(event: Event) -> list[Identity]:
+    """Start each engine once, so that one that cannot start stops the event before its first game."""
+    identities = []
+    for entrant in event.entrants:
+        with make_engine(event, entrant) as engine:
+            identities.append(engine.identity)
+    return identities
+
+
+def _with_weights_from(home: Path | None, spec: str) -> str:
+    def located(found: re.Match[str]) -> str:
+        beside = home / found[2].strip() if home else None
+        return f"{found[1]}{beside}" if beside and beside.is_file() else found[0]
+
+    return re.sub(r"(\bweights\s*=)([^,]+)", located, spec)
+
+
+class _Guest(Engine):
+    """A user's own class or object. All but `choose` is optional, and so is its `limits` parameter."""
+
+    def __init__(self, source: Any) -> None:
+        self._class = source if isinstance(source, type) else None  # an object stays its owner's to close
+        try:
+            self._player = source() if self._class else source
+        except TypeError as error:
+            raise InputError(f"cannot make a {source.__name__} ({error}): pass an object of it") from error
+        self._takes_limits = len(inspect.signature(self._player.choose).parameters) > 1
+
+    def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
+        move = self._player.choose(position, limits) if self._takes_limits else self._player.choose(position)
+        return Move(move)
+
+    def new_game(self, seed: int | None = None) -> None:
+        if hasattr(self._player, "new_game"):
+            self._player.new_game(seed)
+        elif self._class:
+            self.close()
+            self._player = self._class()
+
+    def close(self) -> None:
+        if self._class and hasattr(self._player, "close"):
+            self._player.close()
+
+    @property
+    def identity(self) -> Identity:
+        return {str(key): str(value) for key, value in getattr(self._player, "identity", {}).items()}

@@ -1,0 +1,49 @@
+"""Ratings for a pool: the Bradley-Terry model, fitted to all matches at once."""
+
+from collections.abc import Mapping
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from dsai.arena.statistics import Z95, Samples
+
+_ELO = 400 / log(10)
+# Each match counts as if it had one more pair, level and of this variance, which keeps every figure finite.
+_PRIOR_VARIANCE = 1 / 8
+
+
+class Rating(NamedTuple):
+    elo: float
+    error: float  # half the width of the 95% interval
+
+
+def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: int | None) -> list[Rating]:
+    """Rate engines 0 to `count` - 1 from the first one's samples in each match.
+
+    Ratings are counted from the anchor's, or else from their mean.
+    """
+    sides = np.zeros((len(matches), count))
+    for row, (first, second) in enumerate(matches):
+        sides[row, first], sides[row, second] = 1, -1
+    pairs = np.array([len(samples) + 1 for samples in matches.values()])
+    points = np.array([samples.mean * len(samples) + 0.5 for samples in matches.values()])
+    noise = np.array([samples.variance * len(samples) + _PRIOR_VARIANCE for samples in matches.values()])
+
+    strengths = np.zeros(count)
+    for _ in range(200):
+        expected = 1 / (1 + np.exp(-sides @ strengths))
+        information = (sides.T * (pairs * expected * (1 - expected))) @ sides
+        # The model cannot tell where zero is. The added constant pins the mean there.
+        inverse = np.linalg.inv(information + 1)
+        step = inverse @ sides.T @ (points - pairs * expected)
+        largest = np.abs(step).max()
+        strengths += step / max(1, largest)
+        if largest < 1e-10:
+            break
+
+    # The errors use the variance that the pairs showed, which is less than that of independent games.
+    origin = np.full(count, 1 / count) if anchor is None else np.eye(count)[anchor]
+    shift = np.eye(count) - origin
+    errors = Z95 * np.sqrt((shift @ inverse @ sides.T) ** 2 @ noise)
+    return [Rating(float(r), float(e)) for r, e in zip(_ELO * shift @ strengths, _ELO * errors, strict=True)]

@@ -1,0 +1,223 @@
+"""The running totals of an event, and the figures that follow from them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from math import sqrt
+from typing import Any
+
+from dsai.arena.event import Event
+from dsai.arena.players import Identity
+from dsai.arena.schedule import Match, Pair, Schedule
+from dsai.arena.sprt import Trial
+from dsai.arena.standings import standings_text
+from dsai.arena.statistics import Z95, Samples
+from dsai.arena.table import Outcome
+from dsai.arena.timing import Timing
+
+FORMAT = 1
+_KEPT_GAMES = 12
+_KEPT_FORFEITS = 4
+_TWELFTHS = 12  # every share of a win among up to four players is a whole number of them
+
+
+@dataclass
+class Tally:
+    """The games between two engines, from the side of the first."""
+
+    samples: Samples = field(default_factory=Samples)
+    wins: int = 0
+    draws: int = 0  # games whose win the two sides shared
+    losses: int = 0
+    turns: int = 0
+    forfeits: list[int] = field(default_factory=lambda: [0, 0])  # by each side
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+class Results:
+    """What an event came to. `score`, `elo` and `elo_error` are the first engine's, None where not defined.
+
+    `str` gives the standings, and `to_dict` all figures, as `--json` prints them.
+    """
+
+    def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
+        self.event = event
+        self.identities = identities
+        self.schedule = Schedule(event, lambda match: self._leads[match.number])
+        self.done = Counter[int]()  # pairs, by the number of the match
+        self.tallies: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
+        self.timings = [Timing() for _ in event.entrants]
+        self.trial = Trial(event.sprt) if event.sprt else None
+        self.kept_games: list[str] = []  # the lines of a few games, for the report
+        self.kept_forfeits: list[str] = []
+        self.games_per_second: float | None = None  # of those played now, not read back from a folder
+        self._matches: dict[int, Match] = {}
+        self._leads = Counter[int]()
+
+    def add(self, pair: Pair, outcomes: Sequence[Outcome]) -> None:
+        match = self._matches[pair.match.number] = pair.match
+        first, second = match.sides
+        swapped = first > second
+        tally = self.tallies[(second, first) if swapped else (first, second)]
+        twelfths, full = sum([round(_TWELFTHS * game.score) for game in outcomes]), _TWELFTHS * len(outcomes)
+        self.done[match.number] += 1
+        self._leads[match.number] += 2 * twelfths - full
+        tally.samples.counts[(full - twelfths if swapped else twelfths) / full] += 1
+        for game in outcomes:
+            score = 1 - game.score if swapped else game.score
+            tally.wins += score == 1
+            tally.draws += 0 < score < 1
+            tally.losses += score == 0
+            tally.turns += game.turns
+            if game.forfeiter is not None:
+                tally.forfeits[game.forfeiter ^ swapped] += 1
+                if len(self.kept_forfeits) < _KEPT_FORFEITS:
+                    self.kept_forfeits.append(game.line)
+            elif len(self.kept_games) < _KEPT_GAMES:
+                self.kept_games.append(game.line)
+        if self.trial:
+            self.trial.update(tally.samples.pentanomial)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether an SPRT has reached its verdict."""
+        return bool(self.trial and self.trial.verdict)
+
+    @property
+    def games(self) -> int:
+        return sum(tally.games for tally in self.tallies.values())
+
+    @property
+    def forfeits(self) -> int:
+        """By any engine."""
+        return sum(sum(tally.forfeits) for tally in self.tallies.values())
+
+    @property
+    def score(self) -> float | None:
+        return self.overall(0)[0]
+
+    @property
+    def elo(self) -> float | None:
+        return self._match_samples().elo
+
+    @property
+    def elo_error(self) -> float | None:
+        return self._match_samples().elo_error
+
+    def overall(self, entrant: int) -> tuple[float | None, float | None]:
+        """An engine's score in all its games, and half the width of its 95% interval."""
+        own = [
+            (sides[0] == entrant, tally.samples) for sides, tally in self.tallies.items() if entrant in sides
+        ]
+        if not (pairs := sum(len(samples) for _, samples in own)):
+            return None, None
+        points = sum(len(samples) * (samples.mean if first else 1 - samples.mean) for first, samples in own)
+        spread = sqrt(sum(len(samples) * samples.variance for _, samples in own))
+        return points / pairs, Z95 * spread / pairs or None
+
+    def to_dict(self) -> dict[str, Any]:
+        event = self.event
+        turns = sum(tally.turns for tally in self.tallies.values())
+        totals = {"games": self.games, "forfeits": self.forfeits, "mean_turns": turns / (self.games or 1)}
+        return (self._figures(self.tallies[0, 1]) if event.is_match else totals) | {
+            "sprt": self._sprt(),
+            "format": FORMAT,
+            "event": {
+                "name": event.name,
+                "format": "match" if event.is_match else event.format,
+                "rules": str(event.rules),
+                "seed": event.seed,
+                "even_score": event.even_score,
+            }
+            | {key: getattr(event, key) for key in ("ms", "nodes", "clock", "increment", "anchor")},
+            "engines": self._engines(),
+            "matches": [
+                {"first": event.labels[first], "second": event.labels[second]} | self._figures(tally)
+                for (first, second), tally in sorted(self.tallies.items())
+            ],
+            "rounds": [self._round_entry(match) for match in self._matches.values() if event.has_rounds],
+        }
+
+    def __str__(self) -> str:
+        return standings_text(self.to_dict())
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.games} games: {', '.join(self.event.labels)}>"
+
+    def _match_samples(self) -> Samples:
+        has_elo = self.event.is_match and self.event.rules.players == 2
+        return self.tallies[0, 1].samples if has_elo else Samples()
+
+    def _figures(self, tally: Tally) -> dict[str, Any]:
+        samples = tally.samples
+        of_two = ("elo", "elo_error", "normalized_elo", "normalized_elo_error", "pentanomial")
+        return {
+            "games": tally.games,
+            "wins": tally.wins,
+            "draws": tally.draws,
+            "losses": tally.losses,
+            "forfeits": sum(tally.forfeits),
+            "score": samples.mean,
+            "score_error": samples.error,
+            **{key: getattr(samples, key) if self.event.rules.players == 2 else None for key in of_two},
+            "los": samples.superiority(self.event.even_score),
+            "pairs": len(samples),
+            "mean_turns": tally.turns / (tally.games or 1),
+        }
+
+    def _sprt(self) -> dict[str, Any] | None:
+        if (trial := self.trial) is None:
+            return None
+        bounds = {"lower": trial.sprt.lower, "upper": trial.sprt.upper}
+        return asdict(trial.sprt) | bounds | {"llr": trial.llr, "verdict": trial.verdict}
+
+    def _engines(self) -> list[dict[str, Any]]:
+        """In the order of entry. `rank` gives the order of the standings."""
+        rows = [self._engine(index) for index in range(len(self.event.entrants))]
+        for row, (rating, error) in zip(rows, self._ratings(), strict=True):
+            row |= {"rating": rating, "rating_error": error}
+        ranked = sorted(rows, key=lambda row: [-(row[key] or 0) for key in ("points", "rating", "score")])
+        if self.event.even_score != 0.5:  # one seat's score cannot be ranked against that of the other seats
+            ranked = rows
+        return [{"rank": ranked.index(row) + 1} | row for row in rows]
+
+    def _engine(self, index: int) -> dict[str, Any]:
+        own = [(sides.index(index), tally) for sides, tally in self.tallies.items() if index in sides]
+        score, error = self.overall(index)
+        return {
+            "name": self.event.labels[index],
+            "spec": self.event.entrants[index].spec,
+            "version": self.identities[index].get("version"),
+            "weights": self.identities[index].get("weights"),
+            "points": self.schedule.points[index] if self.event.has_rounds else None,
+            "games": sum(tally.games for _, tally in own),
+            "wins": sum(tally.losses if side else tally.wins for side, tally in own),
+            "draws": sum(tally.draws for _, tally in own),
+            "losses": sum(tally.wins if side else tally.losses for side, tally in own),
+            "forfeits": sum(tally.forfeits[side] for side, tally in own),
+            "score": score,
+            "score_error": error,
+            "decisions": self.timings[index].decisions,
+            "mean_ms": self.timings[index].mean_ms,
+            "p95_ms": self.timings[index].p95_ms,
+        }
+
+    def _ratings(self) -> Sequence[tuple[float | None, float | None]]:
+        from dsai.arena.ratings import fit_ratings  # NumPy is slow to load, and workers have no use for it
+
+        event = self.event
+        if event.rules.players > 2:
+            return [(None, None)] * len(event.entrants)
+        anchor = None if event.anchor is None else event.labels.index(event.anchor)
+        return fit_ratings(
+            len(event.entrants), {sides: t.samples for sides, t in self.tallies.items()}, anchor
+        )
+
+    def _round_entry(self, match: Match) -> dict[str, Any]:
+        games = self.done[match.number] * len(self.event.seatings)
+        first, second = (self.event.labels[side] for side in match.sides)
+        score = 0.5 + self._leads[match.number] / (2 * _TWELFTHS * games)
+        return {"round": match.round, "first": first, "second": second, "games": games, "score": score}

@@ -1,0 +1,192 @@
+"""Run an event: read back what its folder holds, play the rest, and write the results."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from time import monotonic, perf_counter
+from typing import Any
+
+from dsai.arena.checks import check_number
+from dsai.arena.event import MAX_PAIRS, Event
+from dsai.arena.event_file import build_event, read_event
+from dsai.arena.folder import Folder
+from dsai.arena.players import identify
+from dsai.arena.report import report_html
+from dsai.arena.results import Results
+from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
+from dsai.arena.standings import as_csv, elo, percent
+from dsai.arena.table import Played
+from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
+from dsai.errors import InputError
+from dsai.files import write_atomically
+
+_Path = str | os.PathLike[str]
+_CHECKPOINT_SECONDS = 10
+
+
+def run_match(
+    first: Any,
+    second: Any,
+    *,
+    out: _Path | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Results:
+    """Play two engines against each other, as `dsai match` does. Raises InputError.
+
+    An engine is a spec, or a class or object with `choose(position)`. `settings` are an event file's keys,
+    such as `pairs`, `seed`, `rules`, `ms`, `nodes` and `sprt`. `jobs=None` uses all cores; with more than
+    one job, your own engines must be picklable.
+    """
+    event = build_event([first, second], settings | {"format": "gauntlet"})
+    return run_event(event, out, jobs, scheduler, progress)
+
+
+def run_tournament(
+    engines: Sequence[Any] | _Path,
+    *,
+    out: _Path | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Results:
+    """Like `run_match`, for a list of engines or an event file, whose keys `settings` then override."""
+    from_file = isinstance(engines, str | os.PathLike)
+    event = read_event(engines, settings) if from_file else build_event(list(engines), settings)  # type: ignore[arg-type]
+    return run_event(event, out, jobs, scheduler, progress)
+
+
+def run_event(
+    event: Event, out: _Path | None, jobs: int | None, scheduler: str | None, progress: bool
+) -> Results:
+    check_number("jobs", jobs, 1, MAX_JOBS, whole=True)
+    identities = identify(event)
+    with ExitStack() as stack:
+        folder = None if out is None else stack.enter_context(closing(Folder(out, event, identities)))
+        if folder:
+            event = folder.event
+        elif event.seed is None:
+            event = replace(event, seed=random_seed())
+        results = Results(event, identities)
+        jobs = min(jobs or all_cores(), results.schedule.planned_pairs)
+        workers: Workers
+        if scheduler is not None:
+            workers = Cluster(event, identities, scheduler)
+        else:
+            workers = Pool(event, identities, jobs) if jobs > 1 else ThisProcess(event, identities)
+        with closing(workers), closing(_Run(results, folder, workers, progress)) as run:
+            for matches in results.schedule:
+                run.read_back(matches)
+                run.play(matches)
+        if folder:
+            _write_results(folder, results)
+    return results
+
+
+class _Run:
+    def __init__(self, results: Results, folder: Folder | None, workers: Workers, progress: bool) -> None:
+        self._results, self._folder, self._workers = results, folder, workers
+        self._bar = _Bar(results) if progress else None
+        self._games, self._seconds = 0, 0.0
+        self._checkpoint = monotonic()
+        for index, timing in folder.saved_timings().items() if folder else ():
+            if index < len(results.timings):
+                results.timings[index] = timing
+
+    def read_back(self, matches: Sequence[Match]) -> None:
+        """Games past the pairs that were asked for, or past a verdict, stay in the folder uncounted."""
+        for pair, outcomes in self._folder.saved_pairs(matches) if self._folder else ():
+            if pair.number <= pair.match.pairs and not self._results.is_decided:
+                self._results.add(pair, outcomes)
+                if self._bar:
+                    self._bar.skip(len(outcomes))
+
+    def play(self, matches: Sequence[Match]) -> None:
+        if self._results.is_decided:
+            return
+        started = perf_counter()
+        for pairs, played in self._workers.play(pairs_to_play(matches, self._results.done.copy())):
+            self._take(pairs, played)
+            if self._results.is_decided:
+                break
+        self._seconds += perf_counter() - started
+        self._results.games_per_second = self._games / self._seconds if self._games else None
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.close()
+        if self._folder and self._games:
+            with suppress(InputError, OSError):  # it must not hide the reason why the run ended
+                self._folder.checkpoint(self._results.timings)
+
+    def _take(self, pairs: Sequence[Pair], played: Played) -> None:
+        results, counted = self._results, []
+        for pair, outcomes in zip(pairs, played.outcomes, strict=True):
+            if not results.is_decided:
+                results.add(pair, outcomes)
+                counted.append(outcomes)
+        for index, timing in played.timings.items():
+            results.timings[index].merge(timing)
+        games = sum(map(len, counted))
+        self._games += games
+        if self._folder:
+            self._folder.append(counted)
+            if monotonic() > self._checkpoint + _CHECKPOINT_SECONDS:
+                self._folder.checkpoint(results.timings)
+                self._checkpoint = monotonic()
+        if self._bar:
+            self._bar.advance(games)
+
+
+class _Bar:
+    """The progress bar, with the first engine's running score."""
+
+    def __init__(self, results: Results) -> None:
+        from tqdm import tqdm
+
+        pairs = results.schedule.planned_pairs
+        total = None if results.trial and pairs == MAX_PAIRS else pairs * len(results.event.seatings)
+        self._results = results
+        self._bar = tqdm(
+            total=total, unit=" games", miniters=1, mininterval=0.2 if sys.stderr.isatty() else 10
+        )
+
+    def skip(self, games: int) -> None:
+        """Games that were read back do not count toward the speed."""
+        self._bar.n += games
+        self._bar.last_print_n = self._bar.initial = self._bar.n
+
+    def advance(self, games: int) -> None:
+        results = self._results
+        words = [percent(*results.overall(0))]
+        if not results.event.is_match:
+            words[0] = f"{results.event.labels[0][:20]} {words[0]}"
+        if results.elo_error is not None:
+            words.append(f"Elo {elo(results.elo, results.elo_error)}")
+        if results.trial:
+            words.append(f"LLR {results.trial.llr:.2f}")
+        if results.forfeits:
+            words.append(f"{results.forfeits} forfeits")
+        self._bar.total = self._bar.total and max(self._bar.total, self._bar.n + games)  # tie-breaks
+        self._bar.set_postfix_str(", ".join(words), refresh=False)
+        self._bar.update(games)
+
+    def close(self) -> None:
+        self._bar.close()
+
+
+def _write_results(folder: Folder, results: Results) -> None:
+    figures = results.to_dict()
+    for name, text in (
+        ("results.json", json.dumps(figures, indent=2, allow_nan=False) + "\n"),
+        ("standings.csv", as_csv(sorted(figures["engines"], key=lambda engine: engine["rank"]))),
+        ("matches.csv", as_csv(figures["matches"])),
+        ("report.html", report_html(results)),
+    ):
+        write_atomically(folder.path / name, text.encode(errors="replace"))

@@ -1,0 +1,127 @@
+"""The generalized sequential probability ratio test, which stops a match once its result is clear."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log, sqrt
+from typing import Literal, Self
+
+from dsai.arena.checks import check_choice, check_number
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, score_of
+from dsai.errors import InputError, quoted
+
+Verdict = Literal["H0", "H1"]
+MAX_BOUND = 100
+_NEVER_SEEN = 0.001  # stands for a count of zero
+_PATH_POINTS = 512
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """Is the first engine's lead `elo0` (H0) or `elo1` (H1)? Raises InputError for unusable values."""
+
+    elo0: float
+    elo1: float
+    alpha: float = 0.05  # the chance of accepting H1 when H0 holds
+    beta: float = 0.05  # the chance of accepting H0 when H1 holds
+    model: str = "normalized"
+
+    def __post_init__(self) -> None:
+        for name in ("elo0", "elo1"):
+            check_number(f"sprt {name}", getattr(self, name), -MAX_BOUND, MAX_BOUND)
+        for name in ("alpha", "beta"):
+            check_number(f"sprt {name}", getattr(self, name), 1e-9, 0.49)
+        check_choice("sprt model", self.model, ("normalized", "logistic"))
+        if self.elo0 >= self.elo1:
+            raise InputError("the SPRT's elo0 must be below its elo1, as in 0,5")
+
+    @classmethod
+    def parse(cls, text: str, alpha: float = 0.05, beta: float = 0.05, model: str = "normalized") -> Self:
+        try:
+            elo0, elo1 = map(float, text.replace("−", "-").strip("[] ").split(","))
+        except ValueError:
+            raise InputError(f"the SPRT needs two bounds, as in 0,5, not {quoted(text)}") from None
+        return cls(elo0, elo1, alpha, beta, model)
+
+    @property
+    def lower(self) -> float:
+        return log(self.beta / (1 - self.alpha))
+
+    @property
+    def upper(self) -> float:
+        return log((1 - self.beta) / self.alpha)
+
+    def llr(self, pentanomial: Sequence[int]) -> float:
+        """The log-likelihood ratio of H1 to H0."""
+        counts = [count or _NEVER_SEEN for count in pentanomial]
+        total = sum(counts)
+        seen = [count / total for count in counts]
+        fit = _with_normalized_elo if self.model == "normalized" else _with_elo
+        under0, under1 = fit(seen, self.elo0), fit(seen, self.elo1)
+        return sum(count * log(p1 / p0) for count, p0, p1 in zip(counts, under0, under1, strict=True))
+
+
+class Trial:
+    """A test under way."""
+
+    def __init__(self, sprt: Sprt) -> None:
+        self.sprt = sprt
+        self.pairs = 0
+        self.llr = 0.0
+        self._marks = [(0, 0.0)]
+        self._stride = 1
+
+    def update(self, pentanomial: Sequence[int]) -> None:
+        """Call after each pair."""
+        self.pairs, self.llr = sum(pentanomial), self.sprt.llr(pentanomial)
+        if self.pairs % self._stride == 0:
+            self._marks.append((self.pairs, self.llr))
+        if len(self._marks) > _PATH_POINTS:
+            self._marks, self._stride = self._marks[::2], 2 * self._stride
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return "H1" if self.llr >= self.sprt.upper else "H0" if self.llr <= self.sprt.lower else None
+
+    @property
+    def path(self) -> list[tuple[int, float]]:
+        """Pairs and LLR from the start until now, thinned to a few hundred points."""
+        return [*(mark for mark in self._marks if mark[0] < self.pairs), (self.pairs, self.llr)]
+
+
+def _with_elo(seen: Sequence[float], elo: float) -> list[float]:
+    return _likeliest(seen, [score - score_of(elo) for score in PAIR_SCORES])
+
+
+def _with_normalized_elo(seen: Sequence[float], elo: float) -> list[float]:
+    """The bound is not linear in the distribution, so fit its tangent until the fit stands still."""
+    deviations = sqrt(2) * elo / NORMALIZED_ELO
+    fit = [0.2] * 5
+    for _ in range(100):
+        mean = sum(p * score for p, score in zip(fit, PAIR_SCORES, strict=True))
+        spread = sqrt(sum(p * (score - mean) ** 2 for p, score in zip(fit, PAIR_SCORES, strict=True)))
+        tangent = [x - 0.5 - deviations * (spread + (x - mean) ** 2 / spread) / 2 for x in PAIR_SCORES]
+        before, fit = fit, _likeliest(seen, tangent)
+        if max(abs(new - old) for new, old in zip(fit, before, strict=True)) < 1e-9:
+            break
+    return fit
+
+
+def _likeliest(seen: Sequence[float], values: Sequence[float]) -> list[float]:
+    """The distribution that makes `seen` likeliest, of those under which `values` average zero.
+
+    It is seen / (1 + x * values), for one x between two poles: Newton's method, held inside by bisection.
+    """
+    terms = list(zip(seen, values, strict=True))
+    low, high, x = -1 / max(values), -1 / min(values), 0.0
+    for _ in range(200):
+        average = slope = 0.0
+        for p, value in terms:
+            weighted = value / (1 + x * value)
+            average += p * weighted
+            slope += p * weighted * weighted
+        low, high = (x, high) if average > 0 else (low, x)
+        step = average / slope
+        if abs(step) < 1e-14 * (1 + abs(x)):
+            break
+        x = x + step if low < x + step < high else (low + high) / 2
+    return [p / (1 + x * value) for p, value in terms]

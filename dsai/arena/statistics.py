@@ -1,0 +1,80 @@
+"""What a set of samples says about strength. A sample is one side's mean score over the games of a deal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import erf, log, log10, sqrt
+from typing import Self
+
+Z95 = 1.959963984540054
+NORMALIZED_ELO = 800 / log(10)  # for each standard deviation of one game's score
+PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+def elo_of(score: float) -> float | None:
+    return 400 * log10(score / (1 - score)) if 0 < score < 1 else None
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+class Samples:
+    """Counts of each score, so that memory stays flat. A figure that they do not define is None."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[float] = Counter()
+
+    @classmethod
+    def of_pentanomial(cls, counts: Sequence[int]) -> Self:
+        samples = cls()
+        samples.counts += Counter(dict(zip(PAIR_SCORES, counts, strict=True)))
+        return samples
+
+    def __len__(self) -> int:
+        return self.counts.total()
+
+    @property
+    def pentanomial(self) -> list[int]:
+        return [self.counts[score] for score in PAIR_SCORES]
+
+    @property
+    def mean(self) -> float:
+        """A half while there are no samples."""
+        return sum(score * n for score, n in sorted(self.counts.items())) / len(self) if self else 0.5
+
+    @property
+    def variance(self) -> float:
+        if len(self.counts) < 2:
+            return 0.0
+        mean = self.mean
+        return sum((score - mean) ** 2 * n for score, n in sorted(self.counts.items())) / len(self)
+
+    @property
+    def error(self) -> float | None:
+        """Half the width of the mean's 95% interval. Samples that are all alike cannot give one."""
+        return Z95 * sqrt(self.variance / len(self)) if self.variance else None
+
+    @property
+    def elo(self) -> float | None:
+        return elo_of(self.mean) if self else None
+
+    @property
+    def elo_error(self) -> float | None:
+        if (error := self.error) is None:
+            return None
+        low, high = elo_of(self.mean - error), elo_of(self.mean + error)
+        return None if low is None or high is None else (high - low) / 2
+
+    @property
+    def normalized_elo(self) -> float | None:
+        return (self.mean - 0.5) / sqrt(2 * self.variance) * NORMALIZED_ELO if self.variance else None
+
+    @property
+    def normalized_elo_error(self) -> float | None:
+        return Z95 / sqrt(2 * len(self)) * NORMALIZED_ELO if self.variance else None
+
+    def superiority(self, even: float = 0.5) -> float | None:
+        """The likelihood that the true mean lies above what an equal player scores."""
+        if not self.variance:
+            return None
+        return (1 + erf((self.mean - even) / sqrt(2 * self.variance / len(self)))) / 2

@@ -1,0 +1,50 @@
+"""`dsai engine` and `dsai check-engine`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from dsai.cli.options import RulesOption
+
+
+def engine(
+    spec: Annotated[str, typer.Argument(metavar="SPEC", help="Such as best or level3.")] = "best",
+) -> None:
+    """Speak the engine protocol on standard input and output."""
+    from dsai.engines.protocol import serve
+    from dsai.engines.spec import create_engine
+
+    with create_engine(spec) as player:
+        serve(player, f"dsai {spec}", sys.stdin.buffer, sys.stdout.buffer)
+
+
+def check_engine(
+    command: Annotated[
+        list[str], typer.Argument(metavar="COMMAND", help='What starts it, such as "python3 mine.py".')
+    ],
+    rules: RulesOption = "standard",
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How late an answer may be.", show_default=False)
+    ] = None,
+) -> None:
+    """Tell what a program gets wrong about the engine protocol. Exits with 1 if a check fails."""
+    import os
+    import shlex
+
+    from dsai.arena.checks import check_number
+    from dsai.engines import checker
+    from dsai.game.rules import Rules
+
+    check_number("timeout", timeout, 0.01, 86_400)
+    words = [command[0].removeprefix("exec:"), *command[1:]]
+    is_whole_line = len(words) == 1 and not os.path.isfile(words[0])
+    failures = 0
+    for finding in checker.check_engine(
+        words[0] if is_whole_line else shlex.join(words), Rules.parse(rules), timeout
+    ):
+        print(f"{finding.grade:<5} {finding.rule}", *finding.details, sep="\n        ", flush=True)
+        failures += finding.grade == "FAIL"
+    print(f"{failures} of the checks failed." if failures else "The engine is ready for an event.")
+    if failures:
+        raise typer.Exit(1)

@@ -1,0 +1,130 @@
+"""The engine's end of the protocol in docs/protocol.md."""
+
+from collections.abc import Callable, Iterator
+from threading import Lock, Thread
+from typing import BinaryIO
+
+from dsai.engines.base import Engine, Limits
+from dsai.errors import InputError, quoted
+from dsai.game.position import Position
+
+MAX_LINE_BYTES = 100_000
+_LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9, "seed": 2**64 - 1}
+
+
+def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> None:
+    """Answer until `quit` or the end of the input."""
+    session = _Session(engine, name, answers)
+    try:
+        for line in _lines(requests):
+            command, rest = [*line.split(maxsplit=1), "", ""][:2]
+            if command == "quit":
+                return
+            session.obey(command, rest)
+        session.wait()  # a script that was piped in still wants its answer
+    finally:
+        session.stop()
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    while line := stream.readline(MAX_LINE_BYTES):
+        if len(line) < MAX_LINE_BYTES or line.endswith(b"\n"):
+            yield line.decode("utf-8-sig", errors="replace")
+            continue
+        while (rest := stream.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
+            pass
+        yield "overlong"
+
+
+class _Session:
+    """A search runs in a thread of its own, so that `stop` and `isready` are heard meanwhile."""
+
+    def __init__(self, engine: Engine, name: str, answers: BinaryIO) -> None:
+        self._engine, self._name, self._answers = engine, name, answers
+        self._speaking = Lock()
+        self._search: Thread | None = None
+        self._position: Position | None = None
+        self._seed: int | None = None
+
+    def obey(self, command: str, rest: str) -> None:
+        actions: dict[str, Callable[[], None]] = {
+            "dsi": self._introduce,
+            "isready": lambda: self._say("readyok"),
+            "setoption": lambda: self._set_option(rest.split()),
+            "newgame": self._new_game,
+            "position": lambda: self._set_position(rest),
+            "go": lambda: self._go(rest.split()),
+            "stop": self.stop,
+            "overlong": self._refuse_overlong,
+        }
+        try:
+            actions.get(command, lambda: None)()
+        except InputError as error:
+            self._complain(error, was_go=command == "go")
+
+    def wait(self) -> None:
+        if self._search:
+            self._search.join()
+
+    def stop(self) -> None:
+        while self._search and self._search.is_alive():  # once is not enough if it has yet to begin
+            self._engine.stop()
+            self._search.join(0.005)
+
+    def _introduce(self) -> None:
+        identity = [f"id {key} {value}" for key, value in self._engine.identity.items()]
+        self._say(f"id name {self._name}", *identity, "option name seed type spin", "dsiok")
+
+    def _set_option(self, words: list[str]) -> None:
+        if words[:3] == ["name", "seed", "value"]:
+            self._seed = _whole_number("seed", " ".join(words[3:]))
+            self.wait()
+            self._engine.new_game(self._seed)
+
+    def _new_game(self) -> None:
+        self.wait()
+        self._position = None
+        self._engine.new_game(self._seed)
+
+    def _set_position(self, text: str) -> None:
+        self._position = None  # so that a refused position is never answered for with the one before
+        self._position = Position.parse(text)
+
+    def _refuse_overlong(self) -> None:
+        self._position = None
+        raise InputError(f"a line must be shorter than {MAX_LINE_BYTES:,} bytes")
+
+    def _go(self, words: list[str]) -> None:
+        self.wait()
+        if self._position is None:
+            raise InputError("`go` needs a position first")
+        following = zip(words, [*words[1:], ""], strict=False)
+        given = {word: _whole_number(word, value) for word, value in following if word in _LARGEST}
+        ms, nodes, depth = (max(1, given[k]) if k in given else None for k in ("movetime", "nodes", "depth"))
+        limits = Limits(ms, nodes, depth, given.get("time"), given.get("inc", 0))
+        self._search = Thread(target=self._answer, args=(self._position, limits))
+        self._search.start()
+
+    def _answer(self, position: Position, limits: Limits) -> None:
+        try:
+            self._say(f"bestmove {self._engine.choose(position, limits)}")
+        except InputError as error:
+            self._complain(error, was_go=True)
+        except BrokenPipeError:
+            pass  # nobody is listening any more
+
+    def _complain(self, error: InputError, was_go: bool) -> None:
+        self._say(f"error {error}", *["bestmove none"] * was_go)
+
+    def _say(self, *lines: str) -> None:
+        with self._speaking:
+            self._answers.write(
+                "".join(" ".join(line.split()) + "\n" for line in lines).encode(errors="replace")
+            )
+            self._answers.flush()
+
+
+def _whole_number(name: str, text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 20 and int(text) <= _LARGEST[name]):
+        raise InputError(f"{name} must be a whole number from 0 to {_LARGEST[name]}, not {quoted(text)}")
+    return int(text)
