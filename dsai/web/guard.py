@@ -1,0 +1,63 @@
+"""Keeps other web sites away from the local server, and requests small."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_REQUEST_BYTES = 10**6
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",  # so that an upgrade never meets last release's scripts
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, host: str) -> None:
+        self._app = app
+        self._host = host.lower()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        app = self._app
+        if scope["type"] == "http" and (objection := self._objection(Headers(scope=scope), scope["path"])):
+            app = JSONResponse({"error": objection[1]}, objection[0])
+        await app(scope, receive, send_with_headers)
+
+    def _objection(self, headers: Headers, path: str) -> tuple[int, str] | None:
+        host = headers.get("host", "")
+        if not self._is_ours(host):
+            return 403, "this server does not answer to that host name"
+        foreign = path.startswith("/api/") and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
+            return 403, "requests from other sites are refused"
+        if "transfer-encoding" in headers:
+            return 411, "a request must state its length"
+        if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
+            return 413, f"the table takes at most {MAX_REQUEST_BYTES // 10**6} MB at a time"
+        return None
+
+    def _is_ours(self, host: str) -> bool:
+        """Another site can point a name of its own at this machine, but it cannot own a bare address."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if name in ("localhost", self._host):
+                return True
+            return ip_address(name).is_loopback or not is_loopback(self._host)
+        except ValueError:
+            return False
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False

@@ -1,0 +1,91 @@
+"""Starts the local server and opens the table."""
+
+import os
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from dsai.errors import InputError, quoted
+from dsai.files import data_folder
+
+DEFAULT_PORT = 8752
+LOOPBACK = "127.0.0.1"
+
+
+def serve(
+    port: int | None = None,
+    host: str = LOOPBACK,
+    open_browser: bool = True,
+    new_game: dict[str, Any] | None = None,
+) -> None:
+    """Serve the table until interrupted. With no `port` it takes a free one. Raises InputError.
+
+    The page opens on the last game, unless `new_game` has any of `rules`, `deal`, `level` and `seat`.
+    """
+    with listen(host, port) as listener:
+        shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+        address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
+        print(f"The table is at {address}", flush=True)
+        if open_browser:  # it starts while the server does, and its first request waits on the socket
+            Thread(target=_open_browser, args=[address], daemon=True).start()
+
+        import uvicorn
+
+        from dsai.web.app import create_app
+        from dsai.web.guard import is_loopback
+
+        if not is_loopback(host):
+            print("Anyone who can reach this address can see and play your games.", file=sys.stderr)
+        print("Every move is saved. Press Ctrl+C to stop.", file=sys.stderr)
+        folder = data_folder() / "table"
+        if new_game:
+            _deal(folder, **new_game)
+        app = create_app(folder, host)
+        config = uvicorn.Config(
+            app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=15
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """The browser keeps settings by port, so the fallbacks are the same ones each time."""
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError("a port must be 0 to 65535")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in [*range(DEFAULT_PORT, DEFAULT_PORT + 10), 0] if port is None else [port]:
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except (OSError, TypeError, UnicodeError) as error:
+            code = getattr(error, "errno", None) or 0
+            reason = os.strerror(code).lower() if code > 0 else "there is no such address"
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
+            return listener
+    raise InputError(f"cannot listen on {quoted(host)}{'' if port is None else f', port {port}'}: {reason}")
+
+
+def _deal(
+    folder: Path, rules: str = "standard", deal: int | None = None, level: int = 3, seat: int = 1
+) -> None:
+    from dsai.game.referee import Game
+    from dsai.web.saves import Saves
+    from dsai.web.seats import Seat
+    from dsai.web.sitting import Particulars
+
+    game = Game(deal, rules)
+    seats = [Seat(level=None if number == seat else f"level{level}") for number in game.rules.seats]
+    Saves(folder).create(game, Particulars(seats=seats, secret=deal is None))
+
+
+def _open_browser(address: str) -> None:
+    # With no screen, `webbrowser` would start a text browser in this very terminal.
+    has_screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(
+        os.environ
+    )
+    if not (has_screen and webbrowser.open(address)):
+        print("No browser could be started: open that address in one.", file=sys.stderr)

@@ -1,0 +1,185 @@
+// Where everything lies, for a table of any size. Lengths without a unit are in card widths.
+
+import { range } from "./dom.js";
+import { deckOf } from "./frames.js";
+import { RANKS } from "./words.js";
+
+export const TALL = 1.4;
+const PITCH = 1.1; // from one column to the next
+const MARGIN = 0.16; // around the cards on a mat
+const FAN = { loose: 0.38, tight: 0.335 }; // how much of a covered card shows
+const HIDDEN_FAN = { loose: 0.17, tight: 0.06 };
+const LINE_PX = 26; // a name plate that is a single line
+const HEAD = TALL + 0.3; // a row of stock and waste above the columns
+
+const across = (cards) => (cards - 1) * PITCH + 1 + 2 * MARGIN;
+const length = ({ hidden, cards }, fit) => hidden * HIDDEN_FAN[fit] + Math.max(0, cards.length - 1) * FAN[fit] + TALL;
+
+/** The height that a layout's columns need. The floor keeps the table still through most of a game. */
+const depth = (layout, floor) => Math.max(floor, ...layout.columns.map((column) => length(column, "tight"))) + 2 * MARGIN;
+
+class Plan {
+  cards = [];
+  spots = [];
+  plates = [];
+  mats = [];
+
+  constructor(frame) {
+    this.frame = frame;
+  }
+
+  spot(kind, deck, number, x, y, w, more = {}) {
+    const id = [kind, deck, number].filter((part) => part !== null).join("-");
+    const spot = { id, kind, deck, number, x, y, w, h: w * TALL, cards: [], ...more };
+    this.spots.push(spot);
+    return spot;
+  }
+
+  lay(spot, deck, card, dx, dy, more = {}) {
+    const z = spot.cards.length;
+    const key = card ? `${deck}-${card}` : `${spot.id}-${z}`;
+    const item = { key, card, deck, spot, z, x: spot.x + dx * spot.w, y: spot.y + dy * spot.w, w: spot.w, ...more };
+    spot.cards.push(item);
+    this.cards.push(item);
+  }
+
+  columns(deck, x, y, w, room) {
+    this.frame.layouts[deck - 1].columns.forEach((column, index) => {
+      const spot = this.spot("column", deck, index + 1, x + index * PITCH * w, y, w, { reach: room });
+      const [loose, tight] = [length(column, "loose"), length(column, "tight")];
+      const slack = loose > room / w ? Math.max(0, (room / w - tight) / (loose - tight)) : 1;
+      let dy = 0;
+      for (const card of [...Array(column.hidden).fill(null), ...column.cards]) {
+        this.lay(spot, deck, card, 0, dy);
+        spot.h = (dy + TALL) * w;
+        const fan = card ? FAN : HIDDEN_FAN;
+        dy += fan.tight + slack * (fan.loose - fan.tight);
+      }
+    });
+  }
+
+  /** The stock, and the waste either beside it or below it. */
+  talon(deck, x, y, w, beside) {
+    const { stock, waste } = this.frame.layouts[deck - 1];
+    const pile = this.spot("stock", deck, null, x, y, w);
+    for (const n of range(Math.min(3, stock.length))) this.lay(pile, deck, null, 0, -0.025 * n);
+    if (stock.length) pile.cards.at(-1).tally = stock.length;
+    const spot = this.spot("waste", deck, null, beside ? x + PITCH * w : x, beside ? y : y + (TALL + 0.1) * w, w);
+    const shown = waste.slice(-4);
+    const spread = Math.min(shown.length, this.frame.draw);
+    shown.forEach((card, index) => {
+      const step = Math.max(0, index - (shown.length - spread));
+      this.lay(spot, deck, card, beside ? 0.38 * step : 0, beside ? 0 : FAN.tight * step, { buried: index < shown.length - 1 });
+    });
+    const top = spot.cards.at(-1) ?? spot;
+    Object.assign(spot, { span: top.x - spot.x + w, h: top.y - spot.y + TALL * w });
+  }
+
+  foundations(x, y, w, perRow) {
+    this.frame.piles.forEach(({ suit, owners }, index) => {
+      const [file, row] = [index % perRow, Math.floor(index / perRow)];
+      const spot = this.spot("pile", null, index, x + file * PITCH * w, y + row * (TALL + 0.1) * w, w, { suit });
+      owners.forEach((owner, rank) => {
+        if (rank >= owners.length - 2) this.lay(spot, deckOf(this.frame, owner), RANKS[rank] + suit, 0, 0, { owner });
+      });
+    });
+  }
+
+  centredFoundations(width, y, w, perRow) {
+    this.foundations((width - (across(perRow) - 2 * MARGIN) * w) / 2, y, w, perRow);
+  }
+
+  /** A layout as in Klondike, with the stock and waste above the columns. */
+  roomyMat(deck, x, y, w, h) {
+    const [left, top] = [x + MARGIN * w, y + MARGIN * w * 1.3];
+    this.mats.push({ deck, x, y, w: across(7) * w, h });
+    this.talon(deck, left, top, w, true);
+    this.columns(deck, left, top + HEAD * w, w, h - (HEAD + 2.3 * MARGIN) * w);
+    return { x: left + 3 * PITCH * w, y: top, w: (3 * PITCH + 1) * w, h: TALL * w };
+  }
+
+  /** A layout for where height is short: the stock and waste stand beside the columns. */
+  lowMat(deck, box) {
+    const need = depth(this.frame.layouts[deck - 1], this.frame.draw === 3 ? 3.6 : 2.9);
+    const w = Math.min(box.w / across(8.1), (box.h - LINE_PX) / need);
+    const [left, top] = [box.x + (box.w - (across(8.1) - 2 * MARGIN) * w) / 2, box.y + LINE_PX + MARGIN * w];
+    this.mats.push({ deck, ...box });
+    this.plates.push({ seat: deck, x: box.x + 8, y: box.y + 3, w: box.w - 16, h: LINE_PX - 2, line: true });
+    this.talon(deck, left, top, w, false);
+    this.columns(deck, left + 1.1 * PITCH * w, top, w, box.h - LINE_PX - 2 * MARGIN * w);
+  }
+}
+
+function shared(plan, width, height, gap) {
+  const { frame } = plan;
+  const top = gap + 40 + gap;
+  const w = Math.min((width - 2 * gap) / across(7), (height - top - gap) / (HEAD + depth(frame.layouts[0], 4.2)));
+  const x = (width - across(7) * w) / 2;
+  const corner = plan.roomyMat(1, x, top, w, height - top - gap);
+  plan.foundations(corner.x, corner.y, w, 4);
+  const each = (across(7) * w + gap) / frame.scores.length;
+  frame.scores.forEach((_, n) =>
+    plan.plates.push({ seat: n + 1, x: x + n * each, y: gap, w: each - gap, h: 40, line: true, boxed: true }),
+  );
+}
+
+/** A wide table: the foundations along the top, the near player on the left, the others on the right. */
+function sideBySide(plan, width, height, gap, near, others) {
+  const { layouts, piles } = plan.frame;
+  const roomy = others.length === 1 ? [near, ...others] : [near];
+  const need = Math.max(...roomy.map((deck) => depth(layouts[deck - 1], 3.6)));
+  const w = Math.min((width - 3 * gap) / 2 / across(7), (height - 4 * gap) / (TALL + HEAD + need));
+  const pileWidth = Math.min(w * (others.length === 1 && height / w > 9.6 ? 1.2 : 1), (width - 2 * gap) / across(piles.length));
+  const top = 3 * gap + TALL * pileWidth;
+  const [matWidth, matHeight] = [across(7) * w, height - top - gap];
+  const left = (width - gap) / 2 - matWidth;
+  plan.centredFoundations(width, 1.5 * gap, pileWidth, piles.length);
+  roomy.forEach((deck, n) => {
+    const corner = plan.roomyMat(deck, left + n * (matWidth + gap), top, w, matHeight);
+    plan.plates.push({ seat: deck, ...corner });
+  });
+  if (others.length === 1) return;
+  const needs = others.map((deck) => depth(layouts[deck - 1], 3.3));
+  const unit = (matHeight + gap - others.length * (gap + LINE_PX)) / needs.reduce((a, b) => a + b);
+  let y = top;
+  others.forEach((deck, n) => {
+    const h = LINE_PX + needs[n] * unit;
+    plan.lowMat(deck, { x: left + matWidth + gap, y, w: matWidth, h });
+    y += h + gap;
+  });
+}
+
+/** An upright table: the others at the top, the foundations in the middle, the near player at the bottom. */
+function faceToFace(plan, width, height, gap, near, others) {
+  const { layouts, piles } = plan.frame;
+  const inner = width - 2 * gap;
+  const files = Math.min(2, others.length);
+  const rows = Math.ceil(others.length / files);
+  const perRow = piles.length === 16 ? 8 : piles.length;
+  const pileRows = piles.length / perRow;
+  const pileWidth = Math.min(inner / across(perRow), height / (pileRows === 1 ? 11 : 19));
+  const band = pileRows * (TALL + 0.1) * pileWidth + 2 * gap;
+  const farNeed = Math.max(...others.map((deck) => depth(layouts[deck - 1], 3.4))) / files;
+  const nearNeed = depth(layouts[near - 1], 4);
+  const unit = (height - band - (rows + 1) * (gap + LINE_PX)) / (rows * farNeed + nearNeed);
+  const [farWidth, farHeight] = [(inner + gap) / files - gap, LINE_PX + farNeed * unit];
+  others.forEach((deck, n) => {
+    const alone = n === others.length - 1 && n % files === 0;
+    const x = alone ? (width - farWidth) / 2 : gap + (n % files) * (farWidth + gap);
+    plan.lowMat(deck, { x, y: gap + Math.floor(n / files) * (farHeight + gap), w: farWidth, h: farHeight });
+  });
+  const middle = rows * (farHeight + gap);
+  plan.centredFoundations(width, middle + gap + 0.05 * pileWidth, pileWidth, perRow);
+  plan.lowMat(near, { x: gap, y: middle + band, w: inner, h: height - middle - band - gap });
+}
+
+/** Lay a frame out in pixels, with the seat `near` in the place of honour. */
+export function arrange(frame, width, height, near) {
+  const plan = new Plan(frame);
+  const gap = Math.max(5, Math.min(width, height) / 55);
+  const decks = frame.layouts.length;
+  const others = range(decks - 1).map((n) => ((near + n) % decks) + 1);
+  if (decks === 1) shared(plan, width, height, gap);
+  else (width > 1.05 * height ? sideBySide : faceToFace)(plan, width, height, gap, near, others);
+  return plan;
+}

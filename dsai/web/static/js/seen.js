@@ -1,0 +1,38 @@
+// Every card that has been face up is known to everyone, so nobody has to remember them.
+
+import { emblem, picturedCard } from "./art.js";
+import { html } from "./dom.js";
+import { deckOf } from "./frames.js";
+import { converse } from "./messages.js";
+import { count, RANKS, spoken, SUITS } from "./words.js";
+
+const row = (title, cards, deck) =>
+  cards.length > 0 &&
+  html(
+    "div",
+    {},
+    html("small", {}, title),
+    html("div", { class: "card-row", role: "img", "aria-label": cards.map(spoken).join(", ") }, cards.map((card) => picturedCard(card, deck))),
+  );
+
+function unseen(frame, deck) {
+  const { columns, waste, stock } = frame.layouts[deck - 1];
+  const up = frame.piles.flatMap(({ suit, owners }) => owners.map((seat, rank) => deckOf(frame, seat) === deck && RANKS[rank] + suit));
+  const seen = new Set([...columns.flatMap(({ cards }) => cards), ...waste, ...stock, ...up]);
+  return SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit)).filter((card) => !seen.has(card));
+}
+
+export function seenDialog({ frame, names, near }) {
+  const sections = frame.layouts.map(({ waste, stock }, n) => {
+    const missing = unseen(frame, n + 1);
+    return html(
+      "section",
+      {},
+      frame.layouts.length > 1 && html("h3", { class: "seat" }, emblem(n + 1), names[n]),
+      row("Waste, top card first", waste.toReversed(), n + 1),
+      stock.some(Boolean) ? row("Stock, next card first", stock, n + 1) : html("p", {}, html("small", {}, `Stock: ${count(stock.length, "unknown card")}`)),
+      row(`Not seen yet: ${count(missing.length, "card")}, in no known order`, missing, n + 1),
+    );
+  });
+  return converse("Seen cards", () => [...sections.slice(near - 1), ...sections.slice(0, near - 1)], "wide");
+}

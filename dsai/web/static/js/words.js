@@ -1,0 +1,50 @@
+// Cards and moves in their written form, and how to say things to the player.
+
+export const RANKS = [..."A23456789TJQK"];
+export const SUITS = [..."CDHS"];
+export const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+
+export const pretty = ([rank, suit]) => (rank === "T" ? "10" : rank) + SIGNS[suit];
+export const spoken = (card) => (card ? `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}` : "unknown card");
+
+/** The same sentence with each card spelt out, as screen readers make little of suit signs. */
+export const spellCards = (text) =>
+  text.replace(/(10|[2-9AJQK])([♣♦♥♠])/g, (_, rank, sign) =>
+    spoken(rank.replace("10", "T") + SUITS.find((suit) => SIGNS[suit] === sign)),
+  );
+
+/** A move's card and where it goes ("1" to "7", or "F"). `end` and `done` have neither. */
+export function parts(move) {
+  const [card, to] = move.split("-");
+  return to ? { card, to } : {};
+}
+
+export function shortMove(move, frame) {
+  const { card, to } = parts(move);
+  if (card) return `${pretty(card)} ${to === "F" ? "up" : `to column ${to}`}`;
+  return move === "done" ? "Done" : frame.mode === "turns" ? "End the turn" : "Turn a card";
+}
+
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => capital(text) + (/[.!?…]$/.test(text) ? "" : ".");
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+export function verdict(winners, names) {
+  if (winners.length === names.length) return "A draw";
+  const who = listed(winners.map((seat) => names[seat - 1]));
+  return winners.length > 1 ? `${who} share the win` : who === "You" ? "You win" : `${who} wins`;
+}
+
+export const ENDINGS = {
+  out: "The last card went up.",
+  blocked: "The game is blocked, so the cards on the foundations decide.",
+  resigned: "The game was resigned.",
+  forfeit: "The game was forfeited.",
+};
+
+export const AIDS = { hints: "hints", undo: "undo", tutor: "tutor", retry: "second try" };
