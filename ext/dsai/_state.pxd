@@ -88,7 +88,7 @@ cdef inline Cards waste_top(const Layout* layout) noexcept nogil:
 
 cdef inline int column_of(const Layout* layout, int card) noexcept nogil:
     """The column of a face-up card, found without a branch."""
-    cdef const Cards* run = layout.run
+    cdef const Cards* run = &layout.run[0]
     cdef Cards odd = run[1] | run[3] | run[5]
     cdef Cards twos = run[2] | run[3] | run[6]
     cdef Cards fours = run[4] | run[5] | run[6]

@@ -1,0 +1,105 @@
+"""The frame of a search, and the net's opinion without one."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+
+from dsai._board cimport Board
+from dsai._judge cimport draw_chance, eagerness, evaluate, start_judge, worth
+from dsai._plans cimport make_plan, next_step, prepares, sensible_plans, tidy
+from dsai._random cimport mix
+from dsai._rules cimport Move, move_cards
+from dsai._state cimport copy_state, state_key
+
+cdef extern from "portable.h" nogil:
+    double seconds_now "dsai_seconds" ()
+
+cdef enum:
+    STEPS_PER_CLOCK = 8
+
+cdef double POLL_SECONDS = 0.05  # looking for Ctrl-C takes the GIL, so we do it seldom
+
+
+def estimate(Net net not None, Board board not None, int seat):
+    """The expected result, the chance of a shared win and the expected lead, without search."""
+    cdef Judge judge
+    if not 0 <= seat < board.state.rules.players:
+        raise ValueError("there is no such seat")
+    start_judge(&judge, net.weights)
+    cdef Value value = evaluate(&judge, &board.state, seat)
+    return value.win, draw_chance(&judge, &board.state, seat), value.margin
+
+
+cdef tuple steps_of(const State* start, Plan plan):
+    cdef State s = start[0]
+    cdef Move step = next_step(&s, plan)
+    if not prepares(step, plan):
+        return (step,)
+    move_cards(&s, step)
+    return step, next_step(&s, plan)
+
+
+cdef class Search:
+    """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
+
+    def __init__(self, Net net):
+        self.net = net
+
+    def run(self, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth, bint thorough):
+        """Returns (moves, win, margin, error, rank) for each plan, the nodes and the depth."""
+        cdef double start = seconds_now()
+        cdef State child
+        cdef int i
+        if not board.legal_moves():
+            raise ValueError("there is no move to choose")
+        if self.running:
+            raise RuntimeError("an engine can run one search at a time")
+        self.running, self.halted, self.interruption = True, False, None
+        self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
+        self.max_nodes, self.max_depth, self.depth, self.thorough = nodes, depth, 1, thorough
+        start_judge(&self.judge, self.net.weights if self.net is not None else NULL)
+        with nogil:
+            self.root = board.state
+            tidy(&self.root)
+            self.seat = self.root.turn
+            self.random = mix(seed) ^ state_key(&self.root)
+            self.count = sensible_plans(&self.root, self.plans)
+            for i in range(self.count):
+                copy_state(&child, &self.root)
+                make_plan(&child, self.plans[i])
+                self.verdicts[i].value = evaluate(&self.judge, &child, self.seat)
+                self.verdicts[i].rank = worth(self.verdicts[i].value) + eagerness(self.plans[i])
+                self.verdicts[i].error = 0
+            if self.count > 1 or thorough:
+                self.think()
+        self.running = False
+        if self.interruption is not None:
+            raise self.interruption
+        report = []
+        for i in range(self.count):
+            verdict = self.verdicts[i]
+            win = min(max(verdict.value.win, 0), 1)
+            report.append((steps_of(&board.state, self.plans[i]), win, verdict.value.margin, verdict.error, verdict.rank))
+        return report, self.judge.calls, self.depth
+
+    cdef void think(self) noexcept nogil:
+        pass
+
+    cdef bint must_stop(self) noexcept nogil:
+        cdef double now
+        self.halted |= self.stopped or self.judge.calls >= self.max_nodes
+        self.steps_to_clock -= 1
+        if self.steps_to_clock < 0:
+            self.steps_to_clock = STEPS_PER_CLOCK
+            now = seconds_now()
+            self.halted |= now >= self.deadline
+            if now >= self.next_poll:
+                self.next_poll = now + POLL_SECONDS
+                self.poll_signals()
+        return self.halted
+
+    cdef void poll_signals(self) noexcept nogil:
+        with gil:
+            try:
+                PyErr_CheckSignals()
+            except BaseException as interruption:
+                self.interruption, self.halted = interruption, True
