@@ -1,19 +1,105 @@
-"""Engine specs."""
+"""Engine specs: `NAME` or `NAME:key=value,key=value`."""
 
+import math
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from dsai._expectimax import Expectimax
+from dsai._mcts import Mcts
+from dsai._playouts import POLICIES
+from dsai._rollouts import Rollouts
+from dsai._search import Search
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
-from dsai.errors import unknown_name
+from dsai.engines.levels import LEVELS, CarelessEngine
+from dsai.engines.searchers import SearchEngine, Settings
+from dsai.engines.weights import Weights, shipped_weights
+from dsai.errors import InputError, quoted, unknown_name
 
-NAMES = ("random", "greedy", "book")
+MAX_SPEC = 4096
+_RANGES = {"ms": (0.01, 10**9), "nodes": (1, 10**15), "depth": (1, 250), "threads": (1, 64), "seed": (0, 2**64 - 1)}
+_SEARCH_KEYS = ("ms", "nodes", "threads", "seed", "weights")
+# Each searcher's searches by the value of `eval`, the default first.
+_SEARCHES: dict[str, dict[str, Callable[[], Search]]] = {
+    "expectimax": {"net": Expectimax, "hand": Expectimax},
+    "mcts": {
+        "net": Mcts,
+        "hand": Mcts,
+        "playout": partial(Mcts, POLICIES["greedy"]),
+        "random": partial(Mcts, POLICIES["random"]),
+    },
+    "rollout": {"net": Rollouts},
+}
+_BEST = Mcts
+_LEVELS = {level.name: level for level in LEVELS}
+_KEYS = {
+    **dict.fromkeys(POLICIES, ("seed",)),
+    "expectimax": (*_SEARCH_KEYS, "eval", "depth"),
+    "mcts": (*_SEARCH_KEYS, "eval"),
+    "rollout": (*_SEARCH_KEYS, "eval"),
+    **dict.fromkeys(("best", *_LEVELS), _SEARCH_KEYS),
+}
 
 
 def create_engine(spec: str) -> Engine:
-    """Make the engine that a spec names. Raises InputError."""
-    name, _, rest = spec.strip().partition(":")
+    """Make the engine that a spec names, such as `best:ms=10`. Raises InputError."""
+    if len(spec) > MAX_SPEC:
+        raise InputError(f"an engine spec has at most {MAX_SPEC} characters")
+    name, _, rest = spec.partition(":")
+    name = name.strip().lower()
     if name == "exec":
-        from dsai.engines.outside import OutsideEngine
+        from dsai.engines.outside import OutsideEngine  # processes and threads are slow to import
 
         return OutsideEngine(rest)
-    if name not in NAMES:
-        raise unknown_name("engine", name, NAMES)
-    return Baseline(name)
+    if name not in _KEYS:
+        raise unknown_name("engine", name, [*_KEYS, "exec"])
+    options = _read_options(name, rest)
+    if name in POLICIES:
+        return Baseline(name, options.get("seed"))
+    if level := _LEVELS.get(name):
+        if not options.keys() & {"ms", "nodes"}:
+            options["nodes"] = level.nodes
+        search = _BEST if level.nodes > 1 else Search
+        return CarelessEngine(search, _settings(options, level.evaluator), level.careless)
+    searches = _SEARCHES.get(name, {"net": _BEST})
+    evaluator = options.pop("eval", "net").lower()
+    if evaluator not in searches:
+        raise unknown_name(f"{name} eval", evaluator, searches)
+    return SearchEngine(searches[evaluator], _settings(options, evaluator))
+
+
+def _read_options(name: str, text: str) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for item in filter(str.strip, text.split(",")):
+        key, _, value = (part.strip() for part in item.partition("="))
+        key = key.lower()
+        if key not in _KEYS[name]:
+            raise unknown_name(f"{name} option", key, _KEYS[name])
+        if not value or "\0" in value:
+            raise InputError(f"the {name} option {key} needs a value, as in {key}=…")
+        if key in options:
+            raise InputError(f"the {name} option {key} is given twice")
+        options[key] = _number(key, value) if key in _RANGES else value
+    return options
+
+
+def _number(key: str, text: str) -> float:
+    low, high = _RANGES[key]
+    number: float = math.nan
+    if re.fullmatch(r"[0-9]{1,20}", text):
+        number = int(text)
+    elif key == "ms" and re.fullmatch(r"[0-9]*\.[0-9]+", text):
+        number = float(text)
+    if not low <= number <= high:
+        kind = "a number" if key == "ms" else "a whole number"
+        raise InputError(f"{key} must be {kind} from {low:,} to {high:,}, not {quoted(text)}")
+    return number
+
+
+def _settings(options: dict[str, Any], evaluator: str) -> Settings:
+    path = options.pop("weights", None)
+    weights = Weights(Path(path)) if path else None  # a bad file is an error even where it would go unused
+    return Settings(**options, weights=(weights or shipped_weights()) if evaluator == "net" else None)

@@ -11,7 +11,6 @@ from libc.string cimport memset
 from dsai._deals cimport Deal, determinize, due_card
 from dsai._habits cimport liking
 from dsai._judge cimport Value, eagerness, evaluate, worth
-from dsai._net cimport Net
 from dsai._plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
 from dsai._policies cimport play_out
 from dsai._random cimport Random, mix
@@ -56,8 +55,8 @@ cdef class Mcts(Search):
         if not self.nodes:
             raise MemoryError
 
-    def __init__(self, Net net, int playout=NO_PLAYOUT):
-        self.net, self.playout = net, playout
+    def __init__(self, int playout=NO_PLAYOUT):
+        self.playout = playout
         self.explore = 0.05 if playout == NO_PLAYOUT else 0.5
         self.steady, self.common = 1, 1
 

@@ -3,7 +3,6 @@
 from libc.stdint cimport int64_t
 
 from dsai._judge cimport Judge, Value
-from dsai._net cimport Net
 from dsai._plans cimport MAX_PLANS, Plan
 from dsai._random cimport Random
 from dsai._state cimport State
@@ -15,7 +14,6 @@ cdef struct Verdict:
 
 
 cdef class Search:
-    cdef Net net
     cdef Judge judge  # its `calls` are the nodes that limits speak of
     cdef Random random
     cdef State root

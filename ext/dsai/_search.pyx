@@ -5,6 +5,7 @@ from libc.stdint cimport uint64_t
 
 from dsai._board cimport Board
 from dsai._judge cimport draw_chance, eagerness, evaluate, start_judge, worth
+from dsai._net cimport Net
 from dsai._plans cimport make_plan, next_step, prepares, sensible_plans, tidy
 from dsai._random cimport mix
 from dsai._rules cimport Move, move_cards
@@ -41,10 +42,7 @@ cdef tuple steps_of(const State* start, Plan plan):
 cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
-    def __init__(self, Net net):
-        self.net = net
-
-    def run(self, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth, bint thorough):
+    def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth, bint thorough):
         """Returns (moves, win, margin, error, rank) for each plan, the nodes and the depth."""
         cdef double start = seconds_now()
         cdef State child
@@ -56,7 +54,7 @@ cdef class Search:
         self.running, self.halted, self.interruption = True, False, None
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
         self.max_nodes, self.max_depth, self.depth, self.thorough = nodes, depth, 1, thorough
-        start_judge(&self.judge, self.net.weights if self.net is not None else NULL)
+        start_judge(&self.judge, net.weights if net is not None else NULL)
         with nogil:
             self.root = board.state
             tidy(&self.root)

@@ -1,0 +1,3 @@
+from dsai._search import Search
+
+class Expectimax(Search): ...

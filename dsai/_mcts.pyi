@@ -1,0 +1,4 @@
+from dsai._search import Search
+
+class Mcts(Search):
+    def __init__(self, playout: int = ...) -> None: ...

@@ -1,0 +1,10 @@
+from dsai._board import Board
+from dsai._net import Net
+
+def estimate(net: Net, board: Board, seat: int) -> tuple[float, float, float]: ...
+
+class Search:
+    stopped: bool
+    def run(
+        self, net: Net | None, board: Board, seed: int, seconds: float, nodes: int, depth: int, thorough: bool
+    ) -> tuple[list[tuple[tuple[int, ...], float, float, float, float]], int, int]: ...

@@ -1,0 +1,19 @@
+"""The net's opinion of a position, without search."""
+
+from typing import NamedTuple
+
+from dsai import _search
+from dsai.engines.weights import net_name, shipped_weights
+from dsai.game.position import Position
+
+
+class Estimate(NamedTuple):
+    win: float  # the expected result, 0 to 1
+    draw: float  # the chance of sharing the win
+    margin: float  # the expected lead in cards at the end
+
+
+def estimate(position: Position, seat: int) -> Estimate:
+    """For one seat. Where a card is due, this is the mean over what it could be."""
+    net = shipped_weights().net(net_name(position.rules))
+    return Estimate(*_search.estimate(net, position._board, position._index(seat)))

@@ -1,0 +1,136 @@
+"""The engines that search: limits, threads and plans around the compiled searches."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from statistics import fmean
+from time import perf_counter
+
+from dsai._net import Net
+from dsai._search import Search
+from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher
+from dsai.engines.weights import Weights, net_name
+from dsai.errors import InputError
+from dsai.game.cards import MOVES, Move
+from dsai.game.position import Position
+
+DEFAULT_MS = 100
+_UNLIMITED_NODES = 2**62
+_UNLIMITED_DEPTH = 1000
+_Report = tuple[list[tuple[tuple[int, ...], float, float, float, float]], int, int]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What every searcher's spec can say."""
+
+    ms: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    threads: int = 1
+    seed: int = 0
+    weights: Weights | None = None  # None where the search needs no net
+
+
+class SearchEngine(Searcher):
+    """With several threads, each runs a search of its own on other samples, and their verdicts are averaged."""
+
+    def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
+        self._settings = settings
+        self._searches = [make_search() for _ in range(settings.threads)]
+        self._helpers = ThreadPoolExecutor(settings.threads - 1) if settings.threads > 1 else None
+        self.new_game()
+
+    def new_game(self, seed: int | None = None) -> None:
+        digest = blake2b(f"{self._settings.seed} {seed}".encode(), digest_size=7).digest()
+        self._seed = int.from_bytes(digest)
+        self._prepared: tuple[object, Move] | None = None
+
+    @property
+    def identity(self) -> dict[str, str]:
+        weights = self._settings.weights
+        return super().identity | ({"weights": weights.checksum} if weights else {})
+
+    def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
+        # A second search might change its mind in the middle of a plan, and move a card to and fro.
+        prepared, self._prepared = self._prepared, None
+        if prepared and prepared[0] == position.layout(position.turn) and prepared[1] in position.legal_moves():
+            return prepared[1]
+        plans = position.plans()
+        plan = plans[0] if len(plans) == 1 else self._choose_plan(position, limits)
+        if len(plan) > 1:
+            self._prepared = position.after(plan[0]).layout(position.turn), plan[1]
+        return plan[0]
+
+    def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
+        return self._analyse(position, limits, thorough=True)
+
+    def stop(self) -> None:
+        for search in self._searches:
+            search.stopped = True
+
+    def close(self) -> None:
+        if self._helpers:
+            self._helpers.shutdown()
+
+    def _choose_plan(self, position: Position, limits: Limits) -> tuple[Move, ...]:
+        return self._analyse(position, limits, thorough=False).candidates[0].plan
+
+    def _analyse(self, position: Position, limits: Limits, thorough: bool) -> Analysis:
+        if not position.legal_moves():
+            raise InputError("the game is over" if position.ending else "a turned card has yet to be named")
+        for search in self._searches:
+            search.stopped = False
+        weights = self._settings.weights
+        net = weights.net(net_name(position.rules)) if weights else None
+        start = perf_counter()
+        reports = self._run(net, position, self._limits(limits), thorough)
+        nodes, depth = sum(report[1] for report in reports), max(report[2] for report in reports)
+        return Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
+
+    def _run(self, net: Net | None, position: Position, limits: Limits, thorough: bool) -> list[_Report]:
+        seconds = math.inf if limits.ms is None else limits.ms / 1000
+        nodes = min(limits.nodes or _UNLIMITED_NODES, _UNLIMITED_NODES) // len(self._searches)
+        depth = min(limits.depth or _UNLIMITED_DEPTH, _UNLIMITED_DEPTH)
+
+        def run(thread: int) -> _Report:
+            search = self._searches[thread]
+            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth, thorough)
+
+        if not self._helpers:
+            return [run(0)]
+        others = [self._helpers.submit(run, thread) for thread in range(1, len(self._searches))]
+        try:
+            return [run(0), *(other.result() for other in others)]
+        finally:  # after Ctrl-C the other threads must not go on
+            self.stop()
+            for other in others:
+                other.exception()
+
+    def _limits(self, asked: Limits) -> Limits:
+        own = self._settings
+        limits = asked if own.ms is None and own.nodes is None else replace(asked, ms=own.ms, nodes=own.nodes)
+        limits = replace(limits, depth=own.depth or asked.depth)
+        if limits.clock_ms is not None:
+            # A game may have a hundred more decisions, and most of them end early.
+            share = min(limits.clock_ms / 40 + 0.8 * limits.increment_ms, limits.clock_ms / 4)
+            return replace(limits, ms=min(share, math.inf if limits.ms is None else limits.ms))
+        if limits.ms is None and limits.nodes is None and limits.depth is None:
+            return replace(limits, ms=DEFAULT_MS)
+        return limits
+
+
+def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
+    ranked = []
+    for verdicts in zip(*(report[0] for report in reports), strict=True):
+        plans, wins, margins, errors, ranks = zip(*verdicts, strict=True)
+        error = 1.96 * math.hypot(*errors) / len(errors)
+        ranked.append((sum(ranks), tuple(MOVES[move] for move in plans[0]), fmean(wins), error, fmean(margins)))
+    candidates: list[Candidate] = []
+    for _, plan, win, error, margin in sorted(ranked, key=lambda verdict: -verdict[0]):
+        # Near ties go by margin and progress, and a plan that was dropped early has few samples.
+        # Neither is a reason to show it as better than the one that is preferred.
+        candidates.append(Candidate(plan, min(win, candidates[-1].win) if candidates else win, error, margin))
+    return tuple(candidates)
