@@ -202,6 +202,9 @@ def test_reasons_are_true_and_tell_moves_apart():
         plans = list({plan[0]: plan for plan in position.plans()}.values())
         whys = reasons(position, plans)
         assert len(set(whys)) == len(plans), (whys, str(position))
+        for move in set(position.legal_moves()).difference(plan[0] for plan in plans):
+            plans.append((move,))  # an outside engine may choose it, and then it is explained alone
+            whys += reasons(position, plans[-1:])
         seen = {card for seat in position.rules.seats for card in set(CARDS) - set(position.unseen(seat))}
         for plan, why in zip(plans, whys, strict=True):
             assert {BY_NAME[name] for name in re.findall(PARTS["CARD"], why)} <= seen
