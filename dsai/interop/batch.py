@@ -11,7 +11,9 @@ from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name
 from dsai.game.deals import check_deal
 from dsai.game.position import Position
 from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, as_move, observation_shape, reward
+from dsai.interop.encoding import ACTIONS, as_move, observation_shape, observe, reward
+
+__all__ = ["Batch", "TimeStep", "observe"]
 
 MAX_GAMES = 1 << 20
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from operator import index
-from typing import SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from dsai.game.position import Position
 from dsai.game.rules import Rules
 
 ACTIONS = len(MOVES)
-_Share = TypeVar("_Share", float, NDArray[np.float32])
+_Share = TypeVar("_Share", float, NDArray[Any])
 
 
 def observation_shape(rules: Rules) -> tuple[int, int, int]:

@@ -58,7 +58,7 @@ def _longest_game(rules: Rules) -> int:
 class _Game(pyspiel.Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         options = _parameters(STANDARD) | (params or {})
-        rules = Rules(**options | {"passes": options["passes"] or None})
+        rules = Rules(**dict[str, Any](options, passes=options["passes"] or None))
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTIONS,
             max_chance_outcomes=len(CARDS),

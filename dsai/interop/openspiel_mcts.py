@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
+from dsai.engines.protocol import serve
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -95,3 +96,7 @@ def _milliseconds(limits: Limits) -> float:
     if limits.clock_ms is not None:
         return min(limits.clock_ms / _CLOCK_SHARE + limits.increment_ms, limits.clock_ms / 2)
     return math.inf if limits.nodes else _DEFAULT_MS
+
+
+if __name__ == "__main__":
+    serve(OpenSpielMcts(), "OpenSpiel MCTS", sys.stdin.buffer, sys.stdout.buffer)

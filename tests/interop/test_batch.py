@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from extras import VARIANTS, shuffle_or_end
+from environments import VARIANTS, shuffle_or_end
 
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError

@@ -1,9 +1,12 @@
 import pickle
+import subprocess
+import sys
 import threading
 
 import numpy as np
 import pytest
-from extras import VARIANTS, need, shuffle_or_end
+from environments import VARIANTS, shuffle_or_end
+from extras import need
 
 pyspiel = need("pyspiel")
 
@@ -120,3 +123,11 @@ def test_openspiels_mcts_repeats_and_obeys_its_limits():
     while search.is_alive():
         engine.stop()
         search.join(0.01)
+
+
+def test_openspiels_mcts_speaks_the_protocol():
+    position = Game(13).position
+    command = [sys.executable, "-m", "dsai.interop.openspiel_mcts"]
+    answers = subprocess.check_output(command, input=f"dsi\nposition {position}\ngo nodes 3\n", text=True)
+    assert answers.startswith("id name OpenSpiel MCTS")
+    assert answers.splitlines()[-1] in [f"bestmove {move}" for move in position.legal_moves()]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from extras import VARIANTS, need
+from environments import VARIANTS
+from extras import need
 
 need("pettingzoo")
 

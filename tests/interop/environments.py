@@ -1,10 +1,5 @@
 """What the tests of the environments share."""
 
-import os
-from importlib import import_module
-
-import pytest
-
 VARIANTS = [
     "standard",
     "players=3,start=cut,aces=free",
@@ -14,13 +9,6 @@ VARIANTS = [
     "mode=one-deck",
     "players=3,draw=3,mode=one-deck",
 ]
-
-
-def need(package):
-    """Skip the module if an extra is missing, except in CI, where that is a failure."""
-    if os.environ.get("CI"):
-        return import_module(package)
-    return pytest.importorskip(package, reason=f"the extra that brings {package} is not installed")
 
 
 def shuffle_or_end(position):
