@@ -1,9 +1,7 @@
 """The one judge behind hints and reviews, so that the two never disagree."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import accumulate
 from math import hypot, sqrt
 from statistics import fmean, stdev
 
@@ -41,22 +39,18 @@ def rank(judge: Searcher, samples: Sequence[Position], nodes: int = JUDGE_NODES)
     firsts: dict[Move, Candidate] = {}
     for candidate in rankings[0] if len(rankings) == 1 else _merged(rankings):
         firsts.setdefault(candidate.move, candidate)
-    # The search may put progress before a move that is better by a hair. That is a tie, so show it as one.
-    wins = accumulate((candidate.win for candidate in firsts.values()), min)
-    return [replace(candidate, win=win) for candidate, win in zip(firsts.values(), wins, strict=True)]
+    return list(firsts.values())
 
 
 def _merged(rankings: Sequence[Sequence[Candidate]]) -> list[Candidate]:
     found: dict[Plan, list[Candidate]] = defaultdict(list)
-    standing: dict[Plan, tuple[float, int]] = defaultdict(lambda: (0.0, 0))
+    places = Counter[Plan]()
     for ranking in rankings:
-        # Each place is worth the win that belongs to it, which keeps the search's own way with ties.
-        wins = sorted((candidate.win for candidate in ranking), reverse=True)
-        for place, (candidate, win) in enumerate(zip(ranking, wins, strict=True)):
+        for place, candidate in enumerate(ranking):
             found[candidate.plan].append(candidate)
-            loss, places = standing[candidate.plan]
-            standing[candidate.plan] = loss - win, places + place
-    return [_mean(found[plan]) for plan in sorted(found, key=standing.__getitem__)]
+            places[candidate.plan] += place
+    # Ties go by the search's own order, which favours progress.
+    return sorted(map(_mean, found.values()), key=lambda mean: (-mean.win, places[mean.plan]))
 
 
 def _mean(samples: Sequence[Candidate]) -> Candidate:

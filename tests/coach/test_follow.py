@@ -1,0 +1,113 @@
+import io
+
+import pytest
+
+from dsai.cli import main
+from dsai.game.record import read_records
+from dsai.game.referee import Game, quick_record
+
+FIRST_CARDS = ["2h 9c 8d ks 5s 5d jc", "3♣ 4♣ 6♣ 7♣ 10♣ Q♣ K♣"]
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, capsys):
+    """Types some lines into `dsai follow`, and gives back what it printed."""
+    monkeypatch.setenv("DSAI_DATA", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+
+    def run(lines, *options, code=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        with pytest.raises(SystemExit) as done:
+            main(["follow", "--engine", "best:nodes=100", *options])
+        assert (done.value.code or 0) == code
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def saved(name="game.json"):
+    return Game.replay(*read_records(name))
+
+
+def typed(game):
+    layouts = [game.start.layout(seat) for seat in range(1, game.rules.decks + 1)]
+    lines = [" ".join(column.cards[0].pretty for layout in layouts for column in layout.columns)]
+    lines += [str(card) for cut in zip(*(layout.waste for layout in layouts), strict=True) for card in cut]
+    for step in game.history:
+        lines += [f"player {step.seat}"] * (game.rules.mode == "race")
+        lines += [str(step.move).lower(), " ".join(map(str, step.turned))]
+    return lines
+
+
+def test_a_whole_game_with_a_stop_in_the_middle_can_be_reviewed(follow):
+    game = Game.replay(quick_record(4, "mode=one-deck", ["greedy"] * 2, ["a", "b"]))
+    lines = typed(game)
+    follow([*lines[:40], "quit"], "game.json", "--rules", "mode=one-deck")
+    assert "undo or quit" in follow(lines[40:], "game.json")
+    assert (saved().position, saved().ending) == (game.position, game.ending)
+    with pytest.raises(SystemExit) as done:
+        main(["analyze", "game.json", "--engine", "best:nodes=100"])
+    assert not done.value.code
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3,start=cut,draw=3", "mode=race"])
+def test_it_keeps_up_under_other_rules(follow, rules):
+    game = Game(4, rules)
+    for _ in range(12):
+        game.play(game.position.plans()[0][0])
+    follow(typed(game), "game.json", "--rules", rules)
+    assert saved().position == game.position
+
+
+def test_slips_are_refused_or_undone(follow):
+    wrong = ["2h 2h", "xx", "3h", "undo"]
+    out = follow([*wrong, *FIRST_CARDS, "9c 1", "8d", "8d", "4h", "undo", "4s", "hint"], "game.json")
+    for message in (
+        "2♥ twice",
+        "'xx' is not a card",
+        "cannot go on the 2♥",
+        "seen already",
+        "Took back the 4♥",
+    ):
+        assert message in out
+    assert "Margin" in out
+    assert [str(card) for card in saved().record().turned] == ["4S"]
+    follow(["undo", "undo"], "game.json")
+    assert saved().moves == []
+
+
+def test_a_resignation_can_be_undone(follow):
+    follow([*FIRST_CARDS, "end", "4d", "resign"], "game.json")
+    assert saved().ending == "resigned"
+    follow(["undo"], "game.json")
+    assert (saved().ending, len(saved().moves)) == ("unfinished", 1)
+
+
+def test_it_plays_one_side_and_remembers_which(follow):
+    assert "Play for player 2" not in follow(FIRST_CARDS, "game.json", "--play", "2")
+    assert "Play for player 2: end the turn" in follow(["end", "4d"], "game.json")
+    assert saved().position.due == (2, None)
+    follow(["undo"], "game.json")
+    assert saved().position.due == (1, None)
+
+
+def test_without_a_file_the_last_game_is_resumed_and_a_new_one_loses_nothing(follow, tmp_path):
+    follow([*FIRST_CARDS, "end", "4d"])
+    assert "Resuming after 1 move" in follow([])
+    assert "Resuming" not in follow(FIRST_CARDS, "--new")
+    assert sorted(len(saved(file).moves) for file in tmp_path.rglob("*.json")) == [0, 1]
+
+
+def test_it_joins_a_game_under_way(follow, tmp_path):
+    position = Game.replay(quick_record(4, "standard", ["greedy"] * 2, ["a", "b"])).history[50].position
+    (tmp_path / "table.txt").write_text(position.text())
+    follow([], "game.json", "--position", "table.txt")
+    assert saved().start == position
+
+
+@pytest.mark.parametrize("text", ["my notes", Game(1).record().to_json()], ids=["notes", "dealt game"])
+def test_another_file_is_never_written_over(follow, tmp_path, text):
+    (file := tmp_path / "game.json").write_text(text)
+    follow(FIRST_CARDS, "game.json", code=2)
+    follow(FIRST_CARDS, "game.json", "--new", code=2)
+    assert file.read_text() == text

@@ -1,0 +1,131 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from dsai.cli import main
+from dsai.coach.hints import SAMPLES, hint
+from dsai.coach.judge import rank
+from dsai.engines.base import Analysis, Candidate, Searcher
+from dsai.engines.spec import create_engine
+from dsai.errors import InputError
+from dsai.game.cards import END, Move
+from dsai.game.referee import Game, quick_record
+
+QUICK = "best:nodes=200"
+TABLE = """foundations 3C 2D 2H AH AS AS
+turn 2
+player 1
+columns - / 9C / ??x2 5S 4D / ??x3 JC / ??x4 JH / ??x2 4H / ??x6 8S 7D 6S
+waste QC 4S 6C 7C 5C KS
+stock 16
+player 2
+columns QD JC / ?? 5C 4H 3S / ?? 5H / ??x2 9D 8C 7H / ??x4 4D / ??x2 8H 7C / ??x3 TD
+waste QH KH 6C"""
+
+
+class Scripted(Searcher):
+    """Gives the plans these wins, in this order."""
+
+    def __init__(self, *wins, error=0.0):
+        self.wins, self.error = wins, error
+
+    def analyse(self, position, limits=None):
+        pairs = zip(position.plans(), self.wins, strict=False)
+        return Analysis(tuple(Candidate(plan, win, self.error, 1.0) for plan, win in pairs), 1, 1, 0)
+
+    def choose(self, position, limits=None):
+        return position.plans()[0][0]
+
+
+def decision():
+    return next(
+        step.position
+        for step in Game.replay(quick_record(3, "standard", ["book"] * 2, ["a", "b"])).history
+        if len({plan[0] for plan in step.position.plans()}) == 3
+    )
+
+
+def test_every_sensible_move_is_ranked_and_the_answer_repeats():
+    position = decision()
+    found = hint(position)
+    assert {option.move for option in found.moves} == {plan[0] for plan in position.plans()}
+    wins = [option.win for option in found.moves]
+    assert wins == sorted(wins, reverse=True) and 0 <= wins[-1] <= wins[0] <= 1
+    assert (found.turn[0], found.samples) == (found.moves[0].move, 1)
+    assert found == hint(position.text())
+
+
+def test_the_order_of_the_search_is_kept_in_a_tie():
+    position = decision()
+    for samples in ([position], [position] * 2):
+        ranking = rank(Scripted(0.6, 0.6, 0.4), samples)
+        assert [candidate.plan for candidate in ranking] == position.plans()
+        assert [candidate.win for candidate in ranking] == [0.6, 0.6, 0.4]
+
+
+@pytest.mark.parametrize(
+    ("second", "error", "close"), [(0.595, 0, True), (0.57, 0, False), (0.57, 0.03, True)]
+)
+def test_a_close_choice_is_called_close(second, error, close):
+    assert hint(decision(), Scripted(0.6, second, 0.1, error=error)).close is close
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3,draw=3", "mode=race", "mode=one-deck"])
+def test_following_the_hints_ends_the_game_without_a_loop(rules):
+    game, seen = Game(13, rules), set()
+    with create_engine(QUICK) as engine:
+        while not game.is_over:
+            assert game.position not in seen
+            seen.add(game.position)
+            game.play(hint(game.position, engine).moves[0].move)
+    assert game.ending in ("out", "blocked")
+
+
+def test_the_turn_is_what_asking_again_gives_up_to_the_next_unknown_card():
+    game, longest = Game(5), 0
+    with create_engine(QUICK) as engine:
+        while not game.is_over:
+            turn = hint(game.position, engine).turn
+            for move in turn:
+                assert hint(game.position, engine).moves[0].move == move
+                step = game.play(move)
+                assert not step.turned or move is turn[-1]
+            assert step.turned or step.move == END or game.is_over
+            longest = max(longest, len(turn))
+    assert longest > 2
+
+
+def test_an_incomplete_position_is_averaged_and_says_so(tmp_path, capsys):
+    (file := tmp_path / "table.txt").write_text(TABLE, encoding="utf-16")
+    with pytest.raises(SystemExit) as done:
+        main(["hint", str(file)])
+    assert not done.value.code
+    assert f"averages {SAMPLES} samples" in capsys.readouterr().out
+
+
+def test_an_engine_that_does_not_search_gives_its_move_without_figures():
+    position = decision()
+    (option,) = hint(position, "greedy").to_dict()["moves"]
+    assert (Move(option["move"]), option["win"]) == (create_engine("greedy").choose(position), None)
+
+
+def test_a_finished_game_has_no_hint():
+    with pytest.raises(InputError, match="the game is over, 4 to 6"):
+        hint("idle 99\n" + TABLE)
+
+
+def test_the_command_prints_the_agreed_json_without_heavy_imports():
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "dsai", "hint", "-", "--json"],
+        input=TABLE,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    answer = json.loads(ran.stdout)
+    assert answer == hint(TABLE).to_dict()
+    assert {"move", "win", "error", "margin", "why"} <= set(answer["moves"][0])
+    assert answer["turn"][0] == answer["moves"][0]["move"]
+    assert not {"numpy", "rich", "fastapi"} & set(ran.stderr.split())
