@@ -10,6 +10,7 @@ from extras import need
 
 pyspiel = need("pyspiel")
 
+from dsai.arena.runner import run_match  # noqa: E402
 from dsai.engines.base import Limits  # noqa: E402
 from dsai.engines.spec import create_engine  # noqa: E402
 from dsai.errors import IllegalMoveError, InputError  # noqa: E402
@@ -131,3 +132,9 @@ def test_openspiels_mcts_speaks_the_protocol():
     answers = subprocess.check_output(command, input=f"dsi\nposition {position}\ngo nodes 3\n", text=True)
     assert answers.startswith("id name OpenSpiel MCTS")
     assert answers.splitlines()[-1] in [f"bestmove {move}" for move in position.legal_moves()]
+
+
+def test_openspiels_mcts_plays_in_our_matches():
+    rules = "draw=3,passes=1,mode=one-deck"  # for short games
+    results = run_match("greedy", OpenSpielMcts(nodes=2), rules=rules, pairs=1, seed=1)
+    assert (results.games, results.forfeits) == (2, 0)
