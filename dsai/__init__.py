@@ -1,1 +1,71 @@
-"""An AI engine for Double Solitaire."""
+"""An AI engine for Double Solitaire. docs/api.md describes the public names; the rest is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dsai.version import VERSION
+
+if TYPE_CHECKING:
+    from dsai.arena.results import Results
+    from dsai.arena.runner import run_match, run_tournament
+    from dsai.coach.hints import Hint, hint
+    from dsai.coach.review import Review, review
+    from dsai.engines.base import Analysis, Engine, Limits, Searcher
+    from dsai.engines.spec import create_engine
+    from dsai.errors import IllegalMoveError, InputError
+    from dsai.game.cards import Card, Move
+    from dsai.game.position import Position
+    from dsai.game.record import Record, read_records
+    from dsai.game.referee import Game
+    from dsai.game.rules import Rules
+else:
+    # Each name is imported on first use, so that the command line and the arena's workers start quickly.
+    _HOMES = {
+        "arena.results": ["Results"],
+        "arena.runner": ["run_match", "run_tournament"],
+        "coach.hints": ["Hint", "hint"],
+        "coach.review": ["Review", "review"],
+        "engines.base": ["Analysis", "Engine", "Limits", "Searcher"],
+        "engines.spec": ["create_engine"],
+        "errors": ["IllegalMoveError", "InputError"],
+        "game.cards": ["Card", "Move"],
+        "game.position": ["Position"],
+        "game.record": ["Record", "read_records"],
+        "game.referee": ["Game"],
+        "game.rules": ["Rules"],
+    }
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"dsai.{home}"), name))
+        raise AttributeError(f"module 'dsai' has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
+
+__version__ = VERSION
+__all__ = [
+    "Analysis",
+    "Card",
+    "Engine",
+    "Game",
+    "Hint",
+    "IllegalMoveError",
+    "InputError",
+    "Limits",
+    "Move",
+    "Position",
+    "Record",
+    "Results",
+    "Review",
+    "Rules",
+    "Searcher",
+    "create_engine",
+    "hint",
+    "read_records",
+    "review",
+    "run_match",
+    "run_tournament",
+]

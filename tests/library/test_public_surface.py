@@ -1,0 +1,89 @@
+"""What is public keeps working. Lines of public_surface.txt may be added or extended, never removed."""
+
+import inspect
+import re
+import subprocess
+import sys
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from extras import need
+
+import dsai
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+EXTRAS = {"openspiel": "pyspiel", "openspiel_mcts": "pyspiel", "pettingzoo": "pettingzoo"}
+
+
+def pinned():
+    """The lines under each `[module]`."""
+    _, *parts = re.split(
+        r"^\[(.*)\]$", Path(__file__).with_name("public_surface.txt").read_text(), flags=re.M
+    )
+    return {module: lines.strip().splitlines() for module, lines in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def examples():
+    """An object of each class whose attributes are set when it is made."""
+    game = dsai.Game(13)
+    return {
+        "Game": game,
+        "Position": game.position,
+        "Record": game.record(),
+        "Analysis": dsai.create_engine("best:nodes=100").analyse(game.position),
+        "Hint": dsai.hint(game.position, "greedy"),
+    }
+
+
+def parameters(function):
+    """Names, kinds and defaults. Annotations are left out: each version of Python prints them its own way."""
+    signature = inspect.signature(function)
+    bare = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"]
+    return re.sub(r"\b(Rules|Limits)\(.*?\)", r"\1()", str(inspect.Signature(bare)))
+
+
+@pytest.mark.parametrize(("name", "lines"), pinned().items(), ids=pinned())
+def test_the_surface_is_as_pinned(name, lines):
+    if package := EXTRAS.get(name.rpartition(".")[2]):
+        need(package)
+    module, objects = import_module(name), examples()
+    assert set(module.__all__) == {re.match(r"\w+", line)[0] for line in lines}
+    for line in lines:
+        path, bracket, _ = line.partition("(")
+        owner, *members = path.split(".")
+        start = objects[owner] if members and owner in objects else getattr(module, owner)
+        found = reduce(getattr, members, start)
+        assert not bracket or path + parameters(found) == line
+        assert re.search(rf"`[^`\n]*\b{path.rpartition('.')[2]}\b", MANUAL), (
+            f"docs/api.md does not name {path}"
+        )
+
+
+def test_the_parts_of_results_keep_their_names():
+    game, objects = dsai.Game(13), examples()
+    step = game.play(game.position.legal_moves()[0])
+    layout = game.position.layout(1)
+    for part, names in [
+        (step, "position seat move time turned"),
+        (layout, "columns waste stock pass_number"),
+        (layout.columns[0], "hidden cards"),
+        (objects["Position"].after(dsai.Move("end")).due, "seat column"),
+        (objects["Analysis"].candidates[0], "move plan win error margin"),
+        (objects["Hint"].moves[0], "move win error margin why"),
+    ]:
+        assert set(names.split()) <= set(dir(part))
+
+
+def test_importing_the_package_loads_nothing_else():
+    script = "import sys, dsai; print(*sorted(name for name in sys.modules if name.startswith('dsai')))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
+        "dsai",
+        "dsai.version",
+    ]
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    assert set(dsai.__all__) < set(dir(dsai))
+    assert not hasattr(dsai, "Board")
