@@ -1,15 +1,12 @@
 """The `play` command: a game in the browser, or in the terminal."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from dsai.cli.options import DealOption, RulesOption
 from dsai.errors import InputError
-
-if TYPE_CHECKING:
-    from dsai.game.rules import Rules
 
 _LEVELS = range(1, 7)
 _USUAL_LEVEL = 3
@@ -18,7 +15,7 @@ _LOOPBACK = "127.0.0.1"
 
 def play(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A saved game to go on with in the terminal.")
+        str | None, typer.Argument(metavar="FILE", help="A saved game to go on with in the terminal.")
     ] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in the browser.")] = False,
     level: Annotated[int | None, typer.Option(metavar="N", help="The opponent: 1 (weakest) to 6.")] = None,
@@ -40,6 +37,8 @@ def play(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the table's address.")] = False,
 ) -> None:
     """Play a game against the computer, in the browser or the terminal."""
+    from dsai.game.rules import Rules
+
     _check_range("--level", level, _LEVELS)
     _check_range("--port", port, range(2**16))
     if sum(choice is not None for choice in (level, engine, player or None)) > 1 or (player and seat):
@@ -47,8 +46,11 @@ def play(
     opponent = engine if level is None else f"level{level}"
     saved = resume or file is not None
     only_here = saved or engine is not None or bool(player)
-    if only_here and (port is not None or host or no_browser):
-        raise InputError("--port, --host and --no-browser are for the browser, and the other options are not")
+    in_terminal = only_here or (terminal and Rules.parse(rules).mode != "race")
+    if in_terminal and (port is not None or host or no_browser):
+        raise InputError(
+            "--port, --host and --no-browser are for the browser, not for a game in the terminal"
+        )
     if saved:
         if rules or deal is not None or seat is not None:
             raise InputError("a saved game has its own rules, deal and seats")
@@ -57,11 +59,13 @@ def play(
         resume_game(file, player or [], opponent)
         return
 
-    table = _rules_for(rules, len(player or ()))
+    if player and len(player) in (3, 4) and "players" not in rules.lower():
+        rules += f",players={len(player)}"  # naming that many is enough
+    table = Rules.parse(rules)
     _check_range("--seat", seat, table.seats)
     if table.mode == "race" and only_here:
         raise InputError("the race is played in the browser, where --level chooses the opponent")
-    if table.mode != "race" and (terminal or only_here):
+    if in_terminal:
         from dsai.terminal.play import new_game
         from dsai.terminal.seats import HUMAN
 
@@ -80,11 +84,3 @@ def play(
 def _check_range(option: str, value: int | None, allowed: range) -> None:
     if value is not None and value not in allowed:
         raise InputError(f"{option} must be {allowed[0]} to {allowed[-1]}, not {value}")
-
-
-def _rules_for(text: str, players: int) -> "Rules":
-    """Naming three or four players is enough to ask for a game of that many."""
-    from dsai.game.rules import Rules
-
-    unsaid = players in (3, 4) and "players" not in text.lower()
-    return Rules.parse(f"{text},players={players}" if unsaid else text)

@@ -15,7 +15,7 @@ _FILE_HELP = "A position, or - for standard input."
 
 
 def show(
-    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE", help=_FILE_HELP)] = None,
     deal: DealOption = None,
     moves: _Moves = "",
     rules: RulesOption = "",

@@ -18,7 +18,8 @@ CardRows = Sequence[Sequence[Card]]
 def check_deal(number: object) -> int:
     """The number itself. Raises InputError unless it is that of a deal."""
     if not isinstance(number, int) or isinstance(number, bool):
-        raise InputError(f"a deal is a whole number from 0 to {MAX_DEAL}, not {quoted(number)}")
+        kind = "the text " if isinstance(number, str) else ""
+        raise InputError(f"a deal is a whole number from 0 to {MAX_DEAL}, not {kind}{quoted(number)}")
     if not 0 <= number <= MAX_DEAL:
         raise InputError(f"a deal number must be 0 to {MAX_DEAL}")
     return number

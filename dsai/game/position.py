@@ -30,7 +30,7 @@ class Position:
     @staticmethod
     def parse(text: str) -> "Position":
         """Read the written form, or a table as someone copied it. Raises InputError."""
-        from dsai.game.reading import parse_position
+        from dsai.game.reading import parse_position  # late, as the reader is built on this class
 
         return parse_position(text)
 
@@ -188,15 +188,13 @@ class Position:
         return f"<Position {self}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and self.key == other.key and str(self) == str(other)
+        return isinstance(other, Position) and self.key == other.key and self._parts() == other._parts()
 
     def __hash__(self) -> int:
         return self.key
 
     def __reduce__(self) -> tuple[Callable[..., "Position"], tuple[Any, ...]]:
-        played = [self.played(seat) for seat in self.rules.seats]
-        parts = self.rules, self._layouts, played, self.turn, self.idle, self.done
-        return self._origin or (Position.build, parts)
+        return self._origin or (Position.build, self._parts())
 
     def __copy__(self) -> "Position":
         return self
@@ -209,6 +207,11 @@ class Position:
         titles = [", ".join(scores)] if self.rules.mode == "one-deck" else scores
         heading = "The game is over" if self.ending else f"Player {self.turn} to move"
         return table_html(heading, self.foundations, zip(titles, self._layouts, strict=True))
+
+    def _parts(self) -> tuple[Any, ...]:
+        """The arguments of `build`."""
+        played = [self.played(seat) for seat in self.rules.seats]
+        return self.rules, self._layouts, played, self.turn, self.idle, self.done
 
     def _next(self, board: Board, method: Callable[..., "Position"], argument: int) -> "Position":
         position = Position(self.rules, board)

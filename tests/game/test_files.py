@@ -1,0 +1,52 @@
+import os
+
+import pytest
+
+from dsai.errors import InputError
+from dsai.files import data_folder, read_text, write_atomically
+
+TEXT = "waste Zoë\nstock 18\n"
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    (tmp_path / "p").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(tmp_path / "p", 1000, "position") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"x" * 1001, "larger than 1 kB"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        (None, "no such file"),
+    ],
+    ids=["large", "picture", "missing"],
+)
+def test_an_unreadable_file_is_named_with_the_cause(tmp_path, content, cause):
+    if content:
+        (tmp_path / "p").write_bytes(content)
+    with pytest.raises(InputError, match=f"cannot read the position .*p': .*{cause}"):
+        read_text(tmp_path / "p", 1000, "position")
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "new" / "game.json"
+    write_atomically(path, "old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="no space left"):
+        write_atomically(path, "new")
+    assert [(file, file.read_text()) for file in path.parent.iterdir()] == [(path, "old")]
+
+
+def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
+    monkeypatch.setenv("DSAI_DATA", str(tmp_path))
+    assert data_folder() == tmp_path
+    monkeypatch.delenv("DSAI_DATA")
+    assert data_folder().name == "dsai"

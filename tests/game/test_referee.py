@@ -1,0 +1,202 @@
+import copy
+import pickle
+
+import pytest
+from sampling import SOME_RULES, played_game
+
+from dsai.errors import IllegalMoveError, InputError
+from dsai.game.cards import Card
+from dsai.game.deals import MAX_DEAL, opening, seats_to_cut
+from dsai.game.position import Position
+from dsai.game.referee import Game, quick_record
+from dsai.game.rules import Rules
+
+# Player 1 can hand the QH from one black king to the other for ever.
+TO_AND_FRO = (
+    "foundations KC QC KD QD KH JH KS QS;"
+    "player 1; columns KC QH / KS / KH / - / - / - / -; waste -; stock -;"
+    "player 2; columns KD / - / - / - / - / - / -; waste -; stock -"
+)
+
+
+def shuffle(game, moves, **who):
+    for _ in range(moves):
+        game.play("QH-2" if len(game.position.layout(1).columns[0].cards) == 2 else "QH-1", **who)
+
+
+def cards(text):
+    return [Card(name) for name in text.split()]
+
+
+def test_the_201st_move_without_progress_forfeits():
+    game = Game.at_table(Position.parse(TO_AND_FRO))
+    shuffle(game, 200)
+    game.play("end")
+    game.play("end")
+    shuffle(game, 200)
+    assert not game.is_over
+    shuffle(game, 1)
+    assert (game.ending, game.loser, game.winners) == ("forfeit", 1, (2,))
+    assert Game.replay(game.record()).ending == "forfeit"
+    game.undo()
+    assert not game.is_over
+    shuffle(game, 1)
+    assert game.ending == "forfeit"
+
+
+def test_in_a_race_another_players_end_does_not_excuse_stalling():
+    game = Game.at_table(Position.parse("rules mode=race;" + TO_AND_FRO))
+    shuffle(game, 200, seat=1)
+    game.play("end", seat=2)
+    shuffle(game, 1, seat=1)
+    assert (game.ending, game.loser) == ("forfeit", 1)
+
+
+def test_a_race_is_blocked_after_120_seconds_without_progress():
+    game = Game(1, "mode=race")
+    game.play("AS-F", seat=2, time=10)
+    game.play("7D-7", seat=1, time=129)  # no progress
+    game.pass_time(129.9)
+    assert not game.is_over
+    with pytest.raises(IllegalMoveError, match="120 seconds"):
+        game.play("4D-3", seat=1, time=130.5)
+    assert (game.ending, game.winners, len(game.moves)) == ("blocked", (2,), 2)
+    assert Game.replay(game.record()).record() == game.record()
+
+
+def test_a_refused_move_changes_nothing():
+    game = Game(1, "mode=race")
+    game.play("end", seat=1, time=5)
+    before = game.record(), game.position
+    for move, seat, time in [
+        ("KH-F", 1, 6),
+        ("end", 1, 4),
+        ("end", 3, 6),
+        ("end", 1, float("nan")),
+        (7, 1, 6),
+    ]:
+        with pytest.raises(InputError):
+            game.play(move, seat, time)
+    assert (game.record(), game.position) == before
+    with pytest.raises(IllegalMoveError, match="player 1's turn"):
+        Game(1).play("end", seat=2)
+
+
+def test_after_a_resignation_the_leaders_among_the_rest_win():
+    game = played_game(1, "players=3", moves=60)
+    scores = game.position.scores
+    assert len(set(scores)) == 3
+    first, second, _ = sorted((1, 2, 3), key=lambda seat: -scores[seat - 1])
+    game.resign(first)
+    assert (game.ending, game.winners) == ("resigned", (second,))
+    with pytest.raises(IllegalMoveError, match="over"):
+        game.play(game.position.legal_moves()[0])
+    with pytest.raises(IllegalMoveError, match="over"):
+        game.resign(second)
+    level = Game(1, "players=4")
+    level.forfeit(2)
+    assert level.winners == (1, 3, 4)
+
+
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_undo_goes_all_the_way_back_and_the_same_cards_come_again(rules):
+    game = played_game(3, rules, moves=120)
+    record = game.record()
+    steps = [game.undo() for _ in record.moves]
+    assert game.position == Game(3, rules).position
+    with pytest.raises(InputError, match="no move"):
+        game.undo()
+    for step in reversed(steps):
+        assert game.play(step.move, step.seat, step.time) == step
+    assert game.record() == record
+
+
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_a_real_table_follows_a_dealt_game_and_its_record_replays(rules):
+    dealt = played_game(4, rules, moves=120)
+    game = Game.at_table(dealt.start)
+    for step in dealt.history:
+        game.play(step.move, step.seat, step.time)
+        for card in step.turned:
+            game.reveal(card)
+    assert Game.replay(game.record()).history == game.history == dealt.history
+
+
+def test_on_a_real_table_play_waits_for_the_card():
+    game = Game.at_table(Game(1).position)
+    game.play("end")
+    with pytest.raises(IllegalMoveError, match="named first"):
+        game.play("end")
+    with pytest.raises(InputError, match="seen already"):
+        game.reveal("7d")
+    resumed = Game.replay(game.record())
+    resumed.reveal("10♥")
+    assert resumed.record().turned == (Card("TH"),)
+
+
+@pytest.mark.parametrize(
+    "deal", [-1, MAX_DEAL + 1, 10**5000, 1.0, "7", True], ids=lambda deal: type(deal).__name__
+)
+def test_a_bad_deal_number_is_refused(deal):
+    with pytest.raises(InputError, match="deal"):
+        Game(deal)
+
+
+@pytest.mark.parametrize("rules", [rules for rules in SOME_RULES if rules.mode != "race"], ids=str)
+def test_a_quick_record_is_one_that_the_referee_would_write(rules):
+    policies = ["book", "greedy", "greedy", "book"][: rules.players]
+    for deal in range(5):
+        record = quick_record(deal, rules, policies, policies)
+        assert Game.replay(record).record(policies) == record
+
+
+def test_a_tie_on_all_seven_columns_or_the_whole_cut_goes_to_the_lower_seat():
+    same, higher = cards("2C 3C 4C 5C 6C 7C 8C"), cards("2D 3D 4D 5D 6D 7D 9D")
+    assert opening(Rules(players=3), [higher, same, same]).turn == 2
+    cut, stock = Rules(start="cut"), [Card(rank + suit) for rank in "A23456789TJQ" for suit in "HS"]
+    assert seats_to_cut(cut, [stock[:23], stock[:23]]) == (1, 2)
+    assert opening(cut, [same, same], [stock, stock]).turn == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "second", "cuts", "cause"),
+    [
+        ("standard", "2C 3C", [], "seven face-up cards"),
+        ("standard", "2C 2C 4C 5C 6C 7C 8C", [], "player 2 has the 2♣ twice"),
+        ("standard", "2C 3C 4C 5C 6C 7C 8C", ["KH", "QH"], "only under start=cut"),
+        ("start=cut", "2C 3C 4C 5C 6C 7C 8C", ["KH", "KS"], "player 1 has still to turn"),
+        ("start=cut", "2C 3C 4C 5C 6C 7C 8C", ["KH", "QS JS"], "player 2 turned more cards"),
+    ],
+)
+def test_an_impossible_opening_is_refused(rules, second, cuts, cause):
+    with pytest.raises(InputError, match=cause):
+        opening(Rules.parse(rules), [cards("2C 3C 4C 5C 6C 7C 8C"), cards(second)], list(map(cards, cuts)))
+
+
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_positions_and_games_pickle_and_copy(rules):
+    game = played_game(5, rules)
+    positions = [game.position]
+    for step in game.history[::7]:
+        positions += [step.position, step.position.after(step.move)]
+        positions += [positions[-1].reveal(card) for card in step.turned[:1]]
+    assert any(position.due for position in positions)
+    for position in positions:
+        twin = pickle.loads(pickle.dumps(position))
+        assert (twin, twin.due, twin.winners) == (position, position.due, position.winners)
+        assert copy.deepcopy(position) is copy.copy(position) is position
+    for twin in (pickle.loads(pickle.dumps(game)), copy.copy(game)):
+        assert twin.record() == game.record()
+        twin.undo()
+    assert game.is_over
+
+
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_a_notebook_is_shown_the_face_up_cards_and_no_others(rules):
+    position = Game(2, rules).position
+    layouts = [position.layout(seat) for seat in range(1, rules.decks + 1)]
+    face_up = [card for side in layouts for card in (*(c.cards[0] for c in side.columns), *side.waste)]
+    page = position._repr_html_()
+    assert all(f">{card.pretty}<" in page for card in face_up)
+    assert sum(map(page.count, "♣♦♥♠")) == len(face_up)
+    assert page.count("<div") == page.count("</div>")

@@ -1,0 +1,80 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from dsai._board import Dealer
+from dsai.game.referee import Game
+
+
+def test_show_prints_the_written_position_and_moves_reads_it(run_dsai):
+    code, text, _ = run_dsai("show", "--deal", 1, "--moves", "6S-1 ad-f", "--text")
+    assert (code, text.splitlines()[:4]) == (0, ["rules standard", "turn 1", "idle 0", "foundations AD"])
+    assert run_dsai("moves", "-", typed=text.encode("utf-16")).out == "4D-3\n7D-7\nend\n"
+    assert run_dsai("show", "-", "--text", typed=text).out == text
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3", "players=4,passes=3,mode=race", "mode=one-deck"])
+@pytest.mark.parametrize("width", [40, 80, 200])
+def test_the_drawn_table_fits_and_has_every_face_up_card(run_dsai, monkeypatch, rules, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    table = run_dsai("show", "--deal", 1, "--rules", rules).out
+    position = Game(1, rules).position
+    assert max(map(len, table.splitlines())) <= width and "\x1b" not in table
+    for seat in position.rules.seats:
+        assert all(column.cards[0].pretty in table for column in position.layout(seat).columns)
+
+
+def test_colour_is_for_a_terminal_unless_no_color_is_set(run_dsai, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "\x1b[" in run_dsai("show", "--deal", 1).out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in run_dsai("show", "--deal", 1).out
+
+
+@pytest.mark.parametrize("depth", [0, 1, 10])
+def test_perft_prints_the_total_last(run_dsai, depth):
+    *by_move, total = run_dsai("perft", "--deal", 1, "--depth", depth).out.splitlines()
+    assert int(total) == Dealer(1).perft(Game(1).position._board, depth)
+    assert len(by_move) == (4 if depth else 0)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_stops_a_deep_perft():
+    script = """if True:
+        import signal
+        from dsai.cli import main, positions
+        from dsai.game import perft
+
+        signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)  # Ctrl-C, once it is deep in the count
+        main(["perft", "--deal", "1", "--depth", "60"])
+    """
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert (run.returncode, run.stdout) == (128 + signal.SIGINT, "")
+    assert "Traceback" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("show", "say which deal"),
+        ("show --deal -1", "deal number must be 0 to"),
+        ("show --deal 9007199254740992", "deal number must be 0 to"),
+        ("show --deal seven", "'seven'"),
+        ("show --deal 1 --rules drw=3", "did you mean 'draw'"),
+        ("show --deal 1 --moves end,KH-F", "move 2 of --moves, 'KH-F': "),
+        ("show - --deal 1", "stands for itself"),
+        ("moves nowhere.txt", "cannot read the position 'nowhere.txt'"),
+        ("moves -", "empty"),
+        ("perft --deal 1 --depth 65", "0 to 64"),
+        ("perft --deal 1 --depth -1", "0 to 64"),
+    ],
+)
+def test_bad_input_exits_with_2_and_the_cause(run_dsai, arguments, cause):
+    code, out, err = run_dsai(*arguments.split())
+    assert (code, out) == (2, "")
+    assert cause in err

@@ -1,0 +1,191 @@
+import builtins
+import json
+
+import pytest
+
+from dsai.files import data_folder
+from dsai.game.record import read_records
+from dsai.game.referee import Game, quick_record
+
+AGAINST_GREEDY = ("--engine", "greedy", "--deal", 1)
+
+
+@pytest.fixture
+def play(run_dsai):
+    return lambda *arguments, typed=(): run_dsai(
+        "play", *arguments, typed="".join(f"{line}\n" for line in typed)
+    )
+
+
+@pytest.fixture
+def browser_games(monkeypatch):
+    calls = []
+    monkeypatch.setattr("dsai.web.server.serve", lambda *arguments: calls.append(arguments))
+    return calls
+
+
+def saved():
+    (path,) = (data_folder() / "terminal").iterdir()
+    (record,) = read_records(path)
+    return record
+
+
+def saved_moves():
+    return [str(move) for move in saved().moves]
+
+
+@pytest.mark.parametrize(
+    ("rules", "specs"),
+    [
+        ("standard", ["greedy", "human"]),
+        ("mode=one-deck", ["human", "human"]),
+        ("players=4,draw=3,passes=1", ["human:Ann", "greedy", "human:Bo", "greedy"]),
+    ],
+)
+def test_a_whole_game(play, monkeypatch, rules, specs):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    monkeypatch.setattr("dsai.terminal.screen.Screen.show", lambda *_: None)
+    expected = quick_record(2, rules, ["greedy"] * len(specs), specs)
+    steps = [step for step in Game.replay(expected).history if specs[step.seat - 1] != "greedy"]
+    typed = [str(step.move).lower() for step in steps if not str(step.move).startswith("A")]
+    code, out, _ = play("--deal", 2, "--rules", rules, *(f"--player={spec}" for spec in specs), typed=typed)
+    assert code == 0 and "Cards up:" in out and "dsai analyze" in out
+    assert (saved().scores, saved().winners, saved().ending) == (
+        expected.scores,
+        expected.winners,
+        expected.ending,
+    )
+
+
+def test_it_says_why_a_move_is_illegal_and_what_the_computer_did(play):
+    out = play(*AGAINST_GREEDY, typed=["6s 3", "xyzzy", "", "6♠", "end"]).out
+    assert "The 6♠ cannot go on the 5♠, which takes only a red 4." in out
+    assert "'xyzzy' is not a move" in out
+    assert "greedy: 4♥ from column 6 onto the 5♣ in column 2, turning the A♥" in out
+    assert saved_moves()[:4] == ["6S-1", "AD-F", "end", "AS-F"]
+
+
+def test_help_and_the_other_things_to_look_at(play):
+    out = play(*AGAINST_GREEDY, typed=["help", "moves", "rules", "cards", "text", "quit", "end"]).out
+    for part in ("undo, u", "4D-3  4♦ from column 2", "An ace that can go up", "not seen yet", "stock ??x24"):
+        assert part in out
+    assert saved_moves() == []
+
+
+def test_a_hint_names_legal_moves_and_plays_none(play):
+    out = play(*AGAINST_GREEDY, typed=["hint"]).out
+    assert "6S-1" in out and "4D-3" in out
+    assert saved_moves() == []
+
+
+def test_undo_takes_back_one_choice_with_all_that_followed_it(play):
+    out = play(*AGAINST_GREEDY, typed=["undo", "4d", "6s", "end", "undo", "undo"]).out
+    assert "no move of yours to take back" in out
+    assert saved_moves() == ["4D-3"]
+    play("--resume", typed=["undo"])
+    assert saved_moves() == []
+
+
+def test_turning_stops_at_the_first_new_move(play):
+    play(*AGAINST_GREEDY, typed=["turn"])
+    game = Game.replay(saved())
+    first, *later = [{*step.position.plans()} for step in game.history if step.seat == 1]
+    assert game.position.turn == 1 and {*game.position.plans()} - first
+    assert all(plans <= first for plans in later)
+
+
+def test_turning_alone_brings_a_game_to_its_end(play, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    out = play("--engine", "greedy", "--deal", 2, typed=["turn"] * 200).out
+    assert saved().ending == "blocked"
+    assert out.count("You> ") < out.count("You: end the turn") / 2
+    assert "The game is blocked after" in out  # the last chance to move was offered
+
+
+def test_resigning_is_asked_about_first(play):
+    out = play(*AGAINST_GREEDY, typed=["resign", "n", "4d", "resign", "y"]).out
+    assert "You resigned. greedy wins." in out
+    assert (saved_moves(), saved().ending, saved().winners) == (["4D-3"], "resigned", (2,))
+
+
+def test_ctrl_c_loses_nothing(play, monkeypatch):
+    answers = ["4d"]
+
+    def type_or_interrupt(prompt):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(builtins, "input", type_or_interrupt)
+        code, out, _ = play(*AGAINST_GREEDY)
+    assert code == 130 and "dsai play --resume" in out
+    (data_folder() / "terminal" / "damaged.json").write_text("{")
+    assert "Passing over a damaged save" in play("--resume", typed=["7d"]).out
+    (data_folder() / "terminal" / "damaged.json").unlink()
+    assert saved_moves() == ["4D-3", "7D-7"]
+
+
+def test_a_users_own_file_is_changed_only_when_they_say_so(play, tmp_path):
+    file = tmp_path / "my game.json"
+    play(*AGAINST_GREEDY, typed=["4d", f'save "{file}"'])
+    first = file.read_text()
+    play(file, typed=["7d", f"save {file}", "n"])
+    assert file.read_text() == first
+    play(file, typed=["7d", f"save {file}", "y"])
+    assert json.loads(file.read_text())["moves"] == ["4D-3", "7D-7"]
+
+
+def test_with_nowhere_to_save_the_game_goes_on_and_is_printed(play):
+    data_folder().write_text("a file is in the way")
+    code, out, _ = play(*AGAINST_GREEDY, typed=["4d", "7d"])
+    assert code == 0 and out.count("not being saved") == 1
+    assert json.loads(out.splitlines()[-1])["moves"] == ["4D-3", "7D-7"]
+
+
+def test_a_saved_game_cannot_start_a_program_or_steer_the_terminal(play, tmp_path):
+    file = tmp_path / "game.json"
+    file.write_text(Game(1).record(["human:\x1b[2J[red]", " exec:no-such-program"]).to_json())
+    code, _, err = play(file)
+    assert code == 2 and "may not start a program" in err
+    code, out, _ = play(file, "--engine", "greedy")
+    assert code == 0 and "?[2J[red]" in out and "\x1b" not in out
+
+
+def test_the_browser_is_the_default_and_takes_the_race(play, browser_games):
+    play()
+    play("--port", 8123, "--no-browser", "--level", 2, "--deal", 0)
+    assert "browser" in play("--terminal", "--rules", "mode=race").err
+    assert browser_games == [
+        (None, "127.0.0.1", True, {}),
+        (8123, "127.0.0.1", False, {"deal": 0, "level": 2}),
+        (None, "127.0.0.1", True, {"rules": "mode=race"}),
+    ]
+
+
+def test_the_level_and_the_seat_can_be_chosen(play):
+    assert "Level 1" in play("--terminal", "--level", 1, "--seat", 2, "--rules", "players=3").out
+    assert saved().players == ("level1", "human", "level1")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--level 7", "--level must be 1 to 6"),
+        ("--port 70000", "--port must be 0 to 65535"),
+        ("--terminal --seat 3", "--seat must be 1 to 2"),
+        ("--engine gredy", "did you mean 'greedy'"),
+        ("--level 1 --engine greedy", "one way"),
+        ("--player human", "2 seats"),
+        ("--engine greedy --port 8000", "for the browser"),
+        ("--terminal --port 8000", "for the browser"),
+        ("--engine greedy --rules mode=race", "in the browser"),
+        ("--resume", "no unfinished game"),
+        ("--resume --deal 3", "its own rules"),
+        ("-", "standard input"),
+    ],
+)
+def test_bad_options_exit_with_2_and_the_cause(play, browser_games, arguments, cause):
+    code, out, err = play(*arguments.split())
+    assert (code, out, browser_games) == (2, "", [])
+    assert cause in err
