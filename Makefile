@@ -1,0 +1,69 @@
+# Each target first sets up what it needs, in $(VENV). Pass options on with ARGS: make play ARGS=--terminal
+
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+LIST_EXTRA := -c 'import sys, tomllib; \
+	print(*tomllib.load(sys.stdin.buffer)["project"]["optional-dependencies"][sys.argv[1]], sep="\n")'
+PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 python3.11; do \
+	$$name $(IS_NEW_ENOUGH) 2>/dev/null && echo $$name && exit; done; echo python3)
+CYTHON := $(wildcard ext/dsai/*.pyx ext/dsai/*.pxd)
+
+.PHONY: help play test thorough lint extras fuzz soak sanitize clean
+.PRECIOUS: $(VENV)/extra-%.stamp
+
+help:
+	@sed -n 's/^\([a-z]*\):.*## /make \1 - /p' Makefile
+
+play: $(VENV)/core.stamp ## play a game against the computer
+	@$(BIN)/dsai play $(ARGS)
+
+test: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## run the tests
+	$(BIN)/python -m pytest $(ARGS)
+
+thorough: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## test the rules at length, and solve 10,000 endings
+	DSAI_THOROUGH=1 $(BIN)/python -m pytest tests/game $(ARGS)
+
+lint: $(VENV)/core.stamp $(VENV)/extra-dev.stamp ## check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(CYTHON)
+	$(BIN)/mypy
+
+extras: $(patsubst %,$(VENV)/extra-%.stamp,test dev dask openspiel pettingzoo) ## install all that tests can use
+
+fuzz: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## fuzz the parsers for five minutes
+	$(BIN)/python tests/fuzz/fuzzers.py --seconds 300 $(ARGS)
+
+soak: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## check that memory stays flat over a long run
+	$(BIN)/python tests/trust/soak.py $(ARGS)
+
+sanitize: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## test the core under sanitizers
+	$(BIN)/python tests/trust/sanitize.py $(ARGS)
+
+clean: ## remove what was compiled
+	rm -rf build dist dsai/*.so $(VENV)/core.stamp
+
+$(VENV)/python.stamp:
+	@$(PYTHON) $(IS_NEW_ENOUGH) 2>/dev/null || { \
+		echo "dsai needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>/dev/null || echo missing or far older)."; \
+		echo "Install a newer one, or name it: make PYTHON=/path/to/python3.11 $(MAKECMDGOALS)"; exit 1; } >&2
+	@$(PYTHON) -c 'import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' \
+		&& $(PYTHON) -m venv $(VENV) || { \
+		echo "dsai needs Python's C headers and its venv module. On Debian: apt install python3-dev python3-venv"; \
+		exit 1; } >&2
+	@touch $@
+
+# The folder is listed too, so that taking a source away also rebuilds.
+$(VENV)/core.stamp: $(VENV)/python.stamp pyproject.toml setup.py ext/dsai $(wildcard ext/dsai/*)
+	@echo "Compiling the engine and installing it in $(VENV). This takes a minute or two."
+	@$(PIP) --editable .
+	@touch $@
+
+# `pip install .[extra]` would compile the core again, so install the extra's own list.
+$(VENV)/extra-%.stamp: $(VENV)/python.stamp pyproject.toml
+	@echo "Installing the $* extra."
+	@$(BIN)/python $(LIST_EXTRA) $* < pyproject.toml > $(VENV)/extra-$*.txt
+	@$(PIP) --requirement $(VENV)/extra-$*.txt
+	@touch $@
