@@ -42,6 +42,9 @@ class Entrant:
         check_number("pairs", self.pairs, 1, MAX_PAIRS, whole=True)
         if not isinstance(self.options, Mapping):
             raise InputError('options must be a table, as in options = { style = "bold" }')
+        for option, value in self.options.items():
+            if not isinstance(value, str | int | float):
+                raise InputError(f"the option {quoted(option)} must be text, a number, true or false")
         if self.options and not self.is_outside:
             raise InputError("only an exec: engine has options; others take settings in their spec")
 
@@ -54,7 +57,7 @@ class Entrant:
 
     @property
     def is_outside(self) -> bool:
-        return self.spec.startswith("exec:")
+        return self.spec.partition(":")[0].strip().lower() == "exec"
 
     @cached_property
     def title(self) -> str:
@@ -156,6 +159,11 @@ class Event:
             for side in lone_sides
             for lone in seats
         ]
+
+    @property
+    def origin(self) -> str | None:
+        """The entrant whose rating is 0. None stands for the pool's mean."""
+        return self.anchor or (self.labels[1] if self.is_match else None)
 
     @property
     def even_score(self) -> float:

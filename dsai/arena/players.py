@@ -19,7 +19,7 @@ Identity = dict[str, str]
 def make_engine(event: Event, entrant: Entrant) -> Engine:
     """Raises InputError if it cannot be made or started."""
     if entrant.is_outside:
-        command = entrant.spec.removeprefix("exec:")
+        command = entrant.spec.partition(":")[2]
         return OutsideEngine(command, entrant.options, event.timeout, event.restart, event.home)
     if isinstance(entrant.engine, str):
         return create_engine(_with_weights_from(event.home, entrant.spec))

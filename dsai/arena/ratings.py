@@ -9,7 +9,8 @@ import numpy as np
 from dsai.arena.statistics import Z95, Samples
 
 _ELO = 400 / log(10)
-# Each match counts as if it had one more pair, level and of this variance, which keeps every figure finite.
+# Each engine is given one more pair, level and of this variance, spread over its matches.
+# That keeps every figure finite.
 _PRIOR_VARIANCE = 1 / 8
 
 
@@ -26,9 +27,9 @@ def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: 
     sides = np.zeros((len(matches), count))
     for row, (first, second) in enumerate(matches):
         sides[row, first], sides[row, second] = 1, -1
-    pairs = np.array([len(samples) + 1 for samples in matches.values()])
-    points = np.array([samples.mean * len(samples) + 0.5 for samples in matches.values()])
-    noise = np.array([samples.variance * len(samples) + _PRIOR_VARIANCE for samples in matches.values()])
+    played, means, variances = np.array([(len(s), s.mean, s.variance) for s in matches.values()]).T
+    prior = count / (2 * len(matches))
+    pairs, points = played + prior, played * means + prior / 2
 
     strengths = np.zeros(count)
     for _ in range(200):
@@ -42,7 +43,8 @@ def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: 
         if largest < 1e-10:
             break
 
-    # The errors use the variance that the pairs showed, which is less than that of independent games.
+    # The errors use the scatter that the pairs showed, which is less than that of independent games.
+    noise = played * (variances + (means - expected) ** 2) + prior * _PRIOR_VARIANCE
     origin = np.full(count, 1 / count) if anchor is None else np.eye(count)[anchor]
     shift = np.eye(count) - origin
     errors = Z95 * np.sqrt((shift @ inverse @ sides.T) ** 2 @ noise)

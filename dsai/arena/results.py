@@ -16,7 +16,7 @@ from dsai.arena.table import Outcome
 from dsai.arena.timing import Timing
 
 FORMAT = 1
-_KEPT_GAMES = 12
+_KEPT_GAMES = 8
 _KEPT_FORFEITS = 4
 _TWELFTHS = 12  # every share of a win among up to four players is a whole number of them
 
@@ -131,14 +131,15 @@ class Results:
                 "rules": str(event.rules),
                 "seed": event.seed,
                 "even_score": event.even_score,
+                "anchor": event.origin,
             }
-            | {key: getattr(event, key) for key in ("ms", "nodes", "clock", "increment", "anchor")},
+            | {key: getattr(event, key) for key in ("ms", "nodes", "clock", "increment")},
             "engines": self._engines(),
             "matches": [
                 {"first": event.labels[first], "second": event.labels[second]} | self._figures(tally)
                 for (first, second), tally in sorted(self.tallies.items())
             ],
-            "rounds": [self._round_entry(match) for match in self._matches.values() if event.has_rounds],
+            "rounds": self._rounds() if event.has_rounds else [],
         }
 
     def __str__(self) -> str:
@@ -211,13 +212,21 @@ class Results:
         event = self.event
         if event.rules.players > 2:
             return [(None, None)] * len(event.entrants)
-        anchor = None if event.anchor is None else event.labels.index(event.anchor)
+        anchor = None if event.origin is None else event.labels.index(event.origin)
         return fit_ratings(
             len(event.entrants), {sides: t.samples for sides, t in self.tallies.items()}, anchor
         )
 
-    def _round_entry(self, match: Match) -> dict[str, Any]:
-        games = self.done[match.number] * len(self.event.seatings)
-        first, second = (self.event.labels[side] for side in match.sides)
-        score = 0.5 + self._leads[match.number] / (2 * _TWELFTHS * games)
-        return {"round": match.round, "first": first, "second": second, "games": games, "score": score}
+    def _rounds(self) -> list[dict[str, Any]]:
+        """A knockout's tie-breaks count toward the match that they settle."""
+        pairs, leads = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
+        for match in self._matches.values():
+            pairs[match.round, *match.sides] += self.done[match.number]
+            leads[match.round, *match.sides] += self._leads[match.number]
+        entries = []
+        for (number, first, second), count in pairs.items():
+            games = count * len(self.event.seatings)
+            score = 0.5 + leads[number, first, second] / (2 * _TWELFTHS * games)
+            names = {"first": self.event.labels[first], "second": self.event.labels[second]}
+            entries.append({"round": number, **names, "games": games, "score": score})
+        return entries

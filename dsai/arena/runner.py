@@ -66,6 +66,8 @@ def run_event(
     event: Event, out: _Path | None, jobs: int | None, scheduler: str | None, progress: bool
 ) -> Results:
     check_number("jobs", jobs, 1, MAX_JOBS, whole=True)
+    if out == "":
+        raise InputError("the result folder needs a name")
     identities = identify(event)
     with ExitStack() as stack:
         folder = None if out is None else stack.enter_context(closing(Folder(out, event, identities)))

@@ -51,7 +51,7 @@ class Workers(ABC):
 
     def play(self, pairs: Iterator[Pair]) -> Iterator[tuple[list[Pair], Played]]:
         waiting: deque[tuple[list[Pair], Callable[[], Played]]] = deque()
-        size = 1
+        size, finished, seconds = 1, 0, 1e-6
         while True:
             while len(waiting) < self.backlog and (batch := list(islice(pairs, size))):
                 waiting.append((batch, self.submit(batch)))
@@ -59,8 +59,8 @@ class Workers(ABC):
                 return
             batch, result = waiting.popleft()
             played = result()
-            fitting = int(len(batch) * self.batch_seconds / max(played.seconds, 1e-6))
-            size = max(1, min(fitting, 2 * size, _MAX_BATCH))
+            finished, seconds = finished + len(batch), seconds + played.seconds
+            size = max(1, min(int(self.batch_seconds * finished / seconds), finished, _MAX_BATCH))
             yield batch, played
 
 
@@ -88,7 +88,7 @@ class Pool(Workers):
 
     @property
     def backlog(self) -> int:
-        return 4 * self._jobs
+        return 16 * self._jobs
 
     def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
         with _noting_deaths(), _ctrl_c_held():

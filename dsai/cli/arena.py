@@ -121,8 +121,8 @@ def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **set
         kept = "the same command resumes" if settings["out"] else "with --out DIR a run can be resumed"
         print(f"Stopped: {kept}.", file=sys.stderr)
         raise
-    for line in results.kept_forfeits:
-        game = json.loads(line)
-        words = f"{game['players'][game['loser'] - 1]} forfeited deal {game['deal']}: {game.get('reason')}"
+    for game in map(json.loads, results.kept_forfeits):
+        name = game["players"][game["loser"] - 1]
+        words = f"{name} forfeited deal {game['deal']} in seat {game['loser']}: {game.get('reason')}"
         print("".join(c for c in words if c.isprintable()), file=sys.stderr)
     print(json.dumps(results.to_dict(), allow_nan=False) if as_json else results)

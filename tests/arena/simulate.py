@@ -1,0 +1,86 @@
+"""Checks the statistics on results of known strength: `python tests/arena/simulate.py`.
+
+The tests run the same simulations with fewer trials.
+"""
+
+from collections import Counter
+from itertools import combinations
+from math import sqrt
+from random import Random
+
+from dsai.arena.ratings import fit_ratings
+from dsai.arena.sprt import Sprt, Trial
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Samples, elo_of, score_of
+
+
+def pair_odds(score):
+    """A pentanomial with this mean. As in real matches, the deal decides many pairs and draws are rare."""
+    spread = 1.2 * score * (1 - score)  # the chance of a level pair is more than independent games give
+    level, half = 2 * spread, 0.05 * spread
+    return [1 - score - level / 2 - half, half, level, half, score - level / 2 - half]
+
+
+def normalized_elo(odds):
+    mean = sum(p * x for p, x in zip(odds, PAIR_SCORES, strict=True))
+    variance = sum(p * (x - mean) ** 2 for p, x in zip(odds, PAIR_SCORES, strict=True))
+    return (mean - 0.5) / sqrt(2 * variance) * NORMALIZED_ELO
+
+
+def odds_with_normalized_elo(wanted):
+    low, high = 0.3, 0.7
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if normalized_elo(pair_odds(middle)) < wanted else (low, middle)
+    return pair_odds(low)
+
+
+def sample(random, odds, pairs):
+    samples = Samples()
+    samples.counts = Counter(random.choices(PAIR_SCORES, odds, k=pairs))
+    return samples
+
+
+def interval_coverage(trials, pairs, score=0.58):
+    """How often the intervals of the score, Elo and normalized Elo hold the truth."""
+    random, odds = Random(1), pair_odds(score)
+    runs = [sample(random, odds, pairs) for _ in range(trials)]
+    return [
+        sum(abs(run.mean - score) <= run.error for run in runs) / trials,
+        sum(abs(run.elo - elo_of(score)) <= run.elo_error for run in runs) / trials,
+        sum(abs(run.normalized_elo - normalized_elo(odds)) <= run.normalized_elo_error for run in runs)
+        / trials,
+    ]
+
+
+def rating_coverage(trials, pairs, truth=(-120, -60, -10, 20, 70, 100)):
+    random, held = Random(2), 0
+    odds = {(a, b): pair_odds(score_of(truth[a] - truth[b])) for a, b in combinations(range(len(truth)), 2)}
+    for _ in range(trials):
+        ratings = fit_ratings(len(truth), {sides: sample(random, odds[sides], pairs) for sides in odds}, None)
+        held += sum(
+            abs(rating.elo - true) <= rating.error for rating, true in zip(ratings, truth, strict=True)
+        )
+    return held / trials / len(truth)
+
+
+def sprt_error_rates(trials, sprt):
+    """How often it accepts H1 when H0 holds, and the other way round."""
+    random, rates = Random(3), []
+    for truth, wrong in ((sprt.elo0, "H1"), (sprt.elo1, "H0")):
+        odds, errors = odds_with_normalized_elo(truth), 0
+        for _ in range(trials):
+            trial, counts = Trial(sprt), [0] * 5
+            while not trial.verdict:
+                counts[random.choices(range(5), odds)[0]] += 1
+                trial.update(counts)
+            errors += trial.verdict == wrong
+        rates.append(errors / trials)
+    return rates
+
+
+if __name__ == "__main__":
+    for pairs in (30, 100, 1000):
+        print(f"{pairs} pairs, 10,000 matches: score, Elo, nElo", interval_coverage(10_000, pairs))
+    for pairs in (2, 10, 100):
+        print(f"{pairs} pairs a match, 2,000 round robins: ratings", rating_coverage(2000, pairs))
+    print("SPRT [0, 50], 1,000 tests at each bound: errors", sprt_error_rates(1000, Sprt(0, 50)))

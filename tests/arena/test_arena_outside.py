@@ -1,0 +1,176 @@
+"""Outside engines as real processes, with every fault."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from arena_helpers import DSAI, TOURNAMENTS, faulty, games_in, wait_until
+
+from dsai.arena.runner import run_match
+from dsai.engines.outside_process import Process, Silence, split_command
+from dsai.errors import InputError
+from dsai.game.record import read_records
+from dsai.game.referee import Game
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the faults use POSIX signals")
+
+
+def all_gone(file):
+    def runs(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return not any(runs(int(pid)) for pid in file.read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("crash", "it crashed (SIGKILL)"),
+        ("exit", "it exited with code 3"),
+        ("hang", "it hung"),
+        ("flood-output", "it flooded its standard output"),
+        ("flood-line", "it flooded its standard output"),
+        ("flood-error", "it flooded its standard error"),
+        ("binary", "it sent bytes that are not UTF-8 text"),
+        ("illegal", "it played the illegal move KH-F"),
+        ("garbled", "its bestmove 'kh to 5' is not written like"),
+    ],
+)
+def test_a_fault_forfeits_the_game_and_the_event_goes_on(fault, reason, tmp_path):
+    timeout = 0.4 if fault == "hang" else 60
+    results = run_match(faulty(fault), "greedy", pairs=1, seed=1, timeout=timeout, out=tmp_path)
+    assert (results.games, results.forfeits, results.score) == (2, 2, 0)
+    for seat, game in enumerate(games_in(tmp_path), 1):
+        assert (game["ending"], game["loser"], game["winners"]) == ("forfeit", seat, [3 - seat])
+        assert game["reason"].startswith(reason)
+        assert ("stderr: info x" if fault == "flood-error" else "stderr: last words") in game["last_lines"]
+        assert all(line.isprintable() and len(line) < 400 for line in game["last_lines"])
+    assert [Game.replay(record).ending for record in read_records(tmp_path / "games.jsonl")] == [
+        "forfeit"
+    ] * 2
+
+
+def test_an_engine_is_started_afresh_after_a_crash(tmp_path):
+    run_match("greedy", faulty("crash-once", tmp_path / "mark"), pairs=1, seed=1, out=tmp_path)
+    assert [game["ending"] == "forfeit" for game in games_in(tmp_path)] == [True, False]
+
+
+def test_lines_that_the_runner_does_not_know_are_skipped():
+    assert run_match(faulty("chatty"), "greedy", pairs=1, seed=1).forfeits == 0
+
+
+def test_an_engine_that_does_not_read_cannot_block_its_owner():
+    process = Process(split_command(faulty("deaf").removeprefix("exec:"), None), None)
+    try:
+        process.send("x" * 10**6)
+        with pytest.raises(Silence):
+            process.receive(0)
+    finally:
+        process.kill()
+    assert process.has_exited(0)
+
+
+def test_running_out_of_time_forfeits(tmp_path):
+    run_match(faulty("slow"), "greedy", pairs=1, seed=1, clock=0.02, timeout=60, out=tmp_path)
+    assert [game["reason"] for game in games_in(tmp_path)] == ["it ran out of time"] * 2
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("exec:no-such-program-here", "no such program"),
+        ("exec:", "needs a command"),
+        ("exec:'unclosed", "no closing quotation"),
+        (f"exec:{shlex.quote(__file__)}", "not executable"),
+        (faulty("stillborn"), "did not start: it exited with code 1 (stderr: no weights found)"),
+    ],
+)
+def test_an_engine_that_cannot_start_stops_the_event(spec, message, run_dsai, tmp_path):
+    code, out, err = run_dsai("match", "greedy", spec, "--out", tmp_path / "run")
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not (tmp_path / "run").exists()
+
+
+def test_paths_with_spaces_work_and_no_shell_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my engines").mkdir()
+    shutil.copy(TOURNAMENTS / "example_engine.py", "my engines/ün o.py")
+    assert run_match("exec:'./my engines/ün o.py' ; touch shell", "greedy", pairs=1, seed=1).forfeits == 0
+    assert not (tmp_path / "shell").exists()
+
+
+def test_a_changed_program_is_another_engine(tmp_path):
+    script = shutil.copy(TOURNAMENTS / "example_engine.py", tmp_path / "mine.py")
+    spec = f"exec:{shlex.join([sys.executable, str(script)])}"
+    run_match(spec, "greedy", pairs=1, out=tmp_path / "run")
+    assert json.loads((tmp_path / "run/event.json").read_text())["engines"][0]["version"] == "Example 1"
+    script.write_text(script.read_text() + "# an idea\n")
+    with pytest.raises(InputError, match="engine 1's setting 'program'"):
+        run_match(spec, "greedy", pairs=2, out=tmp_path / "run")
+
+
+@pytest.mark.parametrize(("restart", "processes"), [(False, 1), (True, 2)])
+def test_what_an_engine_hears(restart, processes, tmp_path):
+    entrant = {"spec": faulty("listen", tmp_path / "log"), "options": {"style": "very bold"}, "nodes": 7}
+    settings = {"ms": 5, "clock": 100, "increment": 0.25, "seed": 987654321}
+    run_match(entrant, "greedy", pairs=1, restart=restart, out=tmp_path, **settings)
+    log = (tmp_path / "log").read_text()
+    heard = [line.split(" ", 1) for line in log.splitlines()]
+    assert len({pid for pid, line in heard if line == "newgame"}) == processes
+    assert len({line for _, line in heard if line.startswith("setoption name seed")}) == 2
+    assert "setoption name style value very bold" in log
+    assert next(line for _, line in heard if line.startswith("go")) == "go nodes 7 time 100000 inc 250"
+    assert str(games_in(tmp_path)[0]["deal"]) not in log
+    assert "987654321" not in log
+
+
+def test_an_option_that_the_engine_lacks_is_refused(tmp_path):
+    with pytest.raises(InputError, match="did you mean 'style'"):
+        run_match({"spec": faulty("listen", tmp_path / "log"), "options": {"stile": 1}}, "greedy")
+
+
+def test_no_child_outlives_a_forfeit(tmp_path):
+    engine = Process(split_command(faulty("family", tmp_path / "pids").removeprefix("exec:"), None), None)
+    engine.send(f"position {Game(1).position}", "go")
+    wait_until(lambda: (tmp_path / "pids").exists() and (tmp_path / "pids").read_text())
+    assert not all_gone(tmp_path / "pids")
+    engine.kill()
+    wait_until(lambda: all_gone(tmp_path / "pids"))
+
+
+@pytest.mark.parametrize(("name", "jobs"), [("SIGKILL", 1), ("SIGKILL", 2), ("SIGINT", 2)])
+def test_no_process_outlives_the_runner(name, jobs, tmp_path):
+    pids = tmp_path / "pids"
+    command = [
+        *DSAI,
+        "match",
+        faulty("family", pids),
+        "greedy",
+        f"--jobs={jobs}",
+        "--timeout=200",
+        "--out=run",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True) as runner:
+        try:
+            wait_until(lambda: pids.exists() and pids.read_text().count("\n") == jobs)
+            with pids.open("a") as file:
+                print(
+                    *(child.pid for child in psutil.Process(runner.pid).children(recursive=True)), file=file
+                )
+            # Ctrl-C goes to the whole group, and kill -9 to the runner alone.
+            (os.killpg if name == "SIGINT" else os.kill)(runner.pid, signal.Signals[name])
+            assert b"Traceback" not in runner.communicate(timeout=60)[1]
+        finally:
+            runner.kill()
+    wait_until(lambda: all_gone(pids))
+    assert games_in(tmp_path / "run") == []

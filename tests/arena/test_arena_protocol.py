@@ -1,0 +1,121 @@
+import io
+import shlex
+import sys
+from threading import Event
+
+import pytest
+from arena_helpers import DSAI, faulty, games_in
+
+from dsai.arena.runner import run_match
+from dsai.engines.base import Engine, Limits
+from dsai.engines.protocol import serve
+from dsai.engines.spec import create_engine
+from dsai.game.cards import END
+from dsai.game.referee import Game
+
+START = Game(7).position
+
+
+def answers(engine, *lines):
+    requests = b"".join((line if isinstance(line, bytes) else line.encode()) + b"\r\n" for line in lines)
+    serve(engine, "test", io.BytesIO(requests), output := io.BytesIO())
+    return output.getvalue().decode().splitlines()
+
+
+class Patient(Engine):
+    """Searches until it is stopped, if its limit is long."""
+
+    def __init__(self):
+        self.stopped, self.limits = Event(), []
+
+    def choose(self, position, limits):
+        self.limits.append(limits)
+        assert limits.ms != 10**6 or self.stopped.wait(60)
+        return END
+
+    def stop(self):
+        self.stopped.set()
+
+
+def test_a_conversation():
+    lines = [
+        "\ufeffdsi",
+        "",
+        b"\xff what?",
+        "setoption name other value 1",
+        "isready",
+        f"position {START}",
+        "go",
+    ]
+    said = answers(greedy := create_engine("greedy"), *lines)
+    assert said[0] == "id name test"
+    assert said[-3:] == ["dsiok", "readyok", f"bestmove {greedy.choose(START)}"]
+
+
+def test_limits_reach_the_engine():
+    answers(
+        engine := Patient(), f"position {START}", "go movetime 5 ponder nodes 6 depth 7 time 8 inc 9", "go"
+    )
+    assert engine.limits == [Limits(5, 6, 7, 8, 9), Limits()]
+
+
+@pytest.mark.parametrize("word", ["stop", "quit"])
+def test_a_search_hears_isready_and_can_be_stopped(word):
+    said = answers(Patient(), f"position {START}", "go movetime 1000000", "isready", word, "stop")
+    assert said == ["readyok", "bestmove end"]
+
+
+@pytest.mark.parametrize(
+    "bad", ["position AH AH", "position", "position " + "x" * 300_000, "newgame"], ids=len
+)
+def test_go_never_answers_for_an_earlier_position(bad):
+    said = answers(Patient(), f"position {START}", bad, "go", "isready")
+    assert said[0].startswith("error ")
+    assert said[-3:] == ["error `go` needs a position first", "bestmove none", "readyok"]
+
+
+@pytest.mark.parametrize(
+    "go", ["go nodes", "go nodes -1", "go movetime nan", "go depth " + "9" * 5000], ids=len
+)
+def test_a_bad_limit_is_an_error(go):
+    error, move = answers(Patient(), f"position {START}", go)
+    assert error.startswith(f"error {go.split()[1]} must be a whole number")
+    assert move == "bestmove none"
+
+
+@pytest.mark.parametrize(("spec", "rules"), [("random", "passes=1"), ("mcts", "mode=race,draw=3")])
+def test_an_engine_plays_the_same_games_through_the_protocol(spec, rules, tmp_path):
+    for name, entrant in (("in", spec), ("out", "exec:" + shlex.join([*DSAI, "engine", spec]))):
+        run_match(
+            {"spec": entrant, "name": "A"},
+            "greedy",
+            pairs=1,
+            seed=1,
+            nodes=200,
+            rules=rules,
+            out=tmp_path / name,
+        )
+    assert games_in(tmp_path / "in") == games_in(tmp_path / "out")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the faults use POSIX signals")
+@pytest.mark.parametrize(
+    ("fault", "complaints"),
+    [
+        ("stillborn", ["FAIL  answers dsi", "stderr: no weights found"]),
+        ("illegal", ["FAIL  plays whole games", "illegal move KH-F", "sent: position rules standard;"]),
+        ("whole-turn", ["one move, not a whole turn"]),
+        ("forgetful", ["FAIL  plays after newgame"]),
+        ("clinging", ["FAIL  exits on quit"]),
+    ],
+)
+def test_the_checker_says_what_is_wrong(fault, complaints, run_dsai):
+    code, out, _ = run_dsai("check-engine", faulty(fault), "--timeout", 1 if fault == "clinging" else 30)
+    assert code == 1
+    assert all(complaint in out for complaint in complaints), out
+
+
+@pytest.mark.parametrize("rules", ["players=3,mode=race", "mode=one-deck,passes=2"])
+def test_the_example_engine_passes_every_check(rules, run_dsai):
+    code, out, _ = run_dsai("check-engine", faulty("sound"), "--rules", rules, "--timeout", 30)
+    assert (code, out.count("ok    ")) == (0, 8), out

@@ -1,0 +1,105 @@
+import json
+import math
+from itertools import product
+
+import pytest
+import simulate
+
+from dsai.arena.ratings import fit_ratings
+from dsai.arena.runner import run_match
+from dsai.arena.sprt import MAX_BOUND, Sprt, Trial
+from dsai.arena.statistics import Samples
+from dsai.arena.timing import Timing
+
+
+@pytest.mark.parametrize(
+    ("counts", "sprt", "llr", "digits"),
+    [
+        ([365, 16618, 36229, 16974, 390], Sprt(0, 2), 2.25, 2),
+        ([127, 4883, 10712, 5150, 104], Sprt(-1.75, 0.25), 3.01, 2),
+        ([0, 0, 0, 0, 5550], Sprt(0, 5), 111.8, 1),
+        ([223, 9863, 21279, 10037, 246], Sprt(0.5, 2.5, model="logistic"), -3.07, 2),
+    ],
+)
+def test_the_llr_agrees_with_fastchess(counts, sprt, llr, digits):
+    assert round(sprt.llr(counts), digits) == llr
+
+
+@pytest.mark.parametrize(
+    ("counts", "figures"),
+    [
+        ([34, 54, 63, 64, 75], [55.58, 27.65, 57.94, 28.28]),
+        ([332, 433, 498, 333, 334], [-8.64, 10.33, -9.17, 10.96]),
+    ],
+)
+def test_elo_agrees_with_fastchess(counts, figures):
+    s = Samples.of_pentanomial(counts)
+    assert [round(x, 2) for x in (s.elo, s.elo_error, s.normalized_elo, s.normalized_elo_error)] == figures
+
+
+def test_superiority_is_the_normal_tail_of_the_score():
+    samples = Samples.of_pentanomial([30, 0, 25, 0, 45])  # mean 0.575, variance 0.181875
+    assert samples.superiority() == pytest.approx(0.9607, abs=1e-4)
+
+
+@pytest.mark.parametrize("model", ["normalized", "logistic"])
+def test_the_llr_is_finite_and_mirrors_at_the_extremes(model):
+    up, down = Sprt(0, MAX_BOUND, model=model), Sprt(-MAX_BOUND, 0, model=model)
+    for counts in product([0, 1, 10**6], repeat=5):
+        assert math.isfinite(llr := up.llr(counts))
+        assert down.llr(counts[::-1]) == pytest.approx(-llr, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize(("second", "pairs"), [("random", 3), ("greedy", 3), ("book", 1)])
+def test_all_wins_all_level_pairs_and_one_pair_are_not_enough_games(second, pairs):
+    results = run_match("greedy", second, pairs=pairs, seed=2, sprt=(0, 5))
+    assert len(results.tallies[0, 1].samples.counts) == 1
+    assert json.loads(json.dumps(results.to_dict(), allow_nan=False))["elo_error"] is None
+    assert "not enough games" in str(results)
+
+
+def test_intervals_cover_95_percent():
+    assert simulate.interval_coverage(2000, pairs=100) == pytest.approx([0.95] * 3, abs=0.015)
+
+
+@pytest.mark.parametrize("pairs", [4, 50])
+def test_rating_intervals_cover_95_percent(pairs):
+    assert simulate.rating_coverage(300, pairs) == pytest.approx(0.95, abs=0.025)
+
+
+def test_the_sprt_errs_about_as_often_as_it_is_told_to():
+    # Wide bounds end a test soon. Their long last step makes it err a little less than it may.
+    false_h1, false_h0 = simulate.sprt_error_rates(200, Sprt(0, 100, alpha=0.1, beta=0.25))
+    assert 0.04 < false_h1 < 0.14
+    assert 0.15 < false_h0 < 0.3
+
+
+def test_the_ratings_of_two_are_their_elo():
+    samples = Samples.of_pentanomial([332, 433, 498, 333, 334])
+    first, second = fit_ratings(2, {(0, 1): samples}, anchor=1)
+    assert first == pytest.approx((samples.elo, samples.elo_error), abs=0.02)
+    assert second == (0, 0)
+
+
+def test_a_circle_of_wins_gives_equal_ratings():
+    wins, losses = Samples.of_pentanomial([0, 0, 0, 0, 50]), Samples.of_pentanomial([50, 0, 0, 0, 0])
+    ratings = fit_ratings(3, {(0, 1): wins, (1, 2): wins, (0, 2): losses}, anchor=None)
+    assert [rating.elo for rating in ratings] == pytest.approx([0, 0, 0], abs=1e-6)
+
+
+def test_a_long_path_is_thinned_but_keeps_its_ends():
+    trial = Trial(Sprt(0, 1, model="logistic"))
+    for pairs in range(1, 1502):
+        trial.update([pairs // 2, 0, pairs % 2, 0, pairs // 2])
+    assert 250 < len(trial.path) < 520
+    assert (trial.path[0], trial.path[-1]) == ((0, 0), (1501, trial.llr))
+
+
+def test_timings_give_the_mean_and_the_95th_percentile():
+    halves = Timing(), Timing()
+    for microseconds in range(1, 10_001):
+        halves[microseconds % 2].add(microseconds / 1e6)
+    halves[0].merge(halves[1])
+    assert halves[0].mean_ms == pytest.approx(5.0005)
+    assert halves[0].p95_ms == pytest.approx(9.5, rel=0.01)
+    assert len(halves[0].buckets) < 1000
