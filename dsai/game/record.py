@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, TypeVar, get_args
 from dsai.errors import InputError, quoted
 from dsai.files import read_text, shown
 from dsai.game.cards import MOVE_NAMES, MOVES, Card, Move
-from dsai.game.deals import check_deal
+from dsai.game.deals import MAX_DEAL, check_deal
 from dsai.game.rules import Rules
 
 FORMAT = 1
@@ -22,7 +22,7 @@ _Item = TypeVar("_Item")
 _REQUIRED = ("rules", "deal", "players", "moves", "scores", "winners", "ending")
 _KEYS = {"format", *_REQUIRED, "start", "turned", "seats", "times", "loser"}
 _MOVES = dict(zip(MOVE_NAMES, MOVES, strict=True))
-_NEXT_VALUE = re.compile(r"\S")
+_GAP = re.compile(r"(?:[\s\ufeff]+|```[a-z]*)*+")  # a record pasted from a chat comes in a fence
 
 
 @dataclass(frozen=True)
@@ -129,23 +129,30 @@ def parse_records(text: str) -> list[Record]:
 
 def check_time(seconds: object) -> float:
     if not isinstance(seconds, int | float) or isinstance(seconds, bool) or not 0 <= seconds <= MAX_SECONDS:
-        raise InputError(f"a time must be 0 to {MAX_SECONDS} seconds, not {quoted(seconds)}")
-    return seconds
+        raise InputError(f"a time must be 0 to {MAX_SECONDS} seconds, not {_named(seconds)}")
+    return float(seconds)
 
 
 def _json_values(text: str) -> Iterator[tuple[int, object]]:
     """Each value and where it starts. A list at the top gives its items."""
-    decoder, offset = json.JSONDecoder(), int(text.startswith("\ufeff"))
-    while found := _NEXT_VALUE.search(text, offset):
+    decoder, offset = json.JSONDecoder(parse_float=_number), 0
+    while (gap := _GAP.match(text, offset)) and (start := gap.end()) < len(text):
         try:
-            value, offset = decoder.raw_decode(text, found.start())
+            value, offset = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            raise InputError(f"a game record is JSON, and this is not: {error.msg} ({place})") from None
+            found = quoted(text[error.pos : error.pos + 12]) if error.pos < len(text) else "the end"
+            raise InputError(f"a game record is JSON, and this breaks off at {found} ({place})") from None
         except (RecursionError, ValueError):
             raise InputError("this JSON is too deep, or a number in it too long, for a record") from None
         for item in value if isinstance(value, list) else [value]:
-            yield found.start(), item
+            yield start, item
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so another program may well write 31 as 31.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= MAX_DEAL else number
 
 
 def _with_known_format(data: object) -> dict[str, Any]:
@@ -175,7 +182,7 @@ def _list(
 ) -> tuple[_Item, ...]:
     def read_all(values: object) -> tuple[_Item, ...]:
         if not isinstance(values, list | tuple):
-            raise InputError(f"expected a list, not {quoted(values)}")
+            raise InputError(f"expected a list, not {_named(values)}")
         if length not in (None, len(values)):
             raise InputError(f"expected {length} items, not {len(values)}")
         items: list[_Item] = []
@@ -198,17 +205,20 @@ def _moves(data: dict[str, Any]) -> tuple[Move, ...]:
     return _list(data, "moves", lambda name: Move(_text(name)))
 
 
+def _named(value: object) -> str:
+    return "null" if value is None else "the text " * isinstance(value, str) + quoted(value)
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"expected text, not {quoted(value)}")
+        raise InputError(f"expected text, not {_named(value)}")
     return value
 
 
 def _whole_number(low: int, high: int) -> Callable[[object], int]:
     def read(value: object) -> int:
         if type(value) is not int or not low <= value <= high:
-            kind = "the text " if isinstance(value, str) else ""
-            raise InputError(f"expected a whole number from {low} to {high}, not {kind}{quoted(value)}")
+            raise InputError(f"expected a whole number from {low} to {high}, not {_named(value)}")
         return value
 
     return read
@@ -217,5 +227,5 @@ def _whole_number(low: int, high: int) -> Callable[[object], int]:
 def _ending(value: Any) -> Ending:
     endings: tuple[Ending, ...] = get_args(Ending)
     if value not in endings:
-        raise InputError(f"expected one of {', '.join(endings)}, not {quoted(value)}")
+        raise InputError(f"expected one of {', '.join(endings)}, not {_named(value)}")
     return endings[endings.index(value)]

@@ -1,8 +1,9 @@
 """What the terminal game says about moves, cards and results."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
-from dsai.game.cards import END, Card, by_suit
+from dsai.game.cards import END, SUIT_SIGNS, SUITS, Card, by_suit
 from dsai.game.position import Position
 from dsai.game.referee import Game, Step
 from dsai.game.rules import Rules
@@ -62,8 +63,9 @@ def cards_text(position: Position, names: Sequence[str]) -> str:
             names[seat - 1] if position.rules.decks > 1 else "The table",
             f"  waste, top first:  {_cards(reversed(layout.waste))}",
             f"  stock, next first: {_cards(layout.stock)}",
-            f"  not seen yet:      {_cards(sorted(position.unseen(seat), key=by_suit))}",
         ]
+        for suit, cards in groupby(sorted(position.unseen(seat), key=by_suit), lambda card: card.suit):
+            lines.append(f"  {SUIT_SIGNS[SUITS.index(suit)]} not seen yet:    {_cards(cards)}")
     return "\n".join(lines)
 
 
@@ -82,4 +84,5 @@ def result_text(game: Game, names: Sequence[str]) -> str:
 
 
 def _cards(cards: Iterable[Card | None]) -> str:
-    return " ".join(card.pretty if card else "??" for card in cards) or "none"
+    runs = groupby(cards)
+    return " ".join(card.pretty if card else f"({len([*run])} unknown)" for card, run in runs) or "none"

@@ -22,7 +22,8 @@ _THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
 
 
 def new_game(deal: int | None, rules: Rules, specs: Sequence[str]) -> None:
-    _sit_down(Game(deal, rules), specs, saves.new_save(), Screen())
+    with ExitStack() as stack:
+        _Sitting(Game(deal, rules), seat_players(rules, specs, stack), saves.new_save(), Screen()).run()
 
 
 def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) -> None:
@@ -44,12 +45,12 @@ def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) ->
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
     specs = specs or [spec if is_person(spec) else opponent or spec for spec in record.players]
-    _sit_down(game, specs, path if saves.is_ours(path) else saves.new_save(), screen)
-
-
-def _sit_down(game: Game, specs: Sequence[str], path: Path, screen: Screen) -> None:
     with ExitStack() as stack:
-        _Sitting(game, seat_players(game.rules, specs, stack), path, screen).run()
+        try:
+            players = seat_players(game.rules, specs, stack)
+        except InputError as error:
+            raise InputError(f"{error} (--player says who takes each seat of a saved game)") from None
+        _Sitting(game, players, path if saves.is_ours(path) else saves.new_save(), screen).run()
 
 
 class _Sitting:

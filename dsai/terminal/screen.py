@@ -12,7 +12,7 @@ from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.terminal.table import draw_table, printable
 
-_ASCII = str.maketrans("♣♦♥♠░·▶…±–", "CDHS#.>.~-")  # one for one, so that columns stay in line
+_ASCII = str.maketrans("♣♦♥♠▄░·▶…±–", "CDHS##.>.~-")  # one for one, so that columns stay in line
 
 
 class Screen:
@@ -38,7 +38,7 @@ class Screen:
             with suppress(ImportError):
                 import readline  # noqa: F401  # gives `input` its history and arrow keys
         try:
-            line = input(self._encodable(printable(prompt)))
+            line = input(self._encodable(printable(prompt))).lstrip("\ufeff")
         except UnicodeDecodeError:
             line = "\ufffd"
         except (EOFError, KeyboardInterrupt):

@@ -43,13 +43,13 @@ def draw_table(
             Text(f"The game is blocked after {counted(left, 'more end')} without progress.", "bold"),
         ]
     for line in lines:
-        line.rstrip()
+        line.truncate(max([len(line.plain.rstrip()), *(span.end for span in line.spans)]))  # cards stay whole
     return Text("\n").join(lines)
 
 
 def draw_card(card: Card | None, marked: bool = False) -> Text:
     if card is None:
-        return Text.assemble(("░░░░", "blue"))
+        return Text.assemble(("▄▄▄▄", "blue"))
     paper = "#ffe680" if marked else "#ffffff"
     return Text.assemble((f"{card.pretty:>3} ", f"{'#d70000' if card.is_red else '#000000'} on {paper}"))
 

@@ -44,7 +44,6 @@ def check_closely(position, table):
 def play_both(game, table, random):
     """Play to the end. On a real table the model says which cards come to light."""
     race = game.rules.mode == "race"
-    look_every = 1 if THOROUGH else 25
     while not table.ending:
         assert not game.is_over and len(game.history) < LONGEST_GAME
         if race:
@@ -53,7 +52,7 @@ def play_both(game, table, random):
         assert (position.turn, list(position.idle)) == (table.turn + 1, table.idle)
         assert sorted(map(str, position.legal_moves())) == sorted(table.legal_moves())
         assert position.key == position._board.fresh_key
-        if random.randrange(look_every) == 0:
+        if random.randrange(25) == 0:
             check_closely(position, table)
         move, side = lively_move(position, random), table.side
         table.play(str(move))

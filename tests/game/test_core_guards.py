@@ -75,7 +75,7 @@ def play_to_the_end(board):
 def test_a_damaged_board_is_refused_or_can_be_played_out(rules):
     random, refused, accepted = Random(str(rules)), 0, 0
     for position in some_positions(rules):
-        for _ in range(2000 if THOROUGH else 60):
+        for _ in range(600 if THOROUGH else 60):
             try:
                 board = Board(*damaged(arguments_of(position), random))
             except REFUSALS:

@@ -48,6 +48,7 @@ def test_who_resigned_is_worked_out_where_another_program_does_not_say():
     [
         f"\n{json.dumps(DEALT)}\n\n{json.dumps(RACE)}",
         json.dumps(DEALT, indent=2) + json.dumps(RACE, indent="\t"),
+        f"```json\n{json.dumps(DEALT | {'deal': 1.0, 'scores': [1.0, 0.0]})}\n{json.dumps(RACE)}\n```\n",
         "\ufeff" + json.dumps([DEALT, RACE], indent=1, sort_keys=True),
     ],
 )

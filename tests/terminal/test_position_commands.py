@@ -46,8 +46,8 @@ def test_perft_prints_the_total_last(run_dsai, depth):
 def test_ctrl_c_stops_a_deep_perft():
     script = """if True:
         import signal
-        from dsai.cli import main, positions
-        from dsai.game import perft
+        import dsai.game.perft
+        from dsai.cli import main
 
         signal.signal(signal.SIGVTALRM, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)  # Ctrl-C, once it is deep in the count
