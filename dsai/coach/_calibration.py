@@ -44,7 +44,7 @@ class Band(NamedTuple):
 
 def play(deal: int, rules: str, nodes: int) -> Tally:
     game, stated = Game(deal, rules), []
-    with as_judge(None) as judge:
+    with as_judge() as judge:
         while not game.is_over:
             move = game.position.plans()[0][0]
             if is_decision(game.position, move):
@@ -114,7 +114,7 @@ def plot(found: Sequence[Band], caption: str) -> str:
 
 def study(games: int, rules: str, nodes: int, jobs: int, log: Path) -> list[Tally]:
     """The log holds the settings and then a line for each game, so that a second run goes on from it."""
-    with as_judge(None) as judge:
+    with as_judge() as judge:
         settings = json.dumps({"format": 1, "rules": rules, "nodes": nodes, **judge.identity})
     lines = log.read_text().split("\n")[:-1] if log.exists() else [settings]  # drops a half-written line
     if lines[:1] != [settings]:

@@ -1,7 +1,6 @@
 """What each move is worth, why, and how the turn goes on."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from math import hypot
 from typing import Any
@@ -81,8 +80,7 @@ def hint(position: Position | Sketch | str, engine: Engine | str | None = None) 
     if shown.due:
         raise InputError("there is no move to hint at until the card that was turned is named")
 
-    adviser = as_engine(engine)
-    with nullcontext() if adviser is engine else adviser:
+    with as_engine(engine) as adviser:
         if isinstance(adviser, Searcher):
             found = rank(adviser, samples)
             whys = reasons(shown, [candidate.plan for candidate in found])

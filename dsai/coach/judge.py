@@ -1,35 +1,55 @@
 """The one judge behind hints and reviews, so that the two never disagree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import hypot, sqrt
 from statistics import fmean, stdev
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
+from dsai.engines.judge import estimate
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 
 # A count of nodes, not a time, so that an answer is the same on every machine and every time.
-JUDGE_NODES = 60_000
+JUDGE_NODES = 30_000
 JUDGE = "best"
 
 Plan = tuple[Move, ...]
 
 
-def as_engine(engine: Engine | str | None) -> Engine:
-    return engine if isinstance(engine, Engine) else create_engine(JUDGE if engine is None else engine)
+@contextmanager
+def as_engine(engine: Engine | str | None) -> Iterator[Engine]:
+    """The caller's own engine, which stays open, or a new one from a spec. None is the judge."""
+    if isinstance(engine, Engine):
+        yield engine
+    else:
+        with create_engine(JUDGE if engine is None else engine) as created:
+            yield created
 
 
-def as_judge(engine: Engine | str | None) -> Searcher:
-    """Raises InputError for an engine that only chooses moves, and cannot value them."""
-    judge = as_engine(engine)
-    if not isinstance(judge, Searcher):
-        if judge is not engine:
-            judge.close()
-        raise InputError("that engine cannot say what a move is worth: use one that searches, such as best")
-    return judge
+@contextmanager
+def as_judge(engine: Engine | str | None = None) -> Iterator[Searcher]:
+    """The same, but raises InputError for an engine that only chooses moves and cannot value them."""
+    with as_engine(engine) as judge:
+        if not isinstance(judge, Searcher):
+            raise InputError(
+                "that engine cannot say what a move is worth: use one that searches, such as best"
+            )
+        yield judge
+
+
+def chances(position: Position, mover_win: float | None = None) -> tuple[float, ...]:
+    """Each seat's expected result, adding up to 1, by the evaluator alone.
+
+    A search values only the mover's chance. Given that, the evaluator shares out the rest.
+    """
+    guesses = {seat: max(estimate(position, seat).win, 1e-9) for seat in position.rules.seats}
+    known = {} if mover_win is None else {position.turn: mover_win}
+    scale = (1 - sum(known.values())) / sum(guess for seat, guess in guesses.items() if seat not in known)
+    return tuple(known.get(seat, guess * scale) for seat, guess in guesses.items())
 
 
 def rank(judge: Searcher, samples: Sequence[Position], nodes: int = JUDGE_NODES) -> list[Candidate]:

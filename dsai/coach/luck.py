@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from dsai.engines.judge import estimate
+from dsai.coach.judge import chances
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.game.referee import Step
@@ -17,12 +17,6 @@ class Luck:
     card: Card
     gains: tuple[float, ...]  # for each seat, its chance with this card less that with an average one
     position: Position  # with the card in its place
-
-
-def chances(position: Position) -> tuple[float, ...]:
-    """Each seat's expected result by the evaluator alone, made to add up to 1."""
-    wins = [max(estimate(position, seat).win, 1e-9) for seat in position.rules.seats]
-    return tuple(win / sum(wins) for win in wins)
 
 
 def luck_of(index: int, step: Step) -> Iterator[Luck]:

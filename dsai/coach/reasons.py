@@ -25,7 +25,7 @@ def reasons(position: Position, plans: Sequence[tuple[Move, ...]]) -> list[str]:
 
 
 def _facts(position: Position, plan: tuple[Move, ...]) -> Iterator[str]:
-    """Weightiest first. The last names the move itself, so there is always one that sets it apart."""
+    """Weightiest first. The last is plain, so that there is always one to set the move apart."""
     move, after = plan[0], position.after(plan[0])
     if after.ending == "blocked":
         yield f"blocks the game while {_standing(position)}"
@@ -125,11 +125,10 @@ def _ending_facts(position: Position, after: Position) -> Iterator[str]:
         yield f"turns up the {turned.pretty}, {use}"
     if held:
         yield f"keeps the {held[0].pretty} off the foundations for now"
+    for card in (move.card for move in others if move.card):
+        yield f"leaves the {card.pretty} in {_place(layout, card)} for now"
     if not others:
         yield "no card can go up, leave the waste or be turned"
-    if after.due:
-        yield "turns an unknown card from the stock"
-    yield f"turns up the {turned.pretty}" if turned else "leaves the cards as they are"
 
 
 def _drawback(position: Position, move: Move) -> str:

@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from typing import Any, Literal
 
 from dsai.coach.hints import rounded
-from dsai.coach.judge import JUDGE, JUDGE_NODES, as_judge
-from dsai.coach.luck import Luck, chances, luck_of
+from dsai.coach.judge import JUDGE, JUDGE_NODES, as_judge, chances
+from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
 from dsai.game.position import Position
@@ -87,13 +87,10 @@ class Review:
     @property
     def turning_points(self) -> list[TurningPoint]:
         """The errors and the cards that changed the chances most, in the order of play."""
-        errors = [
-            TurningPoint(
-                each.index, each.seat, "move", -each.verdict.cost, each.verdict.summary, each.position
-            )
-            for each in self.decisions
-            if each.verdict.is_error
-        ]
+        # Missing the same move turn after turn is one lesson, so only its costliest time is kept.
+        missed = (decision for decision in self.decisions if decision.verdict.is_error)
+        lessons = {(d.seat, d.verdict.best): d for d in sorted(missed, key=lambda d: d.verdict.cost)}
+        errors = [_erred(decision) for decision in lessons.values()]
         cards = [_turned(luck) for luck in self.cards if abs(luck.gains[luck.seat - 1]) >= _LEAST_SWING]
         for points in errors, cards:
             points.sort(key=lambda point: -abs(point.swing))
@@ -139,7 +136,7 @@ def review(record: Record, progress: Progress | None = None, engine: str | None 
         Decision(index, step.position, verdict)
         for (index, step), verdict in zip(steps.items(), verdicts, strict=True)
     ]
-    graph = {0: chances(game.start)} | {decision.index: _chances_at(decision) for decision in decisions}
+    graph = {0: chances(game.start)} | {d.index: chances(d.position, d.verdict.best_win) for d in decisions}
     results = tuple((seat in game.winners) / max(1, len(game.winners)) for seat in game.rules.seats)
     graph[len(game.history)] = results if game.is_over else chances(game.position)
     cards = [luck for index, step in enumerate(game.history) for luck in luck_of(index, step)]
@@ -173,12 +170,10 @@ def _judge_all(steps: Sequence[Step], engine: str | None, progress: Progress | N
         return verdicts
 
 
-def _chances_at(decision: Decision) -> tuple[float, ...]:
-    """The search values only the mover's chance. The evaluator shares out the rest."""
-    guess, mover, win = chances(decision.position), decision.seat, decision.verdict.best_win
-    others = sum(chance for seat, chance in enumerate(guess, 1) if seat != mover)
-    return tuple(
-        win if seat == mover else (1 - win) * chance / others for seat, chance in enumerate(guess, 1)
+def _erred(decision: Decision) -> TurningPoint:
+    verdict = decision.verdict
+    return TurningPoint(
+        decision.index, decision.seat, "move", -verdict.cost, verdict.summary, decision.position
     )
 
 

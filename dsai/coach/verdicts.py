@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
+from statistics import fmean
 from typing import Any
 
 from dsai.coach.hints import rounded
-from dsai.coach.judge import as_judge, rank
+from dsai.coach.judge import JUDGE_NODES, as_judge, chances, rank
 from dsai.coach.reasons import reasons
 from dsai.engines.base import Candidate, Searcher
-from dsai.engines.judge import estimate
+from dsai.errors import IllegalMoveError
 from dsai.game.cards import Move
 from dsai.game.position import Position
+from dsai.game.typed import why_illegal
 
 # The least cost, in winning chance, that earns each grade.
 ERRORS = {"inaccuracy": 0.03, "mistake": 0.07, "blunder": 0.15}
 GRADES = ("best", "good", *ERRORS)
+_CARDS_TRIED = 8
 
 
 @dataclass(frozen=True)
@@ -66,11 +70,12 @@ class Verdict:
 
 def judge_move(position: Position, move: Move, engine: Searcher | str | None = None) -> Verdict:
     """Judge a move on what was known before it. Raises IllegalMoveError, or InputError for a bad engine."""
-    after = position.after(move)
-    judge = as_judge(engine)
-    ranking = rank(judge, [position])
-    best, forced = ranking[0], not is_decision(position, move)
-    win = best.win if forced or move == best.move else _value(judge, position, move, after, ranking)
+    if reason := why_illegal(position, move):
+        raise IllegalMoveError(reason)
+    with as_judge(engine) as judge:
+        ranking = rank(judge, [position])
+        best, forced = ranking[0], not is_decision(position, move)
+        win = best.win if forced or move == best.move else _value(judge, position, move, ranking)
     why = reasons(position, [candidate.plan for candidate in ranking])[0]
     return Verdict(move, min(win, best.win), best.move, best.win, why, forced)
 
@@ -91,17 +96,28 @@ def _alike(move: Move, other: Move) -> bool:
     return move == other or bool(move.column and other.column and move.card == other.card)
 
 
-def _value(
-    judge: Searcher, position: Position, move: Move, after: Position, ranking: Sequence[Candidate]
-) -> float:
-    planned = [candidate for candidate in ranking if _alike(move, candidate.move)]
-    if planned and len(planned[0].plan) == 1:
-        return planned[0].win
-    # The move only shifts cards and commits to no plan, so it is worth the best that can follow it.
-    seat, waiting = position.turn, 0.0
-    if position.rules.mode == "race":
-        waited, after = after, after.asking(seat)
-        waiting = max(0.0, estimate(after, seat).win - estimate(waited, seat).win)
-    same_choices = after._board.tidy_key == position._board.tidy_key
-    then = ranking[0] if same_choices else rank(judge, [after])[0]
-    return max(0.0, then.win - waiting, *(candidate.win for candidate in planned))
+def _value(judge: Searcher, position: Position, move: Move, ranking: Sequence[Candidate]) -> float:
+    best, after = ranking[0], position.after(move)
+    if after._board.tidy_key == position._board.tidy_key:  # a run went to a twin, and can go back
+        return best.win
+    planned = next((candidate for candidate in ranking if _alike(move, candidate.move)), None)
+    if planned and best.win - planned.win < ERRORS["inaccuracy"]:
+        return planned.win
+    # A search spends little on a move that looks bad, and nothing on one that it prunes. So before
+    # a move is called an error, what follows it gets a search of its own.
+    return max(_second_look(judge, after, position.turn), planned.win if planned else 0)
+
+
+def _second_look(judge: Searcher, after: Position, seat: int) -> float:
+    """The evaluator's value, and what search adds to it over a sample of the cards that may turn up."""
+    outcomes, random = [after], Random(after.key)
+    if after.due:
+        unseen = after.unseen(after.due.seat)
+        outcomes = [after.reveal(card) for card in random.sample(unseen, min(len(unseen), _CARDS_TRIED))]
+    gains = []
+    for outcome in outcomes:
+        while outcome.due:
+            outcome = outcome.reveal(random.choice(outcome.unseen(outcome.due.seat)))
+        win = None if outcome.ending else rank(judge, [outcome], JUDGE_NODES // len(outcomes))[0].win
+        gains.append(chances(outcome, win)[seat - 1] - chances(outcome)[seat - 1])
+    return max(0.0, chances(after)[seat - 1] + fmean(gains))

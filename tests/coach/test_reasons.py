@@ -157,13 +157,13 @@ CHECKS = {
     "turns up the CARD, USE": lambda s, c, use: (
         s.move == END and s.left.waste[-1] == c and s.is_useful(c, use)
     ),
-    "turns up the CARD": lambda s, c: s.move == END and s.left.waste[-1] == c,
     "keeps the CARD off the foundations for now": Scene.holds,
     "no card can go up, leave the waste or be turned": lambda s: (
         not any(map(s.before.makes_progress, s.before.legal_moves()))
     ),
-    "turns an unknown card from the stock": lambda s: s.move == END and s.after.due,
-    "leaves the cards as they are": lambda s: s.move == END and s.left[:3] == s.own[:3],
+    "leaves the CARD in PLACE for now": lambda s, c, place: (
+        s.move == END and lies_in(s.own, c, place) and c in (move.card for move in s.others)
+    ),
     "but lets THEIR CARD up": lambda s, whose, c: on_top(s.theirs(whose), c) and s.opens(c),
 }
 PATTERNS = {kind: re.compile(re.sub("[A-Z]{3,}", lambda part: PARTS[part[0]], kind)) for kind in CHECKS}

@@ -11,6 +11,7 @@ from dsai.coach.page import review_page
 from dsai.coach.review import review
 from dsai.coach.text import review_text
 from dsai.coach.verdicts import Verdict, judge_move
+from dsai.engines.base import Analysis, Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END, Move
@@ -45,6 +46,24 @@ def test_throwing_a_won_game_away_is_a_blunder():
     assert (verdict.best, verdict.why) == (Move("TS-2"), "frees the J♥ to go up")
     assert (verdict.win, verdict.grade, verdict.is_error) == (pytest.approx(0.5, abs=0.01), "blunder", True)
     assert verdict.summary.startswith("end was a blunder")
+
+
+class Hasty(Searcher):
+    """Finds every position even, but has no time for `end` and writes it off."""
+
+    def analyse(self, position, limits=None):
+        plans = position.plans()
+        wins = [0.1 if plan == (END,) and len(plans) > 1 else 0.5 for plan in plans]
+        return Analysis(tuple(Candidate(*pair, 0, 0) for pair in zip(plans, wins, strict=True)), 1, 1, 0)
+
+    def choose(self, position, limits=None):
+        return position.plans()[0][0]
+
+
+def test_a_move_that_the_search_wrote_off_gets_a_second_look():
+    position = parse_position(ENDING.text().replace("idle 2", "idle 0"))
+    assert hint(position, Hasty()).moves[-1].win == 0.1
+    assert judge_move(position, END, Hasty()).cost == pytest.approx(0)
 
 
 def test_an_illegal_move_gets_no_verdict():
