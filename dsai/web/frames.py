@@ -18,7 +18,8 @@ class Piles:
 
     def __init__(self, start: Position, steps: Iterable[Step] = ()) -> None:
         self._piles: list[tuple[str, list[int]]] = [(s, []) for s in SUITS for _ in range(start.rules.decks)]
-        for card, seat in sorted((card, seat) for seat in start.rules.seats for card in start.played(seat)):
+        played = [(card, seat) for seat in start.rules.seats for card in start.played(seat)]
+        for card, seat in sorted(played):
             self._add(card, seat)
         for step in steps:
             self.follow(step.seat, step.move)

@@ -60,7 +60,7 @@ class Sitting:
         self.clock = RaceClock(max(about.clock, game.time), paces) if game.rules.mode == "race" else None
 
     def play(self, revision: int, seat: int, move: Move, tutor: bool = False) -> Json | None:
-        """Make a person's move, unless the tutor objects. Then nothing is played, and its verdict returned."""
+        """Make a person's move, unless the tutor objects. Then this only returns its verdict."""
         if tutor and not self.clock:
             position = self._position_for(revision, seat)
             if move in position.legal_moves() and (warning := warning_for(position, move)):

@@ -1,0 +1,320 @@
+"""The table in a real browser."""
+
+import time
+
+import pytest
+from tables import COMPUTER, PERSON, contested_card, first_moment, greedy_move, greedy_record
+from tables import only_going_out_is_left as going_out
+
+from dsai.coach.verdicts import Verdict
+from dsai.engines.spec import create_engine
+from dsai.game.cards import END
+from dsai.game.record import Record
+from dsai.game.referee import Game
+
+PHONE = (390, 760)
+
+
+def moves_of(state):
+    return [entry["move"] for entry in state["log"]]
+
+
+def check_the_end(visitor, state):
+    """The record replays to the result that the page shows."""
+    game = Game.replay(Record.from_dict(visitor.api.get(f"games/{state['id']}/record")))
+    assert game.ending in ("out", "blocked")
+    visitor.sees("#overlay .scores", "".join(map(str, game.position.scores)))
+    return game
+
+
+@pytest.fixture
+def opening(api):
+    """Deal 7 for two people. Once the forced A♣ is up, seat 1 has 4♦ J♥ 10♥ 7♥ 10♣ 10♠ 6♠."""
+    return api.move(api.new(7, seats=[PERSON, PERSON]), "AC-F")
+
+
+def test_a_first_visit_and_a_whole_game_by_mouse(visit):
+    visitor = visit(welcomed=False)
+    visitor.sees("dialog[open]", "How to play")
+    visitor.check_access()
+    visitor.press("Let’s play")
+    visitor.press("New game")
+    visitor.page.get_by_label("Seat 2", exact=True).select_option("level1")
+    visitor.page.get_by_label("Deal number").fill("seven")
+    visitor.press("Deal the cards")
+    visitor.sees(".error", "A deal is a whole number")
+    visitor.check_access()
+    visitor.page.get_by_label("Deal number").fill(" 7 ")
+    visitor.press("Deal the cards")
+    visitor.sees("#about", "deal 7")
+
+    state = visitor.play_to_the_end()
+    check_the_end(visitor, state)
+    visitor.check_access()
+    visitor.press("Same deal, other seat")
+    visitor.sees(".plate.seat-2", "You")
+    visitor.sees("#about", "deal 7")
+    visitor.page.get_by_role("link", name="History").click()
+    visitor.count(".games li", 3)
+    visitor.sees(".levels li:first-child", "1 won" if state["winners"] == [1] else "0 won")
+    visitor.check_access()
+
+
+def test_destinations_light_up_and_a_refused_card_slides_back(visit, opening):
+    visitor = visit(opening)
+    home = visitor.point("1-6S")
+    visitor.drag("1-6S", "column-1-1", drop=False)
+    assert visitor.page.locator(".spot.lit").get_attribute("data-spot") == "column-1-4"
+    visitor.page.mouse.up()
+    visitor.sees("#toast", "6♠")
+    visitor.sees("#toast", "4♦")
+    assert visitor.point("1-6S") == home
+    visitor.page.mouse.click(*visitor.point("2-7H"))
+    visitor.sees("#toast", "another player’s cards")
+    assert moves_of(visitor.wait_for_my_move()) == ["AC-F"]
+
+
+def test_a_move_shows_before_the_server_answers(visit, opening):
+    visitor = visit(opening)
+    held = []
+    visitor.page.route("**/move", lambda route: held.append(route))
+    visitor.page.mouse.click(*visitor.point("1-6S"))
+    visitor.count('[data-spot="column-1-4"][aria-label$="7 of hearts, 6 of spades"]', 1)
+    assert visitor.point("1-6S")[0] == visitor.point("1-7H")[0]
+    assert moves_of(visitor.api.get(f"games/{opening['id']}")) == ["AC-F"]
+
+
+def test_keyboard_hint_undo_and_reload(visit, opening):
+    visitor = visit(opening)
+    keys = visitor.page.keyboard
+    visitor.page.locator('[data-spot="column-1-6"]').focus()
+    for key in ("ArrowRight", "Enter", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter"):
+        keys.press(key)
+    assert moves_of(visitor.wait_for_my_move(2))[1] == "6S-4"
+    visitor.sees("#announcer", "6 of spades from column 7 onto the 7 of hearts")
+
+    keys.press("u")
+    visitor.count("#log li", 1)
+    keys.press("h")
+    visitor.count(".arrow path", 2)
+    visitor.sees("#advice", "%")
+    visitor.sees("#about", "hintsundo")
+    visitor.check_access()
+
+    keys.press("5")
+    keys.press("2")
+    state = visitor.wait_for_my_move(2)
+    assert moves_of(state)[1] == "TC-2"
+    visitor.count(".arrow path", 0)
+    visitor.page.reload()
+    visitor.count('[data-spot="column-1-2"][aria-label$="jack of hearts, 10 of clubs"]', 1)
+    visitor.count("#log li", len(state["log"]))
+
+
+def test_touch_on_a_phone(visit, opening):
+    visitor = visit(opening, size=PHONE, touch=True, oneTap=False)
+    visitor.page.touchscreen.tap(*visitor.point("1-6S"))
+    visitor.count(".card.lit", 1)
+    visitor.page.touchscreen.tap(*visitor.point("1-7H"))
+    state = visitor.wait_for_my_move(2)
+
+    finger = visitor.page.context.new_cdp_session(visitor.page)
+    for kind, names in (("Start", ["1-TC"]), ("Move", ["1-TH"]), ("Move", ["1-JH"]), ("End", [])):
+        points = [dict(zip("xy", visitor.point(name), strict=True)) for name in names]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    moves = moves_of(visitor.wait_for_my_move(len(state["log"]) + 1))
+    assert (moves[1], moves[len(state["log"])]) == ("6S-4", "TC-2")
+    visitor.press("Seen cards")
+    visitor.sees("dialog[open]", "Not seen yet")
+    visitor.check_access()
+
+
+def test_the_longest_columns_fit_every_screen(visit):
+    """Six cards face down and king to ace on them, in every layout."""
+    page = visit("history").page
+    strays = page.evaluate("""async () => {
+      const { arrange } = await import("./js/layout.js");
+      const cards = [..."KQJT98765432A"].map((rank) => rank + "S");
+      const columns = Array(7).fill({ hidden: 6, cards });
+      const layout = { columns, waste: ["2C", "3C", "4C"], stock: [null] };
+      const before = (a, b) => a.x + a.w < b.x + 1 || a.y + a.h < b.y + 1;
+      const strays = [];
+      for (const [w, h] of [[320, 414], [390, 606], [586, 342], [820, 1016], [966, 656], [1570, 1008]])
+        for (const decks of [1, 2, 3, 4]) {
+          const piles = Array(4 * decks).fill({ suit: "H", owners: [1] });
+          const [scores, layouts] = [Array(Math.max(2, decks)).fill(0), Array(decks).fill(layout)];
+          const { spots } = arrange({ draw: 3, scores, layouts, piles }, w, h, 1);
+          for (const a of spots) {
+            const inside = a.x >= 0 && a.y >= 0 && a.x + a.w <= w && a.y + a.h <= h;
+            const apart = spots.every((b) => a === b || before(a, b) || before(b, a));
+            if (!inside || !apart) strays.push([w, decks, a.id]);
+          }
+        }
+      return strays;
+    }""")
+    assert strays == []
+
+
+def test_turning_cards_stops_at_a_new_move(visit, api, monkeypatch):
+    def quiet_spell(game, index):
+        mine = [step for step in game.history[index : index + 20] if step.seat == 1][:4]
+        choices = [len(step.position.legal_moves()) for step in mine]
+        steady = all(step.move.card is None for step in game.history[index : index + 6])
+        return game.history[index].seat == 1 and steady and choices == [1, 1, 1, 2]
+
+    moment = first_moment(quiet_spell)
+    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: create_engine("greedy"))
+    visitor = visit(api.post("retry", seats=[PERSON, COMPUTER], **moment))
+    visitor.press("Turn cards until I have a move")
+    visitor.sees("#toast", "You have a new move")
+    assert moves_of(visitor.wait_for_my_move())[moment["index"] :] == ["end"] * 6
+
+
+def test_finishing_is_offered_and_never_forced(visit, api):
+    moment = first_moment(going_out)
+    visitor = visit(api.post("retry", seats=[PERSON, PERSON], **moment))
+    assert len(visitor.wait_for_my_move()["log"]) == moment["index"]
+    visitor.press("Finish and go out")
+    visitor.sees("#overlay", "The last card went up")
+
+
+def test_the_tutor_warns_before_a_card_is_shown(visit, opening, monkeypatch):
+    monkeypatch.setattr(
+        "dsai.web.searches.judge_move", lambda _, move, __: Verdict(move, 0.2, END, 0.6, "why", False)
+    )
+    visitor = visit(opening, tutor=True, chanceBar=True)
+    visitor.sees("#chance", "chance: ")
+    faces = visitor.page.locator(".card .face").count()
+    visitor.page.mouse.click(*visitor.point("1-6S"))
+    visitor.sees("dialog[open]", "That looks like a blunder")
+    assert visitor.page.locator(".card .face").count() == faces
+    visitor.press("Take it back")
+    visitor.count('[data-spot="column-1-7"][aria-label$="6 of spades"]', 1)
+    visitor.page.mouse.click(*visitor.point("1-6S"))
+    visitor.press("Play it anyway")
+    assert moves_of(visitor.wait_for_my_move(2))[1] == "6S-4"
+
+
+def test_a_stale_tab_is_brought_up_to_date_and_names_stay_text(visit, api):
+    name = "<b id=bold>Ann</b>"
+    state = api.move(api.new(7, seats=[{"name": name}, PERSON]), "AC-F")
+    visitor = visit(state)
+    api.move(state, "TC-2")
+    visitor.page.mouse.click(*visitor.point("1-6S"))
+    visitor.sees("#toast", "another tab")
+    assert "6S-4" not in moves_of(visitor.wait_for_my_move(2))
+    visitor.sees(".plate.seat-1", name)
+    visitor.count("#bold", 0)
+
+
+def test_resign_review_and_try_again(visit, api):
+    state = api.new(7)
+    while len(state["log"]) < 12 or not state["movers"] or state["forced"]:
+        state = api.step(state)
+    visitor = visit(state)
+    visitor.press("Resign")
+    visitor.press("Resign")
+    visitor.sees("#overlay", "wins")
+    visitor.press("Review")
+    visitor.count("#review .graph", 1)
+    visitor.sees("#review table", "You")
+    visitor.check_access()
+    visitor.press("Next move")
+    visitor.sees("#announcer", "ace of clubs")
+    visitor.press("Try again from here")
+    visitor.sees("#about", "second try")
+    assert moves_of(visitor.wait_for_my_move()) == ["AC-F"]
+
+
+def test_the_analysis_board(visit, opening, tmp_path):
+    visitor = visit("board")
+    text = visitor.page.get_by_label("Paste a position")
+    text.fill(opening["frame"]["text"].replace("JH", "TH"))
+    visitor.press("Analyse")
+    visitor.sees(".error", "10♥ twice")
+    text.fill(opening["frame"]["text"])
+    visitor.press("Analyse")
+    visitor.sees("#advice", "6♠ to column 4")
+    visitor.drag("1-6S", "column-1-4")
+    visitor.press("king of diamonds")
+    visitor.count('[data-spot="column-1-7"][aria-label$="king of diamonds"]', 1)
+
+    record, file = greedy_record(3), tmp_path / "games.jsonl"
+    file.write_text(f"{greedy_record(2).to_json()}\r\n{record.to_json()}\r\n", encoding="utf-16")
+    visitor.press("Open or set up")
+    visitor.page.locator("[type=file]").set_input_files(file)
+    visitor.page.get_by_label("The file has 2 games").fill("2")
+    visitor.press("Open")
+    visitor.count("#log li", len(record.moves))
+    visitor.press("Last position")
+    visitor.sees("#score", "".join(map(str, record.scores)))
+
+    visitor.press("Open or set up")
+    visitor.press("Set up card by card")
+    visitor.press("queen of hearts")
+    for seat, cards in ((1, "2c 3c 4c 5c 6c 7c"), (2, "10d 2d 3d 4d 5d 6d 7d")):
+        for column, card in enumerate(cards.split(), 2 - seat):
+            visitor.page.locator(f"[name=column{seat}{column}]").fill(card)
+    visitor.press("Analyse")
+    visitor.count('[data-key="1-QH"], [data-key="2-TD"]', 2)
+
+
+@pytest.mark.parametrize(
+    ("rules", "seats", "size"),
+    [
+        ("players=3,draw=3,passes=1", [COMPUTER, PERSON, COMPUTER], PHONE),
+        ("players=4,draw=3,passes=1", [PERSON, COMPUTER, PERSON, COMPUTER], (1280, 720)),
+        ("mode=one-deck", [PERSON, COMPUTER], (1280, 720)),
+    ],
+)
+def test_other_games_to_their_end(visit, api, rules, seats, size):
+    visitor = visit(api.new(5, rules, seats), size=size)
+    check_the_end(visitor, visitor.play_to_the_end())
+
+
+def test_a_race_to_its_end(visit, api):
+    state = api.new(5, "mode=race", pace=0.03)
+    visitor, path = visit(state), f"games/{state['id']}"
+    visitor.press("Start the race")
+    visitor.page.locator("#log .seat-2").first.wait_for()
+    visitor.press("Pause")
+    visitor.sees("#overlay", "The clock is stopped")
+    paused = api.get(path)
+    assert api.post(f"{path}/advance") == paused
+    visitor.press("Resume the race")
+
+    turns_left, deadline = 10, time.monotonic() + 300
+    while not (state := visitor.wait_for_my_move())["ending"] and time.monotonic() < deadline:
+        move = greedy_move(state, 1) if turns_left else "done"
+        turns_left -= move == "end"
+        if move == "done":
+            visitor.page.evaluate(
+                "document.getElementById('done').click()"
+            )  # it may vanish with the game's end
+            visitor.page.wait_for_timeout(100)
+        elif state["movers"]:
+            visitor.play_by_mouse(state, 1, move)
+    game = check_the_end(visitor, state)
+    mine = [str(step.move) for step in game.history if step.seat == 1]
+    assert "done" in mine and any("-" in move for move in mine)
+
+
+def test_a_card_that_loses_the_race_slides_back(visit, api):
+    deal, seat, ace, two = contested_card()
+    state = api.new(deal, "mode=race", [PERSON, PERSON])
+    visitor = visit(state)
+    visitor.press("Start the race")
+    state = visitor.wait_for_my_move(1)
+    assert (state["log"][0]["seat"], state["log"][0]["move"]) == (seat, ace)
+    card = f"1-{two[:2]}"
+    home = visitor.point(card)
+
+    def rival_arrives_first(route):
+        now = api.move(api.get(f"games/{state['id']}"), two, 2)
+        route.continue_(post_data=route.request.post_data_json | {"revision": now["revision"]})
+
+    visitor.page.route("**/move", rival_arrives_first, times=1)
+    visitor.drag(card, "pile-0")
+    visitor.sees("#toast", "Too late")
+    visitor.count(f'[data-key="2-{two[:2]}"] .emblem', 1)
+    assert visitor.point(card) == home

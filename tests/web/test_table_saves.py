@@ -1,0 +1,89 @@
+"""Saved games: nothing is lost, and a bad file harms no other."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dsai.errors import InputError
+from dsai.game.record import read_records
+from dsai.game.referee import Game
+
+SAMPLE = Path(__file__).with_name("samples") / "save-1.json"
+
+
+def test_two_servers_on_one_folder_agree(api, start_server):
+    state = api.move(api.new(), "AC-F")
+    with start_server() as other:
+        assert other.get(f"games/{state['id']}")["frame"] == state["frame"]
+        later = other.move(state, "6S-4")
+    api.refusal(f"games/{state['id']}/move", 409, revision=state["revision"], seat=1, move="end")
+    assert api.get(f"games/{state['id']}")["log"] == later["log"]
+
+
+def test_a_save_is_a_game_record(api, folder):
+    state = api.move(api.new(), "AC-F")
+    (record,) = read_records(folder / f"{state['id']}.json")
+    assert record.players == ("human", "level1")
+    assert Game.replay(record).position.text() == state["frame"]["text"]
+
+
+def test_a_save_of_format_1_opens(api, folder):
+    folder.mkdir()
+    shutil.copy(SAMPLE, folder / "0123456789ab.json")
+    state = api.get("games/0123456789ab")
+    assert (state["names"][0], state["aids"], state["deal"], state["scores"]) == (
+        "Ann",
+        ["undo"],
+        None,
+        [1, 0],
+    )
+    assert api.move(state, "6S-4")["revision"] == 4
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: "",
+        lambda text: text[:-40],
+        lambda text: "\0" * len(text),
+        lambda text: text.replace("AC-F", "KC-F"),
+        lambda text: text.replace('"table"', '"chair"'),
+        lambda text: text.replace('"level": "level1"', '"level": "exec:true"'),
+    ],
+)
+def test_a_damaged_save_is_set_aside_and_the_others_open(api, folder, damage):
+    good, bad = (api.move(api.new(), "AC-F") for _ in range(2))
+    path = folder / f"{bad['id']}.json"
+    text = damage(path.read_text())
+    path.write_text(text)
+    response = api.client.get(f"/api/games/{bad['id']}")
+    assert response.status_code == 404 and "set aside" in response.json()["error"]
+    assert [aside.read_text() for aside in folder.glob("*.damaged")] == [text]
+    assert [game["id"] for game in api.get("games")["games"]] == [good["id"]]
+
+
+def test_the_history_reports_a_damaged_save(api, folder):
+    api.new()
+    (folder / "0123456789ab.json").write_text("{")
+    history = api.get("games")
+    assert len(history["games"]) == 1 and "set aside" in history["notices"][0]
+
+
+def test_a_newer_save_is_left_alone(api, folder):
+    path = folder / f"{api.new()['id']}.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"table": {"format": 2}}))
+    assert "newer dsai" in api.get("games")["notices"][0]
+    assert path.exists()
+
+
+def test_a_move_that_cannot_be_saved_is_not_made(api, monkeypatch):
+    def disk_full(*_):
+        raise InputError("no space left")
+
+    state = api.new()
+    with monkeypatch.context() as patch:
+        patch.setattr("dsai.web.saves.write_atomically", disk_full)
+        assert "no space" in api.refusal(f"games/{state['id']}/move", revision=0, seat=1, move="AC-F")
+    assert api.get(f"games/{state['id']}") == state

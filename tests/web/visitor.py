@@ -1,0 +1,97 @@
+"""Someone at the page, with a mouse, a finger or a keyboard."""
+
+import json
+
+from extras import need
+from playwright.sync_api import expect
+from tables import greedy_move
+
+# Resolves to the server's state once the page has drawn `moves` moves and waits for a person.
+_MY_MOVE = """async (moves) => {
+  const ready = () => document.querySelector("#log").children.length >= moves
+    && document.querySelector("#choices button, #overlay:not([hidden]) .scores");
+  for (const limit = Date.now() + 60000; !ready(); await new Promise((go) => setTimeout(go, 1))) {
+    if (Date.now() > limit) throw new Error(`stuck before move ${moves}`);
+  }
+  return (await fetch(`api/games/${location.hash.split("/")[2]}`)).json();
+}"""
+_TOP_EDGE = """(selector) => {
+  const { x, y, width } = document.querySelector(selector).getBoundingClientRect();
+  return [x + width / 2, y + width / 6];
+}"""
+
+
+class Visitor:
+    def __init__(self, browser, api, size=(1280, 720), touch=False, **settings):
+        self.api, self.address, self.faults = api, str(api.client.base_url), []
+        context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=touch)
+        stored = json.dumps(json.dumps({"welcomed": True, "speed": 4} | settings))
+        context.add_init_script(f"localStorage['dsai.settings.1'] ??= {stored}")
+        context.set_default_timeout(60_000)
+        self.page = context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on(
+            "console", lambda line: "Content Security" in line.text and self.faults.append(line.text)
+        )
+
+    def go(self, place):
+        """To a game, given its state, or to another part of the page."""
+        self.page.goto(f"{self.address}/#/" + (place if isinstance(place, str) else f"game/{place['id']}"))
+        self.page.locator(".card, .levels").first.wait_for()
+        return self
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).last.click()
+
+    def sees(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text)
+
+    def count(self, selector, number):
+        expect(self.page.locator(selector)).to_have_count(number)
+
+    def wait_for_my_move(self, moves=0):
+        while True:
+            state = self.page.evaluate(_MY_MOVE, moves)
+            if state["ending"] or (state["movers"] and not state["forced"]):
+                return self.page.evaluate(_MY_MOVE, len(state["log"]))
+            moves = len(state["log"]) + 1
+
+    def point(self, name):
+        """Where to touch a card, such as `1-7H`, or a place, such as `column-1-5`."""
+        return self.page.evaluate(_TOP_EDGE, f'[data-key="{name}"], [data-spot="{name}"]')
+
+    def drag(self, source, target, drop=True):
+        self.page.mouse.move(*self.point(source))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(target))
+        if drop:
+            self.page.mouse.up()
+
+    def play_by_mouse(self, state, seat, move):
+        frame, (card, _, to) = state["frame"], move.partition("-")
+        deck = 1 if frame["mode"] == "one-deck" else seat
+        if move == "done":
+            self.page.locator("#done").click()
+        elif move == "end":
+            self.page.mouse.click(*self.point(f"stock-{deck}"))
+        elif to == "F":
+            self.drag(f"{deck}-{card}", "pile-0")
+        else:
+            self.drag(f"{deck}-{card}", f"column-{deck}-{to}")
+
+    def play_to_the_end(self):
+        """Play greedy's moves for every person, checking that each gesture made the move that it meant."""
+        state = self.wait_for_my_move()
+        while not state["ending"]:
+            seat, made = state["movers"][0], len(state["log"])
+            move = greedy_move(state, seat)
+            self.play_by_mouse(state, seat, move)
+            state = self.wait_for_my_move(made + 1)
+            assert (state["log"][made]["seat"], state["log"][made]["move"]) == (seat, move)
+        return state
+
+    def check_access(self):
+        axe = need("axe_playwright_python.sync_playwright").Axe()
+        found = axe.run(self.page).response["violations"]
+        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+        assert [(fault["id"], node["html"]) for fault in serious for node in fault["nodes"]] == []
