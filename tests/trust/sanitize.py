@@ -40,8 +40,9 @@ def sanitized_settings():
         # The C++ library must be there from the start for OpenSpiel's exceptions to work.
         "LD_PRELOAD": f"{runtime('libasan.so')} {runtime('libstdc++.so')}",
         # Python frees little at exit, so leaks are left to the soak.
-        "ASAN_OPTIONS": f"detect_leaks=0:allocator_may_return_null=1:{log}",
-        "UBSAN_OPTIONS": f"print_stacktrace=1:{log}",
+        "ASAN_OPTIONS": f"detect_leaks=0:handle_abort=1:allocator_may_return_null=1:{log}",
+        # GCC's UBSan writes only to standard error, so it aborts, and ASan files a report of that.
+        "UBSAN_OPTIONS": f"print_stacktrace=1:abort_on_error=1:{log}",
         "PYTHONMALLOC": "malloc",
         "PYTHONPATH": str(COPY),
     }
@@ -56,7 +57,7 @@ def main():
     core = Path(subprocess.check_output(where, cwd=REPORTS, env=settings, text=True).strip())
     if not core.is_relative_to(COPY) or b"__asan_init" not in core.read_bytes():
         raise SystemExit(f"the tests would run on {core}, which is not the sanitized core")
-    checks = [["-m", "pytest", *sys.argv[1:]]] + ([] if sys.argv[1:] else [FUZZERS])
+    checks = [["-m", "pytest", "--capture=sys", *sys.argv[1:]]] + ([] if sys.argv[1:] else [FUZZERS])
     failed = sum(subprocess.call([sys.executable, *check], cwd=COPY, env=settings) != 0 for check in checks)
     reports = sorted(REPORTS.iterdir())
     for report in reports:
