@@ -8,6 +8,7 @@ from typing import Any
 
 from dsai.arena.checks import check_choice, check_limits, check_number, check_text
 from dsai.arena.sprt import Sprt
+from dsai.engines.outside_process import printable
 from dsai.errors import InputError, quoted
 from dsai.game.rules import STANDARD, Rules
 
@@ -62,7 +63,7 @@ class Entrant:
     @cached_property
     def title(self) -> str:
         """The name in records. It has nothing that a terminal would act on."""
-        text = "".join(c if c.isprintable() else " " for c in self.name.strip() or self.spec)
+        text = printable(self.name.strip() or self.spec)
         half = MAX_NAME // 2
         return text if len(text) <= MAX_NAME else f"{text[: half - 1]}…{text[-half:]}"
 

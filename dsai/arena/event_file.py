@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
         given = {key: value for key, value in overrides.items() if value is not None}
         if given.keys() & {"ms", "nodes", "clock"}:  # another kind of limit replaces the file's too
             settings |= dict.fromkeys(("ms", "nodes", "clock", "increment"))
+        if "pairs" in given:
+            engines = [engine | {"pairs": None} if isinstance(engine, dict) else engine for engine in engines]
         home = None if os.fspath(path) == "-" else Path(path).expanduser().resolve().parent
         return build_event(engines, settings | given, home)
     except InputError as error:
@@ -55,8 +58,10 @@ def build_event(engines: Sequence[Any], settings: Mapping[str, Any], home: Path 
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    try:
+    with suppress(ValueError, RecursionError):
         return tomllib.loads(text)
+    try:  # as it is after being pasted from a web page or a chat
+        return tomllib.loads(re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " ")))
     except (ValueError, RecursionError) as error:
         advice = ""
         if "\\" in text and re.search("escape|hex", str(error), re.IGNORECASE):

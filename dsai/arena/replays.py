@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from dsai.game.cards import CARDS, SUITS
+from dsai.game.cards import CARDS, SUITS, Card
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, Step
 
 Piles = dict[str, list[str]]  # by name, bottom card first; "" is a face-down card
-_FACES = {None: "", **{card: card.pretty for card in CARDS}}
+_FACES: dict[Card | None, str] = {None: "", **{card: card.pretty for card in CARDS}}
 _ENDINGS = {"out": "by going out", "blocked": "on blockage", "forfeit": "by forfeit"}
 
 

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from dsai.engines.outside_process import printable
+
 Figures = Mapping[str, Any]  # `Results.to_dict()`, or one of its rows
 Rows = list[list[str]]  # the heading first
 
@@ -26,7 +28,7 @@ def elo(value: float | None, error: float | None) -> str:
 def title(results: Figures) -> str:
     event = results["event"]
     if event["name"]:
-        return "".join(c if c.isprintable() else " " for c in event["name"])
+        return printable(event["name"])
     if event["format"] == "match":
         return " against ".join(engine["name"] for engine in results["engines"])
     return f"{_TITLES.get(event['format'], event['format'].title())} of {len(results['engines'])} engines"

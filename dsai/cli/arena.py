@@ -115,6 +115,8 @@ def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[
 
 
 def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **settings: Any) -> None:
+    from dsai.engines.outside_process import printable
+
     try:
         results = run(*engines, progress=True, **settings)
     except KeyboardInterrupt:
@@ -124,5 +126,5 @@ def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **set
     for game in map(json.loads, results.kept_forfeits):
         name = game["players"][game["loser"] - 1]
         words = f"{name} forfeited deal {game['deal']} in seat {game['loser']}: {game.get('reason')}"
-        print("".join(c for c in words if c.isprintable()), file=sys.stderr)
+        print(printable(words), file=sys.stderr)
     print(json.dumps(results.to_dict(), allow_nan=False) if as_json else results)

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.engines.outside_process import EngineFault, Process, Silence, split_command
+from dsai.engines.outside_process import EngineFault, Process, Silence, printable, split_command
 from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import shown
 from dsai.game.cards import Move
@@ -140,7 +140,7 @@ class OutsideEngine(Engine):
             self._process.send(f"setoption name {name} value {text}")
 
     def _note_introduction(self, line: str) -> None:
-        words = "".join(c if c.isprintable() else " " for c in line[:_MAX_INTRODUCTION]).split()
+        words = printable(line[:_MAX_INTRODUCTION]).split()
         if words[:1] == ["id"] and len(words) > 2 and words[1] in ("name", "version", "weights"):
             self._ids[words[1]] = " ".join(words[2:])
         elif words[:2] == ["option", "name"]:

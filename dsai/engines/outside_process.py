@@ -33,6 +33,11 @@ class Silence(EngineFault):
     """An engine did not answer in time."""
 
 
+def printable(text: str) -> str:
+    """A space for all that a terminal would act on. The joiners that emoji and some scripts need stay."""
+    return "".join(sign if sign.isprintable() or sign in "\u200c\u200d" else " " for sign in text)
+
+
 def split_command(command: str, home: Path | None) -> list[str]:
     """The words of a command, the first one as the path of its program. Raises InputError."""
     words = shlex.shlex(command, posix=True)
@@ -123,7 +128,7 @@ class Process:
     def last_lines(self) -> list[str]:
         """The end of what it wrote on each stream, safe to print."""
         return [
-            f"{label}: " + "".join(c if c.isprintable() else "�" for c in line.expandtabs()[:_KEPT_WIDTH])
+            f"{label}: " + printable(line[:_KEPT_WIDTH])
             for label, stream in (("stdout", "output"), ("stderr", "error"))
             for line in self._tails[stream].decode(errors="replace").splitlines()[-_KEPT_LINES:]
         ]

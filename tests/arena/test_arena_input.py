@@ -1,12 +1,14 @@
 """Event files and flags."""
 
 import json
+from importlib.resources import files
 
 import pytest
 from arena_helpers import TOURNAMENTS
 
 from dsai.arena.event_file import read_event
 from dsai.arena.players import identify
+from dsai.arena.schedule import Schedule
 
 TWO = 'engines = ["greedy", "book"]\n'
 
@@ -31,6 +33,23 @@ def test_a_file_saved_on_windows_works(encoding, tmp_path):
     )
     event = read_event(tmp_path / "e.toml", {})
     assert (event.name, event.format, event.labels) == ("Café", "round-robin", ["greedy", "book"])
+
+
+def test_a_file_pasted_from_a_page_works(tmp_path):
+    (tmp_path / "e.toml").write_text(f"```toml\npairs =\xa03\n{TWO}```\n", encoding="utf-8")
+    assert read_event(tmp_path / "e.toml", {}).pairs == 3
+
+
+def test_pairs_from_a_flag_replace_each_opponents_own():
+    event = read_event(TOURNAMENTS / "gauntlet.toml", {"pairs": 2})
+    assert Schedule(event, None).planned_pairs == 2 * 3
+
+
+def test_weights_are_found_beside_the_event_file(tmp_path):
+    (tmp_path / "mine.weights").write_bytes((files("dsai.engines") / "shipped.weights").read_bytes())
+    (tmp_path / "e.toml").write_text('engines = ["best:weights=mine.weights,ms=1", "best"]')
+    mine, shipped = identify(read_event(tmp_path / "e.toml", {}))
+    assert mine["weights"] == shipped["weights"]
 
 
 def test_a_limit_from_a_flag_replaces_the_files_limits(tmp_path):
