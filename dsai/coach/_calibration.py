@@ -16,11 +16,12 @@ from typing import Annotated, NamedTuple
 import typer
 from tqdm import tqdm
 
-from dsai.coach.judge import JUDGE_NODES, as_judge, rank
+from dsai.coach.judge import as_judge, judge_nodes, rank
 from dsai.coach.verdicts import is_decision
 from dsai.errors import InputError
 from dsai.files import write_atomically
 from dsai.game.referee import Game
+from dsai.game.rules import Rules
 
 BANDS = 10
 TOLERANCE = 0.03
@@ -133,12 +134,13 @@ def study(games: int, rules: str, nodes: int, jobs: int, log: Path) -> list[Tall
 def main(
     log: Annotated[Path, typer.Argument(help="Keeps the games played, so that the same command resumes.")],
     games: Annotated[int, typer.Option(min=1)] = 4000,
-    nodes: Annotated[int, typer.Option(min=1)] = JUDGE_NODES,
+    nodes: Annotated[int | None, typer.Option(min=1, help="By default those of a hint.")] = None,
     rules: str = "standard",
     jobs: Annotated[int, typer.Option(min=1)] = 1,
     svg: Annotated[Path | None, typer.Option(help="Where to draw the plot.")] = None,
 ) -> None:
     """Print stated against real results in ten bands. Exits with 1 if some band does not hold."""
+    nodes = nodes or judge_nodes(Rules.parse(rules))
     found = list(bands(study(games, rules, nodes, jobs, log)))
     print(table(found))
     if svg:

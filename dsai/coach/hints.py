@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any
 
-from dsai.coach.judge import JUDGE_NODES, Plan, as_engine, rank
+from dsai.coach.judge import Plan, as_engine, judge_nodes, rank
 from dsai.coach.reasons import reasons
 from dsai.engines.base import Engine, Limits, Searcher
 from dsai.errors import InputError
@@ -91,7 +91,7 @@ def hint(position: Position | Sketch | str, engine: Engine | str | None = None) 
                 _TOO_CLOSE, hypot(found[0].error, found[1].error)
             )
         else:
-            plan = (_choice(adviser, samples, JUDGE_NODES),)
+            plan = (_choice(adviser, samples, judge_nodes(shown.rules)),)
             options, close = [Option(plan, reasons(shown, [plan])[0])], False
         turn = _rest_of_turn(adviser, samples, options[0].move)
     return Hint(shown.turn, tuple(options), turn, close, len(samples))
@@ -111,7 +111,7 @@ def _choice(engine: Engine, samples: Sequence[Position], nodes: int) -> Move:
 
 def _rest_of_turn(engine: Engine, samples: Sequence[Position], first: Move) -> tuple[Move, ...]:
     """The moves that asking again and again would give. In a race, a turn runs to the next `end`."""
-    seat, mode = samples[0].turn, samples[0].rules.mode
+    seat, mode, nodes = samples[0].turn, samples[0].rules.mode, judge_nodes(samples[0].rules)
     moves, visited, searches = [first], {samples[0]}, 1
     while True:
         samples = [sample.after(moves[-1]) for sample in samples]
@@ -123,4 +123,4 @@ def _rest_of_turn(engine: Engine, samples: Sequence[Position], first: Move) -> t
             return tuple(moves)
         visited.add(position)
         searches += len(position.plans()) > 1
-        moves.append(_choice(engine, samples, JUDGE_NODES // (1 if searches <= _FULL_SEARCHES else _LIGHTER)))
+        moves.append(_choice(engine, samples, nodes // (1 if searches <= _FULL_SEARCHES else _LIGHTER)))

@@ -12,12 +12,18 @@ from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
+from dsai.game.rules import Rules
 
 # A count of nodes, not a time, so that an answer is the same on every machine and every time.
 JUDGE_NODES = 30_000
 JUDGE = "best"
 
 Plan = tuple[Move, ...]
+
+
+def judge_nodes(rules: Rules) -> int:
+    """Games of three and four have several times the decisions, and their review should take no longer."""
+    return JUDGE_NODES // {2: 1, 3: 3, 4: 5}[rules.players]
 
 
 @contextmanager
@@ -52,9 +58,9 @@ def chances(position: Position, mover_win: float | None = None) -> tuple[float, 
     return tuple(known.get(seat, guess * scale) for seat, guess in guesses.items())
 
 
-def rank(judge: Searcher, samples: Sequence[Position], nodes: int = JUDGE_NODES) -> list[Candidate]:
+def rank(judge: Searcher, samples: Sequence[Position], nodes: int | None = None) -> list[Candidate]:
     """The best plan for each first move, best first. The samples of one position share the nodes."""
-    limits = Limits(nodes=max(1, nodes // len(samples)))
+    limits = Limits(nodes=max(1, (nodes or judge_nodes(samples[0].rules)) // len(samples)))
     rankings = [judge.analyse(position, limits).candidates for position in samples]
     firsts: dict[Move, Candidate] = {}
     for candidate in rankings[0] if len(rankings) == 1 else _merged(rankings):

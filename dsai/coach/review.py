@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import Any, Literal
 
 from dsai.coach.hints import rounded
-from dsai.coach.judge import JUDGE, JUDGE_NODES, as_judge, chances
+from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes
 from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
@@ -104,7 +104,7 @@ class Review:
             "format": FORMAT,
             **{key: record[key] for key in ("rules", "deal", "ending", "winners", "scores")},
             "engine": self.engine,
-            "nodes": JUDGE_NODES if self.engine == JUDGE else None,
+            "nodes": judge_nodes(self.record.rules) if self.engine == JUDGE else None,
             "players": [
                 vars(player)
                 | {key: rounded(getattr(player, key)) for key in ("mean_loss", "total_loss", "luck", "start")}

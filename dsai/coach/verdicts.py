@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from dsai.coach.hints import rounded
-from dsai.coach.judge import JUDGE_NODES, as_judge, chances, rank
+from dsai.coach.judge import as_judge, chances, judge_nodes, rank
 from dsai.coach.reasons import reasons
 from dsai.engines.base import Candidate, Searcher
 from dsai.errors import IllegalMoveError
@@ -114,10 +114,10 @@ def _second_look(judge: Searcher, after: Position, seat: int) -> float:
     if after.due:
         unseen = after.unseen(after.due.seat)
         outcomes = [after.reveal(card) for card in random.sample(unseen, min(len(unseen), _CARDS_TRIED))]
-    gains = []
+    gains, nodes = [], judge_nodes(after.rules) // len(outcomes)
     for outcome in outcomes:
         while outcome.due:
             outcome = outcome.reveal(random.choice(outcome.unseen(outcome.due.seat)))
-        win = None if outcome.ending else rank(judge, [outcome], JUDGE_NODES // len(outcomes))[0].win
+        win = None if outcome.ending else rank(judge, [outcome], nodes)[0].win
         gains.append(chances(outcome, win)[seat - 1] - chances(outcome)[seat - 1])
     return max(0.0, chances(after)[seat - 1] + fmean(gains))

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from dsai.coach.hints import hint
-from dsai.coach.judge import JUDGE_NODES, as_engine
+from dsai.coach.judge import as_engine, judge_nodes
 from dsai.coach.text import hint_text, outcome
 from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
@@ -180,7 +180,7 @@ class _Follower:
         return "undo or quit> " if self.game.is_over else f"Player {self.position.turn}> "
 
     def _play_own_move(self) -> None:
-        move = self.engine.choose(self.position, Limits(nodes=JUDGE_NODES))
+        move = self.engine.choose(self.position, Limits(nodes=judge_nodes(self.game.rules)))
         words = describe_move(self.position, move)
         self.screen.say(f"Play for player {self.position.turn}: {words} ({move})", "bold")
         self.game.play(move)
