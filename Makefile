@@ -28,7 +28,7 @@ thorough: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## test the rules at lengt
 lint: $(VENV)/core.stamp $(VENV)/extra-dev.stamp ## check style and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CYTHON)
+	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 
 extras: $(patsubst %,$(VENV)/extra-%.stamp,test dev dask openspiel pettingzoo) ## install all that tests can use

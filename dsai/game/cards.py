@@ -1,5 +1,6 @@
 """Cards and moves, in their written form. Both are small integers underneath, as the core has them."""
 
+from operator import index
 from typing import Self
 
 from dsai.errors import InputError, quoted
@@ -26,8 +27,11 @@ class _Code(int):
 
     @classmethod
     def _from(cls, value: int | str, codes: dict[str, int]) -> Self:
-        code = codes.get(value) if isinstance(value, str) else value
-        if not isinstance(code, int) or not 0 <= code < len(codes):
+        if isinstance(value, str):
+            code = codes.get(value, -1)
+        else:  # NumPy's integers will do as well
+            code = index(value) if hasattr(value, "__index__") else -1
+        if not 0 <= code < len(codes):
             raise InputError(f"{quoted(value)} is not a {cls.__name__.lower()}")
         return int.__new__(cls, code)
 

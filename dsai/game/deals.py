@@ -1,6 +1,7 @@
 """How a game starts: from a numbered deal, or from the cards that lie face up on a real table."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from random import SystemRandom
 
 from dsai.errors import InputError, quoted
@@ -17,12 +18,12 @@ CardRows = Sequence[Sequence[Card]]
 
 def check_deal(number: object) -> int:
     """The number itself. Raises InputError unless it is that of a deal."""
-    if not isinstance(number, int) or isinstance(number, bool):
+    if not isinstance(number, Integral) or isinstance(number, bool):
         kind = "the text " if isinstance(number, str) else ""
         raise InputError(f"a deal is a whole number from 0 to {MAX_DEAL}, not {kind}{quoted(number)}")
-    if not 0 <= number <= MAX_DEAL:
+    if not 0 <= int(number) <= MAX_DEAL:
         raise InputError(f"a deal number must be 0 to {MAX_DEAL}")
-    return number
+    return int(number)
 
 
 def random_deal() -> int:

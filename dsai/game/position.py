@@ -1,5 +1,6 @@
 """What everyone at the table knows, and nothing more."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -7,7 +8,7 @@ from typing import Any, Literal
 
 from dsai._board import Board
 from dsai.errors import IllegalMoveError, InputError
-from dsai.game.cards import CARDS, MOVES, SUITS, Card, Move, by_suit, card_of
+from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
 from dsai.game.picture import table_html
 from dsai.game.rules import Rules
@@ -97,13 +98,10 @@ class Position:
     @cached_property
     def foundations(self) -> tuple[Card, ...]:
         """The top card of each pile, by suit and the higher pile first."""
-        up = [card for seat in self.rules.seats for card in self.played(seat)]
-        heights = (
-            (sum(up.count(card_of(rank, suit)) > pile for rank in range(1, 14)), suit)
-            for suit in SUITS
-            for pile in range(self.rules.decks)
-        )
-        return tuple(card_of(height, suit) for height, suit in heights if height)
+        up = [card for index in range(self.rules.players) for card in self._board.played(index)]
+        tops = Counter(up)
+        tops.subtract(card - 4 for card in up)  # each card covers one of the rank below
+        return tuple(CARDS[card] for card in sorted(tops.elements(), key=lambda card: (card % 4, -card)))
 
     def played(self, seat: int) -> tuple[Card, ...]:
         """A seat's own cards on the foundations, by suit and then rank."""
@@ -125,15 +123,17 @@ class Position:
         """The moves worth searching. One that only shifts cards comes with the move that it prepares."""
         return [tuple(MOVES[move] for move in plan) for plan in self._board.plans()]
 
-    def after(self, move: Move) -> "Position":
+    def after(self, move: Move | str) -> "Position":
         """The position after a move. If it turns unknown cards they are `due`. Raises IllegalMoveError."""
+        move = move if isinstance(move, Move) else Move(move)
         try:
             return self._next(self._board.after(move), Position.after, move)
         except ValueError:
             raise IllegalMoveError(f"{move} is not legal here") from None
 
-    def makes_progress(self, move: Move) -> bool:
+    def makes_progress(self, move: Move | str) -> bool:
         """Whether a legal move sends a card up, takes one from the waste, or turns one in a column."""
+        move = move if isinstance(move, Move) else Move(move)
         if move.column is None:
             return move.goes_up
         columns, waste, _, _ = self._board.layout(self._board.turn % self.rules.decks)
@@ -148,14 +148,13 @@ class Position:
         deck, column = due
         return Due(deck + 1, None if column is None else column + 1)
 
-    def reveal(self, card: Card) -> "Position":
+    def reveal(self, card: Card | str) -> "Position":
         """Name the card that is due. Raises InputError unless it is one of that layout's unseen cards."""
+        card = Card(card)
         if (due := self.due) is None:
             raise InputError("no card is waiting to be turned")
         if card not in self.unseen(due.seat):
-            raise InputError(
-                f"player {due.seat} cannot turn the {Card(card).pretty}: it has been seen already"
-            )
+            raise InputError(f"player {due.seat} cannot turn the {card.pretty}: it has been seen already")
         return self._next(self._board.reveal(card), Position.reveal, card)
 
     def asking(self, seat: int) -> "Position":
@@ -222,7 +221,7 @@ class Position:
     def _index(self, seat: int) -> int:
         if seat not in self.rules.seats:
             raise InputError(f"there is no seat {seat} in a game of {self.rules.players} players")
-        return seat - 1
+        return self.rules.seats.index(seat)
 
     @cached_property
     def _layouts(self) -> list[Layout]:

@@ -124,7 +124,8 @@ class Game:
             raise IllegalMoveError(f"it is player {before.turn}'s turn")
         else:
             time = None
-        move = move if isinstance(move, Move) else parse_move(before, move)
+        if not isinstance(move, Move):
+            move = parse_move(before, move) if isinstance(move, str) else Move(move)
         after, turned = self._turn_cards(before, move)
         step = Step(before, before.turn, move, time, turned)
         self._earlier.append(_Counts(self.position, self._stalled, self._last_progress))
@@ -135,7 +136,7 @@ class Game:
 
     def reveal(self, card: Card | str) -> None:
         """On a real table, name the card that is due. Raises InputError if it cannot be that one."""
-        card = card if isinstance(card, Card) else parse_card(card)
+        card = parse_card(card) if isinstance(card, str) else Card(card)
         self.position = self.position.reveal(card)
         step = self.history[-1]
         self.history[-1] = step._replace(turned=(*step.turned, card))
@@ -225,7 +226,7 @@ class Game:
             self.forfeit(step.seat)
 
     def _give_up(self, seat: int, ending: Ending) -> None:
-        self.position._index(seat)
+        seat = self.position._index(seat) + 1
         if self.is_over:
             raise IllegalMoveError("the game is over")
         self._verdict, self.loser = ending, seat
@@ -263,7 +264,8 @@ def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players
         raise InputError("a race needs a clock, so it must be played move by move")
     if len(policies) != rules.players or not set(policies) <= {"greedy", "book"}:
         raise InputError(f"a quick game needs greedy or book in each of its {rules.players} seats")
-    dealer = Dealer(check_deal(deal))
+    deal = check_deal(deal)
+    dealer = Dealer(deal)
     codes, board = _playouts.finish(_opening(dealer, rules)._board, dealer, list(policies))
     last, moves = Position(rules, board), tuple([MOVES[code] for code in codes])
     return Record(rules, deal, _names(rules, players), moves, last.scores, last.winners, last.ending or "out")

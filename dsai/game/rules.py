@@ -44,6 +44,8 @@ class Rules:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read `standard`, or options such as `draw=3,passes=3`. Raises InputError."""
+        if not isinstance(text, str):
+            raise InputError(f"rules are written as text, such as 'standard', not {quoted(text)}")
         options: dict[str, Any] = {}
         for item in text.lower().split(","):
             option, equals, value = (part.strip() for part in item.partition("="))

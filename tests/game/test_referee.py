@@ -1,6 +1,7 @@
 import copy
 import pickle
 
+import numpy as np
 import pytest
 from sampling import SOME_RULES, played_game
 
@@ -8,6 +9,7 @@ from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import Card
 from dsai.game.deals import MAX_DEAL, opening, seats_to_cut
 from dsai.game.position import Position
+from dsai.game.record import Record
 from dsai.game.referee import Game, quick_record
 from dsai.game.rules import Rules
 
@@ -148,6 +150,17 @@ def test_a_quick_record_is_one_that_the_referee_would_write(rules):
     for deal in range(5):
         record = quick_record(deal, rules, policies, policies)
         assert Game.replay(record).record(policies) == record
+
+
+def test_written_forms_and_numpy_integers_will_do():
+    game = Game(np.uint64(1), "mode=race")
+    game.play(np.int16(416), seat=np.int64(1), time=np.float64(2))
+    game.resign(np.int64(2))
+    assert Record.parse(game.record().to_json()) == game.record()
+    assert Game(1).position.after("end").reveal("QC").layout(1).waste == (Card("QC"),)
+    assert Game(1).position.makes_progress("6S-1") and not Game(1).position.makes_progress("7D-7")
+    with pytest.raises(InputError, match="written as text"):
+        Game(1, None)
 
 
 def test_a_tie_on_all_seven_columns_or_the_whole_cut_goes_to_the_lower_seat():
