@@ -6,7 +6,12 @@
 from libc.stdint cimport uint8_t, uint16_t
 
 from dsai._cards cimport Cards
-from dsai._state cimport MAX_PLAYERS, State
+from dsai._state cimport MAX_PLAYERS, Layout, State
+
+cdef extern from "vectors.h":
+    enum:
+        BLOCK
+        SUIT_INPUTS
 
 cdef enum:  # where a card is
     UNSEEN = 1  # + 4 classes by how likely it is to be in the stock
@@ -38,7 +43,7 @@ cdef enum:  # the rows of one side; the viewer's come first, and all other seats
     RACE_ROWS = READY_ROWS + 24
     SIDE_ROWS = RACE_ROWS + 9
 
-cdef enum:  # row 0 is "nothing", and stays zero
+cdef enum:  # row 0 is "nothing"
     PILE_ROWS = 1 + 2 * SIDE_ROWS
     BLOCK_ROWS = PILE_ROWS + 105
     LEAD_ROWS = BLOCK_ROWS + 12 * 7 * 2
@@ -54,5 +59,11 @@ cdef struct Spots:  # how each card stands to the piles; kept between positions,
     uint16_t tie_row[56]
     uint16_t pile_row[4]
 
+cdef struct Sight:  # one viewer's inputs, and what they were made from, so that only changes cost time
+    uint16_t inputs[MAX_PLAYERS * BLOCK]
+    Layout layouts[MAX_PLAYERS]
+    int ends_left[MAX_PLAYERS]
+    Spots spots
 
-cdef void describe(const State* s, int viewer, Spots* spots, uint16_t* inputs) noexcept nogil
+
+cdef void describe(const State* s, int viewer, Sight* sight) noexcept nogil

@@ -1,17 +1,12 @@
 """Turns a position into the net's inputs."""
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy
 
 from dsai._cards cimport CLUBS, DECK, KINGS, UNKNOWN, bit, children, count, has, lowest, parents, twins
 from dsai._plans cimport reachable
 from dsai._rules cimport placeable
-from dsai._state cimport COLUMNS, MAX_TALON, RACE, Layout, deck_of, idle_limit, lead
-
-cdef extern from "vectors.h":
-    enum:
-        BLOCK
-        SUIT_INPUTS
+from dsai._state cimport COLUMNS, MAX_TALON, RACE, deck_of, idle_limit, lead
 
 cdef uint8_t[13] DISTANCE_CLASS = [0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 7]
 cdef uint8_t[13] ROUGH_DISTANCE = [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3]
@@ -55,17 +50,21 @@ cdef void find_spots(const State* s, int suit, Spots* spots) noexcept nogil:
         distance += 1
 
 
-cdef inline void update_spots(const State* s, Spots* spots) noexcept nogil:
+cdef inline bint update_spots(const State* s, Spots* spots) noexcept nogil:
+    """Returns whether any pile has changed."""
     cdef Cards changed = DECK if spots.decks != s.rules.decks else 0
     cdef int k
     spots.decks = s.rules.decks
     for k in range(MAX_PLAYERS):
         changed |= spots.piles[k] ^ s.piles[k]
         spots.piles[k] = s.piles[k]
+    if not changed:
+        return False
     while changed:
         k = lowest(changed) & 3
         find_spots(s, k, spots)
         changed &= ~(CLUBS << k)
+    return True
 
 
 cdef inline Cards place_talon(const State* s, const Layout* layout, int ends_left, uint8_t* places) noexcept nogil:
@@ -142,13 +141,12 @@ cdef inline void find_ties(const Layout* layout, Cards talon, uint8_t* ties) noe
         memcpy(ties + 8 * i, &eight, 8)
 
 
-cdef inline void describe_layout(
-    const State* s, int seat, int side, int ends_left, const Spots* spots, uint16_t* inputs
+cdef inline void describe_cards(
+    const State* s, const Layout* layout, int side, int ends_left, const Spots* spots, uint16_t* inputs
 ) noexcept nogil:
-    cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
     cdef uint8_t places[56]
     cdef uint8_t ties[56]
-    cdef int i, due, unseen = count(layout.unseen), unknown = layout.unknown
+    cdef int i, unseen = count(layout.unseen), unknown = layout.unknown
     cdef int in_stock = UNSEEN + (unknown > 0) + (3 * unknown > unseen) + (2 * unknown > unseen)
     cdef uint64_t eight
     cdef Cards talon
@@ -159,20 +157,22 @@ cdef inline void describe_layout(
     find_ties(layout, talon, ties)
     place_columns(layout, spots, ties, side, places, inputs + SUIT_INPUTS)
     card_inputs(places, ties, spots, side, inputs)
-
-    due = 0 if not s.due or s.due_deck != deck_of(s, seat) else 2 if s.due >> MAX_TALON else 1
     inputs[115] = side + HIDDEN_ROWS + min(unseen - unknown, 21)
     inputs[116] = side + TALON_ROWS + layout.size
     inputs[117] = side + UNKNOWN_ROWS + unknown
     inputs[118] = side + STOCK_ROWS + layout.size - layout.waste
-    inputs[119] = side + SCORE_ROWS + s.score[seat]
-    inputs[120] = side + PASS_ROWS + (s.rules.passes - layout.pass_number + 1 if s.rules.passes else 0)
-    inputs[121] = side + TURN_ROWS + 4 * due + (seat - s.turn if seat >= s.turn else seat - s.turn + s.rules.players)
-    inputs[122] = (side + READY_ROWS + 4 * min(count(talon & (s.wanted | placeable(layout))), 5)
+    inputs[119] = side + PASS_ROWS + (s.rules.passes - layout.pass_number + 1 if s.rules.passes else 0)
+    inputs[120] = (side + READY_ROWS + 4 * min(count(talon & (s.wanted | placeable(layout))), 5)
                    + min(count(reachable(layout) & s.wanted), 3))
+
+
+cdef inline void describe_seat(const State* s, int seat, int side, int wait, uint16_t* inputs) noexcept nogil:
+    cdef int ends, due = 0 if not s.due or s.due_deck != deck_of(s, seat) else 2 if s.due >> MAX_TALON else 1
+    inputs[121] = side + SCORE_ROWS + s.score[seat]
+    inputs[122] = side + TURN_ROWS + 4 * due + wait
     if s.rules.mode == RACE:
-        i = min(max(layout.size + 2 - s.idle[seat], 0), 26)
-        inputs[123] = side + RACE_ROWS + (8 if has(s.done, seat) else (i > 0) + WAIT_CLASS[i])
+        ends = min(max(s.layouts[seat].size + 2 - s.idle[seat], 0), 26)
+        inputs[123] = side + RACE_ROWS + (8 if has(s.done, seat) else (ends > 0) + WAIT_CLASS[ends])
 
 
 cdef inline void card_inputs(
@@ -190,17 +190,23 @@ cdef inline void card_inputs(
     memcpy(inputs + 52, tie_inputs, 2 * 52)
 
 
-cdef void describe(const State* s, int viewer, Spots* spots, uint16_t* inputs) noexcept nogil:
-    """Write BLOCK inputs for each layout, the viewer's first."""
-    cdef int k, seat, wait, ahead = lead(s, viewer), players = s.rules.players
-    cdef int ends = 99 if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
-    update_spots(s, spots)
+cdef void describe(const State* s, int viewer, Sight* sight) noexcept nogil:
+    """Bring `sight.inputs` up to date: BLOCK for each layout, the viewer's first."""
+    cdef int k, seat, side, wait, ends_left, ahead = lead(s, viewer), players = s.rules.players
+    cdef int ends = 127 if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
+    cdef bint piles_changed = update_spots(s, &sight.spots)
+    cdef uint16_t* inputs = sight.inputs
+    cdef const Layout* layout
     for k in range(s.rules.decks):
         seat = viewer + k - (players if viewer + k >= players else 0)
+        layout, side = &s.layouts[deck_of(s, seat)], 1 + SIDE_ROWS * (k > 0)
         wait = seat - s.turn + (players if seat < s.turn else 0)
-        memset(inputs + BLOCK * k + 104, 0, 2 * (BLOCK - 104))
-        describe_layout(s, seat, 1 + SIDE_ROWS * (k > 0), (ends - wait) // players, spots, inputs + BLOCK * k)
-    memcpy(inputs + 104, spots.pile_row, sizeof(spots.pile_row))
+        ends_left = min((ends - wait) // players, layout.size)
+        if piles_changed or ends_left != sight.ends_left[k] or memcmp(layout, &sight.layouts[k], sizeof(Layout)):
+            sight.layouts[k], sight.ends_left[k] = layout[0], ends_left
+            describe_cards(s, layout, side, ends_left, &sight.spots, inputs + BLOCK * k)
+        describe_seat(s, seat, side, wait, inputs + BLOCK * k)
+    memcpy(inputs + 104, sight.spots.pile_row, sizeof(sight.spots.pile_row))
     inputs[124] = BLOCK_ROWS + 14 * BLOCK_CLASS[min(ends, 31)] + 2 * (min(max(ahead, -3), 3) + 3) + (s.turn == viewer)
     inputs[125] = LEAD_ROWS + min(max(ahead, -20), 20) + 20
     inputs[126] = RULE_ROWS + 4 * (players - 2) + 2 * (s.rules.draw != 1) + s.rules.forced_aces

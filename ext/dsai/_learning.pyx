@@ -1,37 +1,45 @@
 """Self-play and its gradient, by TD(lambda). dsai/training drives it."""
 
-from libc.math cimport expf
+from libc.math cimport expf, lrintf
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from dsai._board cimport checked_rules
-from dsai._cards cimport CLUBS, count
+from dsai._cards cimport CLUBS, Cards, bit, count
 from dsai._deals cimport Deal, reveal_at_random, reveal_from
 from dsai._habits cimport FACTS, HABITS, liking, plan_habits
-from dsai._inputs cimport BIAS_ROW, ROWS
+from dsai._inputs cimport BIAS_ROW, BLOCK, ROWS
 from dsai._judge cimport Judge, Value, draw_chance, evaluate, start_judge, weigh_plans
 from dsai._net cimport (
-    BLOCK, DRAW, GAIN, GAIN_UNIT, HIDDEN, HIDDEN_UNIT, OUTPUTS, PAIRS, UNIT, WIDTH, WIN, Net, View, sum_of_input,
+    DRAW, GAIN, GAIN_UNIT, HIDDEN, HIDDEN_UNIT, OUTPUTS, PAIRS, WIDTH, WIN, Net, View, sum_of_input,
 )
 from dsai._opening cimport open_game, shuffle_deal
 from dsai._plans cimport MAX_PLANS, Plan, make_plan, next_step, sensible_plans
 from dsai._policies cimport BOOK, GREEDY, policy_move
-from dsai._random cimport Random, below, fraction, next_random
-from dsai._rules cimport END, Move, make_move
+from dsai._random cimport Random, any_card, below, fraction, next_random
+from dsai._rules cimport Move, make_move, reveal
 from dsai._state cimport MAX_PLAYERS, Rules, State, copy_state, result
 
 cdef extern from "gradients.h" nogil:
     void add_scaled(float* target, const float* source, float factor, int n)
-    void pair_products(const int16_t* own, const int16_t* shared, float* products)
+    void run_suit_heads(const int16_t* own, const int16_t* shared, const float* heads, float* products,
+                        float* outputs)
     void back_through_pairs(const int16_t* own, const int16_t* shared, const float* slope, float* own_total,
                             float* shared_total)
-    void adam(float* values, float* gradient, float* mean, float* square, float rate, float decay, int n)
-    void quantize(int16_t* target, const float* values, float unit, int n)
+    void adam(float* values, float* gradient, float* mean, float* square, float rate, float decay,
+              float limit, int n)
+    void quantize_rows(uint16_t* rows, const float* values, int n)
 
 cdef enum:
     MAX_STEPS = 2048  # a longer game is cut short, and the net's own value stands in for its result
     SELF = -1  # an opponent; the others are PAST and the policies
     PAST = -2
+    OTHER_CARDS = 3  # tried in the place of each turned card, to take half the noise out of its luck
+
+cdef float TRACE = 0.85  # lambda
+cdef float WANDER = 0.04  # the chance of trying any plan at all
+cdef float BLUR = 0.02  # plans this close to the best are tried often: choosing needs their values too
+cdef float SUIT_WEIGHT = 0.02  # of the suit heads in the loss
 
 cdef struct Parameters:  # the weights as floats
     float rows[ROWS][WIDTH]
@@ -69,18 +77,21 @@ def fill_net(Net net not None, float[::1] values):
     cdef Parameters* p = parameters_of(values)
     cdef int j, k
     with nogil:
-        quantize(net.weights.rows[1], p.rows[1], UNIT, (ROWS - 1) * WIDTH)
+        memset(p.rows[0], 0, sizeof(p.rows[0]))
+        quantize_rows(net.weights.rows[0], p.rows[0], ROWS)
         for j in range(HIDDEN):
             for k in range(PAIRS):
-                quantize(&net.weights.hidden[k // 2][j][k % 2], &p.hidden[j][k], HIDDEN_UNIT, 1)
+                net.weights.hidden[k // 2][j][k % 2] = <int16_t>lrintf(p.hidden[j][k] * HIDDEN_UNIT)
         memcpy(net.weights.hidden_bias, p.hidden_bias, <char*>p.suit_heads - <char*>p.hidden_bias)
 
 
-def adam_step(float[::1] values, float[::1] gradient, float[::1] mean, float[::1] square, float rate, float decay):
-    for array in [values.base, gradient.base, mean.base, square.base]:
-        parameters_of(array)
+def adam_step(
+    float[::1] values, float[::1] gradient, float[::1] mean, float[::1] square, float rate, float decay, float limit
+):
+    if not 0 < values.shape[0] == gradient.shape[0] == mean.shape[0] == square.shape[0]:
+        raise ValueError("the arrays differ in size")
     with nogil:
-        adam(&values[0], &gradient[0], &mean[0], &square[0], rate, decay, values.shape[0])
+        adam(&values[0], &gradient[0], &mean[0], &square[0], rate, decay, limit, values.shape[0])
 
 
 cdef class Learner:
@@ -95,13 +106,10 @@ cdef class Learner:
     cdef float suit_heads[2][PAIRS]
     cdef float totals[5][WIDTH]
     cdef Parameters* gradient
-    cdef public float trace, wander, blur, luck, aux, samples, weight
 
     def __cinit__(self, uint64_t seed):
         self.net = self.past = Net()
         self.random = seed
-        self.trace, self.wander, self.blur, self.luck, self.aux = 0.95, 0.04, 0.01, 0.7, 0.02
-        self.samples, self.weight = 0, 1
 
     def adopt(self, float[::1] values):
         cdef Parameters* p = parameters_of(values)
@@ -121,19 +129,16 @@ cdef class Learner:
                 n = self.play(table, cut, opponent, True)
                 self.fit(n, below(&self.random, table.players))
 
-    def score(self, tuple rules, str opponent, Net past not None, int games):
-        """The mean result and turns of the net, looking one plan ahead, against an opponent in the other seats."""
+    def score(self, tuple rules, str opponent, int games):
+        """The mean result of the net, looking one plan ahead, against an opponent in the other seats."""
         cdef Rules table = checked_rules(rules)
-        cdef int game, n, i, ends = 0, chosen = OPPONENTS[opponent]
+        cdef int game, n, chosen = OPPONENTS[opponent]
         cdef double total = 0
-        self.past = past
         with nogil:
             for game in range(games):
                 n = self.play(table, False, chosen, False)
                 total += evaluate(&self.judge, &self.steps[n - 1].state, 0).win
-                for i in range(1, n):
-                    ends += self.steps[i].state.turn != self.steps[i - 1].state.turn
-        return total / games, ends / games
+        return total / games
 
     cdef int play(self, Rules rules, bint cut, int opponent, bint learning) noexcept nogil:
         """Fill `steps` with a game of the net in seat 0, and return their number."""
@@ -176,15 +181,15 @@ cdef class Learner:
             return best
         if n > 1 and player == PAST:
             chosen = weigh_plans(&self.past_judge, s, s.turn, plans, n, others)
-        elif n > 1 and learning and fraction(&self.random) < self.wander:
+        elif n > 1 and learning and fraction(&self.random) < WANDER:
             chosen = below(&self.random, n)
         elif n > 1 and learning:
-            for i in range(n):  # try the close seconds too, since choosing needs their values to be right
-                others[i] = worths[i] + self.blur * fraction(&self.random)
+            for i in range(n):
+                others[i] = worths[i] + BLUR * fraction(&self.random)
                 if i == 0 or others[i] > others[chosen]:
                     chosen = i
         make_plan(s, plans[chosen])
-        return chosen != best and learning and worths[best] - worths[chosen] > self.blur / 2
+        return chosen != best and learning and worths[best] - worths[chosen] > BLUR / 2
 
     cdef void imitate(self, const State* s, const Plan* plans, int n, const float* worths, int best) noexcept nogil:
         """The policy learns to like the net's choice, the more so the more is at stake."""
@@ -213,64 +218,59 @@ cdef class Learner:
         cdef float guess[TARGETS]
         cdef float target[TARGETS]
         cdef float after[TARGETS]
-        cdef float mean[TARGETS]
-        cdef State other
-        cdef const State* s
-        cdef int t, k, _, size = self.steps[0].state.rules.decks * BLOCK
+        cdef int t, k, size = self.steps[0].state.rules.decks * BLOCK
         memset(self.totals, 0, sizeof(self.totals))
         memset(inputs, 0, sizeof(inputs))
         memset(nothing, 0, sizeof(nothing))
-        for t in range(n - 1, -1, -1):
-            s = &self.steps[t].state
-            if s.due and t < n - 1:
-                memcpy(mean, after, sizeof(mean))
-                for _ in range(<int>self.samples):
-                    copy_state(&other, s)
-                    reveal_at_random(&other, &self.random)
-                    self.predict(&other, viewer, products, guess)
-                    for k in range(TARGETS):
-                        mean[k] += guess[k]
-                for k in range(TARGETS):
-                    mean[k] /= self.samples + 1
-                    target[k] += mean[k] - after[k]
-            self.predict(s, viewer, products, guess)
-            if t == n - 1 or self.steps[t].strays:
-                memcpy(target, guess, sizeof(target))
-            else:
+        self.predict(&self.steps[n - 1].state, viewer, products, after)
+        memcpy(target, after, sizeof(target))
+        for t in range(n - 2, -1, -1):
+            if self.steps[t].state.due:
+                self.even_out_luck(t, viewer, after, target)
+            self.predict(&self.steps[t].state, viewer, products, guess)
+            if not self.steps[t].strays:
                 self.swap_rows(inputs, view.inputs, size)
-                for k in range(TARGETS):
-                    after[k] = guess[k] + (self.weight if s.due else 1) * (target[k] - guess[k])
-                self.descend(view, products, guess, after)
-                if s.due:
-                    for k in range(TARGETS):
-                        target[k] -= self.luck * (mean[k] - guess[k])
-            memcpy(after, guess, sizeof(after))
+                self.descend(view, products, guess, target)
             for k in range(TARGETS):
-                target[k] = guess[k] + self.trace * (target[k] - guess[k])
+                target[k] = guess[k] + (0 if self.steps[t].strays else TRACE) * (target[k] - guess[k])
+                after[k] = guess[k]
         self.swap_rows(inputs, nothing, size)
+
+    cdef void even_out_luck(self, int t, int viewer, const float* turned, float* target) noexcept nogil:
+        """In a target, put the mean guess for several cards in place of the guess for the one turned."""
+        cdef const State* s = &self.steps[t].state
+        cdef Cards cards = self.steps[t + 1].state.layouts[s.due_deck].unseen
+        cdef float products[4][PAIRS]
+        cdef float guess[TARGETS]
+        cdef State other
+        cdef int k, card, _, others = min(count(cards), OTHER_CARDS)
+        if s.due & (s.due - 1):  # of three cards turned at once, any may come first in another sample
+            cards = s.layouts[s.due_deck].unseen
+        for _ in range(others):
+            card = any_card(&self.random, cards)
+            cards ^= bit(card)
+            copy_state(&other, s)
+            reveal(&other, card)
+            reveal_at_random(&other, &self.random)
+            self.predict(&other, viewer, products, guess)
+            for k in range(TARGETS):
+                target[k] += (guess[k] - turned[k]) / (others + 1)
 
     cdef void predict(self, const State* s, int viewer, float[PAIRS]* products, float* guess) noexcept nogil:
         cdef View* view = &self.judge.views[viewer]
         cdef Value value = evaluate(&self.judge, s, viewer)
-        cdef int suit, seat, k, j
-        cdef float lanes[2][8]
+        cdef int suit, seat
+        cdef float* cards_up
         guess[<int>WIN] = value.win
         guess[<int>DRAW] = draw_chance(&self.judge, s, viewer)
         guess[<int>GAIN] = value.margin
         for suit in range(4):
-            memset(lanes, 0, sizeof(lanes))
+            cards_up = guess + SUIT_TARGETS + 2 * suit
+            cards_up[0] = cards_up[1] = 0
             if not s.ending:
-                pair_products(view.sums[suit], view.sums[4], products[suit])
-                for k in range(PAIRS // 8):
-                    for j in range(8):
-                        lanes[0][j] += products[suit][8 * k + j] * self.suit_heads[0][8 * k + j]
-                        lanes[1][j] += products[suit][8 * k + j] * self.suit_heads[1][8 * k + j]
+                run_suit_heads(view.sums[suit], view.sums[4], self.suit_heads[0], products[suit], cards_up)
             for seat in range(s.rules.players):
-                lanes[seat != viewer][0] += count(s.played[seat] & CLUBS << suit)
-            for k in range(2):
-                guess[SUIT_TARGETS + 2 * suit + k] = 0
-                for j in range(8):
-                    guess[SUIT_TARGETS + 2 * suit + k] += lanes[k][j]
+                cards_up[seat != viewer] += count(s.played[seat] & CLUBS << suit)
 
     cdef void swap_rows(self, uint16_t* inputs, const uint16_t* new_inputs, int size) noexcept nogil:
         cdef int i
@@ -306,10 +306,12 @@ cdef class Learner:
                 gradient.hidden_bias[j] += slope
                 add_scaled(gradient.hidden[j], pooled, slope, PAIRS)
                 add_scaled(at_pooled, self.hidden[j], slope, PAIRS)
+            else:  # as in the first layer, a faint pull keeps units alive
+                gradient.hidden_bias[j] -= <float>2e-5
         for suit in range(4):
             memcpy(at_products, at_pooled, sizeof(at_pooled))
             for k in range(2):
-                slope = self.aux * (guess[SUIT_TARGETS + 2 * suit + k] - target[SUIT_TARGETS + 2 * suit + k])
+                slope = SUIT_WEIGHT * (guess[SUIT_TARGETS + 2 * suit + k] - target[SUIT_TARGETS + 2 * suit + k])
                 add_scaled(gradient.suit_heads[k], products[suit], slope, PAIRS)
                 add_scaled(at_products, self.suit_heads[k], slope, PAIRS)
             back_through_pairs(view.sums[suit], view.sums[4], at_products, self.totals[suit], self.totals[4])

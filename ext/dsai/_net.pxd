@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, uint16_t
 
 from dsai._habits cimport HABITS
-from dsai._inputs cimport ROWS, Spots
+from dsai._inputs cimport BLOCK, ROWS, Sight
 from dsai._state cimport MAX_PLAYERS, State
 
 cdef extern from "vectors.h" nogil:
@@ -12,8 +12,8 @@ cdef extern from "vectors.h" nogil:
         PAIRS
         HIDDEN
         UNIT
-        BLOCK
-    ctypedef int16_t Row[WIDTH]
+    ctypedef uint16_t Row[PAIRS]
+    ctypedef int16_t Sum[WIDTH]
     int sum_of_input(int index)
 
 cdef enum:  # the outputs
@@ -27,7 +27,7 @@ cdef enum:
     HIDDEN_UNIT = 1024
 
 cdef struct Weights:  # a weights file holds these very bytes, little-endian
-    int16_t rows[ROWS][WIDTH]
+    uint16_t rows[ROWS][PAIRS]
     int16_t hidden[PAIRS >> 1][HIDDEN][2]
     float hidden_bias[HIDDEN]
     float output[HIDDEN][OUTPUTS]
@@ -40,7 +40,7 @@ cdef struct View:  # the last position that one seat looked at. All zeros is a g
     int16_t pooled[PAIRS]
     float hidden[HIDDEN]
     float outputs[OUTPUTS]
-    Spots spots
+    Sight sight
 
 
 cdef class Net:

@@ -2,16 +2,16 @@
 
 from libc.math cimport isfinite
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from dsai._inputs cimport describe
 
 cdef extern from "vectors.h" nogil:
     bint has_avx2()
-    void update_avx2(Row* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
-    void update_portable(Row* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
-    void forward_avx2(const Row* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
-    void forward_portable(const Row* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
+    void update_avx2(Sum* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
+    void update_portable(Sum* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
+    void forward_avx2(const Sum* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
+    void forward_portable(const Sum* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
 
 SIZE = sizeof(Weights)
 PATHS = ("avx2", "portable") if has_avx2() else ("portable",)
@@ -40,7 +40,6 @@ cdef class Net:
             if not (isfinite(number[0]) and abs(number[0]) < 1000):
                 raise ValueError("a net holds a number that is out of range")
             number += 1
-        memset(self.weights.rows[0], 0, sizeof(Row))
 
     def __dealloc__(self):
         free(self.memory)
@@ -51,18 +50,18 @@ cdef class Net:
 
 cdef void run_net(const Weights* weights, View* view, const State* s, int viewer) noexcept nogil:
     """Leaves the result in `view.outputs`. A view serves one set of weights and one number of decks."""
-    cdef uint16_t inputs[MAX_PLAYERS * BLOCK]
+    cdef uint16_t* inputs = view.sight.inputs
     cdef int32_t totals[HIDDEN]
     cdef float outputs[OUTPUTS]
     cdef float unit
     cdef int j, k, n = s.rules.decks * BLOCK
-    describe(s, viewer, &view.spots, inputs)
+    describe(s, viewer, &view.sight)
     if use_avx2:
-        update_avx2(<Row*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
-        forward_avx2(<const Row*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
+        update_avx2(<Sum*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
+        forward_avx2(<const Sum*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
     else:
-        update_portable(<Row*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
-        forward_portable(<const Row*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
+        update_portable(<Sum*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
+        forward_portable(<const Sum*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
     memcpy(view.inputs, inputs, n * sizeof(uint16_t))
 
     for j in range(HIDDEN):

@@ -21,13 +21,18 @@ BODY void add_scaled_body(float *__restrict target, const float *__restrict sour
 }
 TWICE(add_scaled, (float *target, const float *source, float factor, int n), (target, source, factor, n))
 
+/* A clipped unit has no slope, and most would stay clipped for good. A faint pull brings them back. */
+BODY float through_clip(int unit, float slope) {
+    return (float)((unsigned)(unit - 1) < UNIT - 1) * slope + (float)((unit == UNIT) - (unit == 0)) * 1e-5f;
+}
+
 /* Carry the slope at one suit's products back to its units, and add it to that suit's total and the shared one. */
 BODY void back_through_pairs_body(const int16_t *own, const int16_t *shared, const float *__restrict slope,
                                   float *__restrict own_total, float *__restrict shared_total) {
     for (int k = 0; k < PAIRS; k++) {
         int a = clipped_unit(own[k], shared[k]), b = clipped_unit(own[PAIRS + k], shared[PAIRS + k]);
-        float at_a = slope[k] * (float)(b & -((unsigned)(a - 1) < UNIT - 1)) * (1.0f / UNIT);
-        float at_b = slope[k] * (float)(a & -((unsigned)(b - 1) < UNIT - 1)) * (1.0f / UNIT);
+        float at_a = through_clip(a, slope[k] * (float)b * (1.0f / UNIT));
+        float at_b = through_clip(b, slope[k] * (float)a * (1.0f / UNIT));
         own_total[k] += at_a, shared_total[k] += at_a;
         own_total[PAIRS + k] += at_b, shared_total[PAIRS + k] += at_b;
     }
@@ -35,32 +40,45 @@ BODY void back_through_pairs_body(const int16_t *own, const int16_t *shared, con
 TWICE(back_through_pairs, (const int16_t *own, const int16_t *shared, const float *slope, float *own_total, float *shared_total),
       (own, shared, slope, own_total, shared_total))
 
-BODY void pair_products_body(const int16_t *own, const int16_t *shared, float *__restrict products) {
+/* One suit's products, and what the two suit heads make of them. */
+BODY void run_suit_heads_body(const int16_t *own, const int16_t *shared, const float *__restrict heads,
+                              float *__restrict products, float *__restrict outputs) {
     for (int k = 0; k < PAIRS; k++)
-        products[k] = (float)(clipped_unit(own[k], shared[k]) * clipped_unit(own[PAIRS + k], shared[PAIRS + k]))
+        products[k] = (float)(int16_t)(clipped_unit(own[k], shared[k]) * clipped_unit(own[PAIRS + k], shared[PAIRS + k]))
             * (1.0f / UNIT / UNIT);
+    for (int head = 0; head < 2; head++, heads += PAIRS) {
+        float lanes[8];
+        for (int j = 0; j < 8; j++) {
+            lanes[j] = 0;
+            for (int k = j; k < PAIRS; k += 8) lanes[j] += products[k] * heads[k];
+        }
+        outputs[head] = lanes[0] + lanes[1] + (lanes[2] + lanes[3]) + (lanes[4] + lanes[5] + (lanes[6] + lanes[7]));
+    }
 }
-TWICE(pair_products, (const int16_t *own, const int16_t *shared, float *products), (own, shared, products))
+TWICE(run_suit_heads, (const int16_t *own, const int16_t *shared, const float *heads, float *products, float *outputs),
+      (own, shared, heads, products, outputs))
 
 /* One AdamW step, which also clears the gradient. Values stay within what the integers can hold. */
 BODY void adam_body(float *__restrict values, float *__restrict gradient, float *__restrict mean,
-                    float *__restrict square, float rate, float decay, int n) {
+                    float *__restrict square, float rate, float decay, float limit, int n) {
     for (int k = 0; k < n; k++) {
         float g = gradient[k] + 1e-12f; /* keeps the averages away from slow denormal numbers */
         mean[k] += 0.1f * (g - mean[k]);
         square[k] += 0.002f * (g * g - square[k]);
         float value = values[k] - rate * (mean[k] / (sqrtf(square[k]) + 1e-3f) + decay * values[k]);
-        value = value < 8.0f ? value : 8.0f;
-        values[k] = value > -8.0f ? value : -8.0f;
+        value = value < limit ? value : limit;
+        values[k] = value > -limit ? value : -limit;
         gradient[k] = 0;
     }
 }
-TWICE(adam, (float *values, float *gradient, float *mean, float *square, float rate, float decay, int n),
-      (values, gradient, mean, square, rate, decay, n))
+TWICE(adam, (float *values, float *gradient, float *mean, float *square, float rate, float decay, float limit, int n),
+      (values, gradient, mean, square, rate, decay, limit, n))
 
-BODY void quantize_body(int16_t *__restrict target, const float *__restrict values, float unit, int n) {
-    for (int k = 0; k < n; k++) target[k] = (int16_t)((int)(values[k] * unit + 16384.5f) - 16384);
+BODY void quantize_rows_body(uint16_t *__restrict rows, const float *__restrict values, int n) {
+    for (; n > 0; n--, rows += PAIRS, values += WIDTH)
+        for (int k = 0; k < PAIRS; k++)
+            rows[k] = (uint16_t)((int)(values[k] * UNIT + (UNIT + 0.5f)) | (int)(values[PAIRS + k] * UNIT + (UNIT + 0.5f)) << 8);
 }
-TWICE(quantize, (int16_t *target, const float *values, float unit, int n), (target, values, unit, n))
+TWICE(quantize_rows, (uint16_t *rows, const float *values, int n), (rows, values, n))
 
 #endif

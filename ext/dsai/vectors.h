@@ -8,12 +8,14 @@ enum {
     WIDTH = 192,        /* first-layer units for each suit */
     PAIRS = WIDTH / 2,  /* they are multiplied in pairs, and the products summed over the suits */
     HIDDEN = 32,
-    UNIT = 512,         /* 1.0 in the first layer; 1.0 is 1024 in a product and in a hidden weight */
+    UNIT = 128,         /* 1.0 in the first layer; 1.0 is 1024 in a product and in a hidden weight */
     BLOCK = 128,        /* inputs for each layout */
     SUIT_INPUTS = 108   /* in a block, these go to the sum of suit `index & 3`; the rest to all four */
 };
 
-typedef int16_t Row[WIDTH];
+/* Fetching rows is what takes the time, so a weight is one byte, offset by UNIT. A word holds a pair. */
+typedef uint16_t Row[PAIRS];
+typedef int16_t Sum[WIDTH]; /* the first unit of each pair, and then the second */
 
 static inline int sum_of_input(int index) { return (index & (BLOCK - 1)) < SUIT_INPUTS ? index & 3 : 4; }
 
@@ -22,23 +24,27 @@ static inline int16_t clipped_unit(int16_t own, int16_t shared) {
     return unit < 0 ? 0 : unit > UNIT ? UNIT : unit;
 }
 
-static inline void update_portable(Row *sums, const Row *rows, const uint16_t *old, const uint16_t *now, int n) {
+static inline void update_portable(Sum *sums, const Row *rows, const uint16_t *old, const uint16_t *now, int n) {
     for (int i = 0; i < n; i++)
         if (old[i] != now[i]) {
             int16_t *sum = sums[sum_of_input(i)];
-            const int16_t *in = rows[now[i]], *out = rows[old[i]];
-            for (int k = 0; k < WIDTH; k++) sum[k] = (int16_t)(sum[k] + in[k] - out[k]);
+            const uint16_t *in = rows[now[i]], *out = rows[old[i]];
+            for (int k = 0; k < PAIRS; k++) {
+                int first = (in[k] & 255) - (out[k] & 255), second = (in[k] >> 8) - (out[k] >> 8);
+                sum[k] = (int16_t)(sum[k] + first);
+                sum[PAIRS + k] = (int16_t)(sum[PAIRS + k] + second);
+            }
         }
 }
 
 /* `weights` is [PAIRS / 2][HIDDEN][2], the order that the AVX2 multiply-add wants. */
-static inline void forward_portable(const Row *sums, const int16_t *weights, int16_t *pooled, int32_t *hidden) {
+static inline void forward_portable(const Sum *sums, const int16_t *weights, int16_t *pooled, int32_t *hidden) {
     uint32_t totals[HIDDEN] = {0};
     for (int k = 0; k < PAIRS; k++) pooled[k] = 0;
     for (int suit = 0; suit < 4; suit++)
         for (int k = 0; k < PAIRS; k++)
             pooled[k] += clipped_unit(sums[suit][k], sums[4][k])
-                * clipped_unit(sums[suit][PAIRS + k], sums[4][PAIRS + k]) >> 8;
+                * clipped_unit(sums[suit][PAIRS + k], sums[4][PAIRS + k]) >> 4;
     for (int k = 0; k < PAIRS; k += 2, weights += 2 * HIDDEN)
         for (int j = 0; j < HIDDEN; j++)
             totals[j] += (uint32_t)(pooled[k] * weights[2 * j] + pooled[k + 1] * weights[2 * j + 1]);
@@ -61,26 +67,36 @@ DSAI_AVX2 static inline uint64_t changed_avx2(const uint16_t *old, const uint16_
     return (uint32_t)~_mm256_movemask_epi8(_mm256_permute4x64_epi64(same, 0xD8));
 }
 
-DSAI_AVX2 static inline void update_avx2(Row *sums, const Row *rows, const uint16_t *old, const uint16_t *now, int n) {
-    for (int start = 0; start < n; start += 64) {
+DSAI_AVX2 static inline void update_avx2(Sum *sums, const Row *rows, const uint16_t *old, const uint16_t *now, int n) {
+    uint16_t changes[4 * BLOCK];
+    int count = 0;
+    for (int start = 0; start < n; start += 64) { /* ask for all the rows before the first is needed */
         uint64_t changed = changed_avx2(old + start, now + start) | changed_avx2(old + start + 32, now + start + 32) << 32;
         for (; changed; changed &= changed - 1) {
-            int i = start + dsai_lowest(changed);
-            int16_t *sum = sums[sum_of_input(i)];
-            const int16_t *in = rows[now[i]], *out = rows[old[i]];
-            for (int k = 0; k < WIDTH; k += 16)
-                STORE(sum + k, _mm256_add_epi16(LOAD(sum + k), _mm256_sub_epi16(LOAD(in + k), LOAD(out + k))));
+            int i = changes[count++] = (uint16_t)(start + dsai_lowest(changed));
+            for (int k = 0; k < PAIRS; k += 32) __builtin_prefetch(rows[now[i]] + k), __builtin_prefetch(rows[old[i]] + k);
+        }
+    }
+    for (const uint16_t *i = changes; i < changes + count; i++) {
+        int16_t *sum = sums[sum_of_input(*i)];
+        const uint16_t *in_row = rows[now[*i]], *out_row = rows[old[*i]];
+        for (int k = 0; k < PAIRS; k += 16) {
+            __m256i in = LOAD(in_row + k), out = LOAD(out_row + k);
+            __m256i second = _mm256_sub_epi16(_mm256_srli_epi16(in, 8), _mm256_srli_epi16(out, 8));
+            __m256i first = _mm256_sub_epi16(_mm256_sub_epi16(in, out), _mm256_slli_epi16(second, 8));
+            STORE(sum + k, _mm256_add_epi16(LOAD(sum + k), first));
+            STORE(sum + PAIRS + k, _mm256_add_epi16(LOAD(sum + PAIRS + k), second));
         }
     }
 }
 
-/* Sixteen times the clipped units, so that the high half of a product is the product >> 8. */
+/* 64 times the clipped units, so that the high half of a product is the product >> 4. */
 DSAI_AVX2 static inline __m256i units_avx2(const int16_t *own, const int16_t *shared) {
     __m256i units = _mm256_max_epi16(_mm256_add_epi16(LOAD(own), LOAD(shared)), _mm256_setzero_si256());
-    return _mm256_slli_epi16(_mm256_min_epi16(units, _mm256_set1_epi16(UNIT)), 4);
+    return _mm256_slli_epi16(_mm256_min_epi16(units, _mm256_set1_epi16(UNIT)), 6);
 }
 
-DSAI_AVX2 static inline void forward_avx2(const Row *sums, const int16_t *weights, int16_t *pooled, int32_t *hidden) {
+DSAI_AVX2 static inline void forward_avx2(const Sum *sums, const int16_t *weights, int16_t *pooled, int32_t *hidden) {
     __m256i totals[HIDDEN / 8];
     for (int k = 0; k < PAIRS; k += 16) {
         __m256i total = _mm256_setzero_si256();

@@ -1,0 +1,23 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from dsai._board import _Rules
+from dsai._net import Net
+
+_Floats = NDArray[np.float32]
+
+PARAMETERS: int
+SHAPES: dict[str, tuple[int, ...]]
+BIAS: int
+OPPONENTS: dict[str, int]
+
+def fill_net(net: Net, values: _Floats) -> None: ...
+def adam_step(values: _Floats, gradient: _Floats, mean: _Floats, square: _Floats, rate: float, decay: float, limit: float) -> None: ...
+
+class Learner:
+    @property
+    def net(self) -> Net: ...
+    def __init__(self, seed: int) -> None: ...
+    def adopt(self, values: _Floats) -> None: ...
+    def learn(self, games: list[tuple[_Rules, bool, str]], past: Net, gradient: _Floats) -> None: ...
+    def score(self, rules: _Rules, opponent: str, games: int) -> float: ...

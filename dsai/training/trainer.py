@@ -1,0 +1,136 @@
+"""Runs the courses: every thread plays a few games, and then takes one step down their gradient."""
+
+import csv
+import io
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from pathlib import Path
+from random import Random
+from threading import Event, Lock
+from time import monotonic
+
+from tqdm import tqdm
+
+from dsai._learning import Learner
+from dsai._net import Net
+from dsai.engines.weights import write_weights
+from dsai.errors import InputError
+from dsai.files import shown, write_atomically
+from dsai.training.checkpoint import Checkpoint
+from dsai.training.courses import COURSES, Course
+from dsai.training.model import Model, zeros
+
+BATCH = 32  # games a step
+PEAK_RATE = 1e-3
+WARM_UP = 200  # steps
+CURVE_POINTS = 20
+CURVE_GAMES = 2000
+SAVE_SECONDS = 30
+
+
+def train(out: Path, games: int, seed: int, jobs: int) -> None:
+    """Train every net and write the weights file, resuming where an earlier run stopped. Raises InputError."""
+    plan = {"games": games, "seed": seed}
+    path = _beside(out, "checkpoint")
+    if out.is_dir() or (out.exists() and not path.exists()):
+        raise InputError(f"{shown(out)} exists already: choose another --out, or move it")
+    checkpoint = Checkpoint.load(path) if path.exists() else Checkpoint(plan)
+    if checkpoint.plan != plan:
+        raise InputError(f"{shown(path)} is from `{_command(checkpoint.plan)}`: repeat that, or choose another --out")
+
+    def save() -> None:
+        checkpoint.save(path)
+        nets = {name: model.net() for name, model in checkpoint.models.items()}
+        write_weights(out, nets, _command(plan))
+        write_atomically(_beside(out, "curve.csv"), _curve_table(checkpoint))
+
+    for course in COURSES:
+        if course.name not in checkpoint.models:
+            first = checkpoint.models.get(COURSES[0].name)
+            model = Model(first.values.copy(), zeros(), first.square.copy()) if first else Model.random(seed)
+            checkpoint.models[course.name], checkpoint.games[course.name] = model, 0
+        save()
+        _Lesson(course, checkpoint, save).run(jobs)
+
+
+class _Lesson:
+    """One net's training. Threads do not wait for each other, so only a run on one thread repeats exactly."""
+
+    def __init__(self, course: Course, checkpoint: Checkpoint, save: Callable[[], None]) -> None:
+        self.course, self.checkpoint, self.save = course, checkpoint, save
+        self.model = checkpoint.models[course.name]
+        self.total = max(1, round(course.share * checkpoint.plan["games"]))
+        self.past: deque[Net] = deque([self.model.net()], maxlen=5)
+        self.lock, self.stopping = Lock(), Event()
+        self.saved = monotonic()
+
+    @property
+    def played(self) -> int:
+        return self.checkpoint.games[self.course.name]
+
+    def run(self, jobs: int) -> None:
+        bar = tqdm(desc=self.course.name, total=self.total, initial=self.played, unit="game", disable=None)
+        try:
+            with bar, ThreadPoolExecutor(jobs) as pool:
+                workers = [pool.submit(self._work, job, bar) for job in range(jobs)]
+                try:
+                    wait(workers, return_when=FIRST_EXCEPTION)
+                finally:
+                    self.stopping.set()
+            for worker in workers:
+                worker.result()
+        finally:
+            with self.lock:
+                self.save()
+
+    def _work(self, job: int, bar: "tqdm[object]") -> None:
+        random = Random(f"{self.checkpoint.plan['seed']} {self.course.name} {self.played} {job}")
+        learner, gradient = Learner(random.getrandbits(64)), zeros()
+        with self.lock:
+            learner.adopt(self.model.values)
+        while self.played < self.total and not self.stopping.is_set():
+            games = [self.course.draw_game(random) for _ in range(BATCH)]
+            past = self.past[random.randrange(len(self.past))]
+            learner.learn([(rules._core, rules.start == "cut", other) for rules, other in games], past, gradient)
+            with self.lock:
+                before = self.played
+                self.model.step(gradient, self._rate())
+                learner.adopt(self.model.values)
+                self.checkpoint.games[self.course.name] = after = min(before + BATCH, self.total)
+                bar.update(after - before)
+                if monotonic() > self.saved + SAVE_SECONDS:
+                    self.save()
+                    self.saved = monotonic()
+            points = max(2, round(CURVE_POINTS * self.course.share))
+            if after * points // self.total > before * points // self.total:
+                self._examine(learner, after)
+
+    def _rate(self) -> float:
+        """It falls to nothing, so that the last steps average the noise of the games away."""
+        return PEAK_RATE * min(1, (self.played / BATCH + 1) / WARM_UP) * (1 - self.played / self.total)
+
+    def _examine(self, learner: Learner, played: int) -> None:
+        """Add a point to the learning curve, and keep this version of the net as an opponent."""
+        rules, games = next(iter(self.course.tables))._core, min(CURVE_GAMES, self.total // 10 + 1)
+        scores = {other: round(learner.score(rules, other, games), 3) for other in ("greedy", "book")}
+        tqdm.write(f"{self.course.name}, {played:,} games: " + ", ".join(f"{s:.1%} against {o}" for o, s in scores.items()))
+        with self.lock:
+            self.checkpoint.curve.append({"net": self.course.name, "games": played, **scores})
+            self.past.append(Net(learner.net.pack()))
+
+
+def _command(plan: dict[str, int]) -> str:
+    return "dsai train " + " ".join(f"--{option} {value}" for option, value in plan.items())
+
+
+def _beside(out: Path, suffix: str) -> Path:
+    return Path(f"{out}.{suffix}")
+
+
+def _curve_table(checkpoint: Checkpoint) -> str:
+    table = io.StringIO()
+    writer = csv.DictWriter(table, ["net", "games", "greedy", "book"], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(checkpoint.curve)
+    return table.getvalue()
