@@ -52,9 +52,9 @@ def play_game(event: Event, deal: int, players: Sequence[Player], seeds: Iterato
     except (MemoryError, OSError):
         raise  # the machine's trouble, not the engine's
     except Exception as error:
-        engine = players[seat - 1].engine
-        if isinstance(engine, OutsideEngine) and not isinstance(error, EngineFault):
-            raise  # it could not be started
+        entrant, engine, _ = players[seat - 1]
+        if isinstance(entrant.engine, str) and not isinstance(error, EngineFault):
+            raise  # such as a program that does not start, or damaged weights: no game can be played
         if not game.is_over:
             game.forfeit(seat)
         return replace(game.record(names), extra=_fault(engine, error))

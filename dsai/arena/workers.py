@@ -162,20 +162,28 @@ class Cluster(Workers):
 
     @property
     def backlog(self) -> int:
-        return 3 * max(1, sum(self._client.nthreads().values()))
+        with self._noting_losses():
+            return 3 * max(1, sum(self._client.nthreads().values()))
 
     def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        return partial(self._wait, self._client.submit(partial(_play_once, *self._setup, pairs), pure=False))
+        with self._noting_losses():
+            future = self._client.submit(partial(_play_once, *self._setup, pairs), pure=False)
+        result: Callable[[], Played] = future.result
+        return self._noting_losses()(result)
 
     def close(self) -> None:
         self._client.close()
 
-    def _wait(self, future: Any) -> Played:
+    @contextmanager
+    def _noting_losses(self) -> Iterator[None]:
         try:
-            played: Played = future.result()
-        except (self._dask.KilledWorker, self._dask.CancelledError) as error:
-            raise InputError(f"the cluster gave up on some games: {error}") from None
-        return played
+            yield
+        except self._dask.KilledWorker:
+            raise InputError("one worker after another died over the same games") from None
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, self._dask.CancelledError):
+                raise
+            raise InputError("the connection to the Dask scheduler was lost") from None
 
 
 def _play_once(event: Event, identities: Sequence[Identity], pairs: Sequence[Pair]) -> Played:

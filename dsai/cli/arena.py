@@ -1,6 +1,7 @@
 """`dsai match` and `dsai tournament`."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -117,6 +118,8 @@ def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[
 def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **settings: Any) -> None:
     from dsai.engines.outside_process import printable
 
+    # Dask logs a traceback for a lost scheduler, which we report in a line.
+    logging.getLogger("distributed.client").disabled = logging.getLogger("distributed.utils").disabled = True
     try:
         results = run(*engines, progress=True, **settings)
     except KeyboardInterrupt:

@@ -114,6 +114,16 @@ def test_a_forfeit_loses_for_all_the_seats_of_its_engine(choose, reason, tmp_pat
     assert all(game["reason"].startswith(reason) for game in games_in(tmp_path))
 
 
+def test_a_built_in_engine_that_cannot_play_stops_the_event_unscored(monkeypatch, tmp_path):
+    def refuse(*_):
+        raise InputError("the weights are damaged")
+
+    monkeypatch.setattr("dsai.engines.baselines.Baseline.choose", refuse)
+    with pytest.raises(InputError, match="damaged"):
+        run_match("random", "greedy", out=tmp_path)
+    assert games_in(tmp_path) == []
+
+
 def test_stalling_forfeits_and_earns_no_time(tmp_path):
     class Shuffler:
         clocks: ClassVar = []
