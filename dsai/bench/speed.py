@@ -19,6 +19,7 @@ from dsai.game.rules import STANDARD
 _SIGNED_SEARCHES = {"expectimax": 5000, "mcts:eval=playout": 200, "best": 5000}  # and their nodes
 _PERFT_DEPTH = 14
 _BATCH_SIZE = 4096
+_MATCH_SEARCHER = "best:nodes=300"
 
 
 class Stopwatch:
@@ -114,7 +115,7 @@ def greedy_games_per_s(seconds: float) -> float:
 
 def searched_games_per_s(seconds: float, jobs: int) -> float:
     """The same games for any number of jobs: enough of them to drown the start-up of a worker."""
-    return _games_per_s("best:nodes=300", pairs=max(2, round(20 * seconds)), jobs=jobs)
+    return _games_per_s(_MATCH_SEARCHER, pairs=max(2, round(20 * seconds)), jobs=jobs)
 
 
 def _games_per_s(spec: str, pairs: int, jobs: int) -> float:

@@ -37,7 +37,8 @@ def as_move(action: SupportsIndex) -> Move:
 
 def reward(share: _Share, players: int) -> _Share:
     """A share of the win, scaled so that a sole winner gets 1 and the seats add up to 0."""
-    return (players * share - 1) / (players - 1)
+    scaled: _Share = (players * share - 1) / (players - 1)
+    return scaled
 
 
 def final_rewards(winners: Collection[int], rules: Rules) -> list[float]:

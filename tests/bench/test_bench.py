@@ -41,6 +41,7 @@ def test_a_rate_counts_only_the_time_on_the_stopwatch(monkeypatch):
 
 
 def test_missing_peers_are_named_and_the_rest_still_runs(run_dsai, monkeypatch):
+    monkeypatch.setattr(speed, "_MATCH_SEARCHER", "best:nodes=10")
     monkeypatch.setattr(peers, "find_spec", lambda name: None)
     monkeypatch.setattr(peers, "find_gnubg", lambda: None)
     rows = json.loads(run_dsai("bench", "--peers", "--json", *QUICK).out)["peers"]

@@ -21,7 +21,7 @@ from dsai.interop.batch import Batch
 TABLES = 128
 CHECK_EVERY = 41  # moves; a broken state stays broken, so a later look still finds it
 LONGEST_GAME = 100_000
-ALLOWED_GROWTH_MB = 8
+ALLOWED_GROWTH_MB = 4
 POLICIES = ("random", "greedy", "book")
 ENGINES = (*POLICIES, "expectimax", "mcts", "mcts:eval=playout", "best", "level1")
 
@@ -91,6 +91,8 @@ def soak(games, variants, seed=0):
     """Returns the megabytes in use after each variant."""
     chance, each = random.Random(seed), -(-games // len(variants))
     engines, memory = list(map(create_engine, ENGINES)), []
+    # A table takes its pages as they are first used, which would look like growth.
+    engines[ENGINES.index("expectimax")].analyse(Game(13).position, Limits(nodes=300_000))
     for rules in tqdm(chance.sample(variants, len(variants)), unit="rules", disable=None):
         first_deal = chance.getrandbits(52)
         try:
