@@ -64,7 +64,7 @@ def game_routes(saves: Saves) -> APIRouter:
 
     @routes.get("/levels")
     def levels() -> JSONResponse:
-        return JSONResponse([{"name": x.name, "title": x.title.capitalize(), "pace": x.pace} for x in LEVELS])
+        return JSONResponse([{"name": x.name, "title": x.title, "pace": x.pace} for x in LEVELS])
 
     @routes.get("/games")
     def history() -> JSONResponse:

@@ -53,7 +53,7 @@ def frame(position: Position, piles: Piles) -> Json:
         "piles": piles.to_json(),
         "legal": [[str(move) for move in legal_moves(position, seat)] for seat in rules.seats],
         "blocking": _blocking(position),
-        "chances": [round(estimate(position, seat).win, 3) for seat in rules.seats],
+        "chances": _chances(position),
     }
 
 
@@ -99,6 +99,12 @@ def _layout(layout: Layout) -> Json:
 
 def _names(cards: Iterable[Card | None]) -> list[str | None]:
     return [str(card) if card else None for card in cards]
+
+
+def _chances(position: Position) -> list[float]:
+    """The net judges each seat apart, so its shares need not add up to the whole."""
+    wins = [estimate(position, seat).win for seat in position.rules.seats]
+    return [round(win / (sum(wins) or 1), 4) for win in wins]
 
 
 def _blocking(position: Position) -> Json:

@@ -14,7 +14,7 @@ from dsai.game.record import FORMAT as RECORD_FORMAT
 from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.web.frames import Json
-from dsai.web.sitting import FORMAT, Particulars, Sitting, summary
+from dsai.web.sitting import FORMAT, Particulars, Sitting, StaleError, summary
 
 MAX_SAVE_BYTES = 4 * 10**6
 _NAME = re.compile(r"[0-9a-f]{12}")
@@ -74,6 +74,9 @@ class Saves:
     def _save(self, sitting: Sitting) -> None:
         text, path = sitting.saved_form(), self._path(sitting.name)
         with self._lock:
+            stamp = _stamp(path)
+            if stamp and self._open.get(sitting.name) != (sitting, stamp):
+                raise StaleError
             # If the write fails, the next request must find the game as the file has it.
             self._open.pop(sitting.name, None)
             write_atomically(path, text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from threading import BoundedSemaphore, Lock, Thread, Timer
+from threading import BoundedSemaphore, Event, Lock, Thread
 from time import monotonic
 from typing import TypeVar
 
@@ -29,13 +29,18 @@ def on_the_clock(engine: _Engine) -> Iterator[_Engine]:
     """Every search here has a limit of nodes. This cuts short one that a slow machine drags out."""
     if not _slots.acquire(timeout=SEARCH_SECONDS):
         raise InputError("the computer is busy with other searches: try again")
-    alarm = Timer(SEARCH_SECONDS, engine.stop)
-    alarm.daemon = True
-    alarm.start()
+    finished = Event()
+
+    def watch() -> None:
+        finished.wait(SEARCH_SECONDS)
+        while not finished.wait(0.02):  # again and again, since a hint is a series of searches
+            engine.stop()
+
+    Thread(target=watch, daemon=True).start()
     try:
         yield engine
     finally:
-        alarm.cancel()
+        finished.set()
         _slots.release()
 
 

@@ -38,7 +38,7 @@ def shown_names(seats: list[Seat]) -> list[str]:
     """What the page calls each seat. Equal names get their seat's number."""
     alone = sum(not seat.level for seat in seats) == 1
     names = [
-        seat.computer.title.capitalize()
+        seat.computer.title
         if seat.computer
         else seat.name.strip() or ("You" if alone else "Player")
         for seat in seats
@@ -56,5 +56,5 @@ def recorded_names(seats: list[Seat]) -> list[str]:
 def title_of(player: str) -> str:
     """What the page calls a player of a record."""
     if player in _LEVELS:
-        return _LEVELS[player].title.capitalize()
+        return _LEVELS[player].title
     return "Human" if player == "human" else player.removeprefix("human:")[:MAX_NAME]

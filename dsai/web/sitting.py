@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from dsai.engines.base import Engine
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
-from dsai.game.cards import Move
+from dsai.game.cards import DONE, Move
 from dsai.game.position import Position
 from dsai.game.record import MAX_SECONDS, Record
 from dsai.game.referee import Game, Step
@@ -26,6 +26,9 @@ FORMAT = 1
 
 class StaleError(InputError):
     """The request was made for a position that the game has left."""
+
+    def __init__(self) -> None:
+        super().__init__("the game had moved on in another tab, so here it is as it now stands")
 
 
 class Particulars(BaseModel):
@@ -90,7 +93,7 @@ class Sitting:
                     self.clock.rest(seat)
                     current = not self.clock.paused and move in legal_moves(self.game.position, seat)
                     # "Done" speaks of the table as it was, and a card may have gone up since.
-                    current &= str(move) != "done" or position.scores == self.game.position.scores
+                    current &= move != DONE or position.scores == self.game.position.scores
                 else:
                     current = revision == self.about.revision
                 if current and not self.game.is_over:
@@ -170,7 +173,7 @@ class Sitting:
     def _check_current(self, revision: int, exactly: bool) -> None:
         """Unless `exactly`, the computer may have moved since, but no person in another tab."""
         if not (self.about.revision if exactly else self.about.acted) <= revision <= self.about.revision:
-            raise StaleError("the game had moved on in another tab, so here it is as it now stands")
+            raise StaleError
         self._tick()
         if self.game.is_over:
             raise IllegalMoveError("the game is over")
@@ -191,8 +194,8 @@ class Sitting:
     def _move(self, seat: int, move: Move) -> None:
         were_done = self.game.position.done
         self.game.play(move, seat, round(self.clock.time, 3) if self.clock else None)
-        for waking in set(were_done) - {*self.game.position.done, *self._people}:
-            if self.clock:
+        if self.clock:
+            for waking in set(were_done) - {*self.game.position.done, *self._people}:
                 self.clock.wake(waking)
 
     def _tick(self) -> None:

@@ -10,9 +10,12 @@ from tables import greedy_move
 _MY_MOVE = """async (moves) => {
   const ready = () => document.querySelector("#log").children.length >= moves
     && document.querySelector("#choices button, #overlay:not([hidden]) .scores");
-  for (const limit = Date.now() + 60000; !ready(); await new Promise((go) => setTimeout(go, 1))) {
-    if (Date.now() > limit) throw new Error(`stuck before move ${moves}`);
-  }
+  await new Promise((resolve, reject) => {
+    const watcher = new MutationObserver(() => ready() && resolve(watcher.disconnect()));
+    if (ready()) return resolve();
+    watcher.observe(document.body, { childList: true, subtree: true });
+    setTimeout(reject, 60000, new Error(`stuck before move ${moves}`));
+  });
   return (await fetch(`api/games/${location.hash.split("/")[2]}`)).json();
 }"""
 _TOP_EDGE = """(selector) => {

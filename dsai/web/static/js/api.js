@@ -20,7 +20,8 @@ export async function api(path, body) {
     response = await fetch(`api/${path}`, request);
     answer = await response.json();
   } catch {
-    if (response?.status >= 400) throw new Refusal("dsai ran into a fault, which its terminal describes", response.status);
+    if (response?.status >= 400)
+      throw new Refusal("dsai ran into a fault, which its terminal describes", response.status);
     throw new Refusal("dsai does not answer. Your game is saved: run “dsai play” again to go on", 0);
   }
   if (!response.ok) throw new Refusal(answer.error, response.status);

@@ -3,7 +3,8 @@
 import { court } from "./courts.js";
 import { range, svg } from "./dom.js";
 
-const ring = (x, y, rx, ry = rx) => `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
+const ring = (x, y, rx, ry = rx) =>
+  `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
 
 const RANK_STROKES = {
   A: "M0 22 8 0l8 22M3 15h10",
@@ -36,9 +37,15 @@ const PIPS = {
   5: [[54, 114], [84]],
   6: [[52, 84, 116], []],
   7: [[52, 84, 116], [68]],
-  8: [[52, 84, 116], [68, 100]],
+  8: [
+    [52, 84, 116],
+    [68, 100],
+  ],
   9: [[49, 73, 97, 121], [85]],
-  T: [[49, 73, 97, 121], [61, 109]],
+  T: [
+    [49, 73, 97, 121],
+    [61, 109],
+  ],
 };
 
 // Each seat has a shape and a pattern as well as a colour, for those who cannot tell the colours apart.
@@ -56,22 +63,30 @@ const TILES = [
 ];
 
 const path = (d, attributes) => svg("path", { d, ...attributes });
-const picture = (viewBox, name, ...parts) => svg("svg", { viewBox, class: name, "aria-hidden": "true" }, parts);
+const picture = (viewBox, name, ...parts) =>
+  svg("svg", { viewBox, class: name, "aria-hidden": "true" }, parts);
 const pip = (suit, x, y, size) =>
   path(SUIT_SHAPES[suit], { class: "ink", transform: `translate(${x} ${y}) scale(${size / 100})` });
 
 function middle(rank, suit, small) {
   if ("JQK".includes(rank)) return court(rank, pip(suit, 50, 123, 12));
   if (small) return pip(suit, 50, 88, 66);
-  if (rank === "A") return [path(ring(50, 84, 37) + ring(50, 84, 40), { class: "halo" }), pip(suit, 50, 84, 50)];
+  if (rank === "A")
+    return [path(ring(50, 84, 37) + ring(50, 84, 40), { class: "halo" }), pip(suit, 50, 84, 50)];
   const [outer, inner] = PIPS[rank];
   const size = rank <= "5" ? 27 : outer.length < 4 ? 23 : 21;
-  return [outer.map((y) => [pip(suit, 27, y, size), pip(suit, 73, y, size)]), inner.map((y) => pip(suit, 50, y, size))];
+  return [
+    outer.map((y) => [pip(suit, 27, y, size), pip(suit, 73, y, size)]),
+    inner.map((y) => pip(suit, 50, y, size)),
+  ];
 }
 
 /** Rank and suit share the top edge, which is all that shows of a covered card. Small cards are bolder. */
 export function face([rank, suit], small) {
-  const index = path(RANK_STROKES[rank], { class: "rank", transform: `translate(9.5 6.5) scale(${small ? 1.1 : 0.95})` });
+  const index = path(RANK_STROKES[rank], {
+    class: "rank",
+    transform: `translate(9.5 6.5) scale(${small ? 1.1 : 0.95})`,
+  });
   const sign = small ? pip(suit, 79, 18.5, 29) : pip(suit, 81, 17, 23);
   return picture("0 0 100 140", `face suit-${suit}`, index, sign, middle(rank, suit, small));
 }
@@ -89,7 +104,12 @@ export function back(seat) {
 }
 
 export const emblem = (seat) =>
-  picture("-15 -15 30 30", `emblem seat-${seat}`, path(ring(0, 0, 14), { class: "medal" }), path(EMBLEMS[seat - 1], { class: "sign" }));
+  picture(
+    "-15 -15 30 30",
+    `emblem seat-${seat}`,
+    path(ring(0, 0, 14), { class: "medal" }),
+    path(EMBLEMS[seat - 1], { class: "sign" }),
+  );
 
 export const suitSign = (suit) => picture("-50 -50 100 100", "suit-sign", path(SUIT_SHAPES[suit]));
 

@@ -13,7 +13,8 @@ function show(key, kind, build) {
   if (showing === key) return;
   showing = key;
   const overlay = Object.assign(fill($("overlay"), build()), { className: kind, hidden: false });
-  if (!document.querySelector("dialog[open]")) overlay.querySelector(".primary").focus({ preventScroll: true });
+  if (!document.querySelector("dialog[open]"))
+    overlay.querySelector(".primary").focus({ preventScroll: true });
 }
 
 export function hideBanner() {
@@ -23,7 +24,9 @@ export function hideBanner() {
 
 export function pauseBanner(race, resume) {
   const fresh = race.time === 0;
-  const words = fresh ? "There are no turns. Play as fast as you like: the first card to reach a pile takes it." : "The clock is stopped.";
+  const words = fresh
+    ? "There are no turns. Play as fast as you like: the first card to reach a pile takes it."
+    : "The clock is stopped.";
   show(`pause ${fresh}`, "veil", () =>
     html(
       "div",
@@ -60,6 +63,10 @@ export function resultBanner(state, people, justEnded) {
 }
 
 function confetti(n) {
-  const style = { left: `${(n * 37) % 97}%`, "animation-delay": `${Math.random() * 1.2}s`, "--spin": `${Math.random() * 720 - 360}deg` };
+  const style = {
+    left: `${(n * 37) % 97}%`,
+    "animation-delay": `${Math.random() * 1.2}s`,
+    "--spin": `${Math.random() * 720 - 360}deg`,
+  };
   return html("span", { class: "confetti", style }, picturedCard(RANKS[n % 13] + SUITS[n % 4]));
 }

@@ -6,10 +6,19 @@ import { palette } from "./forms.js";
 import { legalMoves, topOf } from "./frames.js";
 import { announce, complain, converse } from "./messages.js";
 import { startGame, usualLevel } from "./newgame.js";
-import { briefly, coloured, entryText, showAdvice, showChances, showChoices, showLog, showStanding } from "./panel.js";
+import {
+  briefly,
+  coloured,
+  entryText,
+  showAdvice,
+  showChances,
+  showChoices,
+  showLog,
+  showStanding,
+} from "./panel.js";
 import { ReviewSheet } from "./review.js";
 import { openDialog } from "./setup.js";
-import { verdict } from "./words.js";
+import { rulesInWords, verdict } from "./words.js";
 
 const KEPT = "dsai.board.1"; // the tab's last position or record, so that a reload keeps it
 const THINK_AFTER_MS = 200; // no search for a position that is only stepped over
@@ -28,7 +37,10 @@ export class BoardPage {
 
   constructor(table) {
     this.table = table;
-    this.sheet = new ReviewSheet((index) => this.backToGame(index), () => this.active && this.draw());
+    this.sheet = new ReviewSheet(
+      (index) => this.backToGame(index),
+      () => this.active && this.draw(),
+    );
     onPress("first", () => this.go(0));
     onPress("previous", () => this.go(this.index - 1));
     onPress("next", () => this.go(this.index + 1));
@@ -36,7 +48,11 @@ export class BoardPage {
     onPress("retry", () => (this.line === this.game ? this.retry() : this.backToGame(this.line.fork)));
     onPress("open-board", () => this.openAnother());
     onPress("download", () => this.download());
-    $("log").addEventListener("click", ({ target }) => this.active && target.closest("li") && this.go(Number(target.closest("li").dataset.index)));
+    $("log").addEventListener(
+      "click",
+      ({ target }) =>
+        this.active && target.closest("li") && this.go(Number(target.closest("li").dataset.index)),
+    );
     document.addEventListener("keydown", (event) => {
       if (!this.active || !STEPS[event.key] || !isTableKey(event) || event.target.closest(".spot")) return;
       event.preventDefault();
@@ -71,7 +87,10 @@ export class BoardPage {
   async openAnother() {
     const game = await openDialog(this.frame);
     if (!game) return;
-    sessionStorage.setItem(KEPT, game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text));
+    sessionStorage.setItem(
+      KEPT,
+      game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text),
+    );
     if (location.hash === "#/board") this.load(game);
     else location.hash = "#/board";
   }
@@ -90,7 +109,8 @@ export class BoardPage {
 
   go(index, animate = true) {
     const { log } = this.line;
-    if (animate && index === this.index + 1) announce(`${this.game.names[log[index - 1].seat - 1]}: ${entryText(log[index - 1])}.`);
+    if (animate && index === this.index + 1)
+      announce(`${this.game.names[log[index - 1].seat - 1]}: ${entryText(log[index - 1])}.`);
     else if (animate) announce(`Position ${index + 1} of ${log.length + 1}.`);
     this.index = index;
     this.draw(animate);
@@ -102,7 +122,8 @@ export class BoardPage {
       frame.advice = { ...advice, chosen: advice.moves[0].move };
       if (this.active && frame === this.frame) this.draw();
     };
-    if (!frame.ending && !frame.advice) this.timer = setTimeout(() => think().catch(complain), THINK_AFTER_MS);
+    if (!frame.ending && !frame.advice)
+      this.timer = setTimeout(() => think().catch(complain), THINK_AFTER_MS);
   }
 
   draw(animate = true) {
@@ -119,9 +140,11 @@ export class BoardPage {
       advice.chosen = move;
       this.draw();
     };
-    this.table.show({ frame, names, near, movers, pointer, over: frame.ending }, { animate });
+    this.table.show({ frame, names, near, movers, pointer, winners: frame.winners }, { animate });
     $("stage").className = "on-board";
-    showStanding(result ? verdict(result.winners, names) : `${names[frame.turn - 1]} to move`, frame, names, { over: result?.ending });
+    showStanding(result ? verdict(result.winners, names) : `${names[frame.turn - 1]} to move`, frame, names, {
+      over: result?.ending,
+    });
     showChances(!record && frame.chances, names, near);
     showChoices(frame, movers, names, play);
     showLog(line.log, names, { current: index, grades: onRecord ? this.sheet.grades : undefined });
@@ -134,7 +157,7 @@ export class BoardPage {
     $("retry").hidden = !record;
     $("choices").hidden = false;
     fill($("last-turn"), !atEnd && coloured(`Next: ${briefly(line.log[index])}`));
-    fill($("about"), [frame.rules === "standard" ? "Standard rules" : frame.rules, Number.isInteger(record?.deal) && ` · deal ${record.deal}`]);
+    fill($("about"), [rulesInWords(frame.rules), Number.isInteger(record?.deal) && ` · deal ${record.deal}`]);
   }
 
   settled() {
@@ -173,7 +196,9 @@ export class BoardPage {
   retry() {
     const { record, seats, pace } = this.game;
     const opponent = (player) => ({ level: /^level[1-6]$/.test(player) ? player : usualLevel() });
-    const seating = seats?.some((seat) => !seat.level) ? seats : record.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
+    const seating = seats?.some((seat) => !seat.level)
+      ? seats
+      : record.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
     startGame({ record, index: this.index, seats: seating, pace }, "retry").catch(complain);
   }
 
@@ -187,14 +212,19 @@ export class BoardPage {
 
 /** A position does not say who played which card of twin piles, so keep what the last frame knew. */
 const carriedOver = (before, after, seat) =>
-  before.map((pile, n) => (topOf(pile) === topOf(after[n]) ? pile : { ...pile, owners: [...pile.owners, seat] }));
+  before.map((pile, n) =>
+    topOf(pile) === topOf(after[n]) ? pile : { ...pile, owners: [...pile.owners, seat] },
+  );
 
 const askForCard = (choices) =>
   converse(
     "Which card is turned?",
     (answer) => [
       palette(answer, choices),
-      button("Any, at random", () => answer(choices[Math.floor(Math.random() * choices.length)]), { class: "primary", autofocus: true }),
+      button("Any, at random", () => answer(choices[Math.floor(Math.random() * choices.length)]), {
+        class: "primary",
+        autofocus: true,
+      }),
     ],
     "wide",
   );

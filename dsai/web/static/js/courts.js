@@ -52,9 +52,5 @@ const PORTRAITS = {
 export function court(rank, badge) {
   badge.setAttribute("class", "gold");
   const parts = PORTRAITS[rank].map(([paint, d]) => svg("path", { class: paint, d }));
-  return [
-    svg("rect", { class: "tint", x: 7, y: 38, width: 86, height: 96, rx: 5 }),
-    parts,
-    badge,
-  ];
+  return [svg("rect", { class: "tint", x: 7, y: 38, width: 86, height: 96, rx: 5 }), parts, badge];
 }

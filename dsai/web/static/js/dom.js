@@ -11,7 +11,8 @@ function dress(element, attributes, children) {
   return fill(element, ...children);
 }
 
-export const html = (tag, attributes = {}, ...children) => dress(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  dress(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

@@ -7,7 +7,11 @@ import { RANKS, sentence, spoken, SUITS } from "./words.js";
 export const field = (label, control) => html("label", { class: "field" }, label, control);
 
 export function select(choices, value, attributes = {}) {
-  const element = html("select", attributes, choices.map((choice) => option(...choice)));
+  const element = html(
+    "select",
+    attributes,
+    choices.map((choice) => option(...choice)),
+  );
   if (choices.some(([name]) => String(name) === String(value))) element.value = value;
   return element;
 }
@@ -20,12 +24,47 @@ function segments(legend, name, choices, value) {
 
 // The first value of each option is its default.
 const OPTIONS = {
-  players: ["Players", [["2", "Two"], ["3", "Three"], ["4", "Four"]]],
-  start: ["Who starts", [["column", "Lowest column card"], ["cut", "Lowest cut"]]],
-  draw: ["Cards turned at a time", [["1", "One"], ["3", "Three"]]],
-  passes: ["Passes through the stock", [["unlimited", "Unlimited"], ...range(9).map((n) => [`${n + 1}`, `${n + 1}`])]],
-  aces: ["Aces", [["forced", "Must go up"], ["free", "May be held"]]],
-  mode: ["Game", [["turns", "Turns"], ["race", "Race"], ["one-deck", "One deck"]]],
+  players: [
+    "Players",
+    [
+      ["2", "Two"],
+      ["3", "Three"],
+      ["4", "Four"],
+    ],
+  ],
+  start: [
+    "Who starts",
+    [
+      ["column", "Lowest column card"],
+      ["cut", "Lowest cut"],
+    ],
+  ],
+  draw: [
+    "Cards turned at a time",
+    [
+      ["1", "One"],
+      ["3", "Three"],
+    ],
+  ],
+  passes: [
+    "Passes through the stock",
+    [["unlimited", "Unlimited"], ...range(9).map((n) => [`${n + 1}`, `${n + 1}`])],
+  ],
+  aces: [
+    "Aces",
+    [
+      ["forced", "Must go up"],
+      ["free", "May be held"],
+    ],
+  ],
+  mode: [
+    "Game",
+    [
+      ["turns", "Turns"],
+      ["race", "Race"],
+      ["one-deck", "One deck"],
+    ],
+  ],
 };
 
 /** The controls for a line of rules: those for the game and players, and those for the house rules. */
@@ -34,12 +73,16 @@ export function ruleFields(rules) {
   const value = (name) => given[name] ?? OPTIONS[name][1][0][0];
   return {
     main: ["mode", "players"].map((name) => segments(OPTIONS[name][0], name, OPTIONS[name][1], value(name))),
-    house: ["draw", "passes", "aces", "start"].map((name) => field(OPTIONS[name][0], select(OPTIONS[name][1], value(name), { name }))),
+    house: ["draw", "passes", "aces", "start"].map((name) =>
+      field(OPTIONS[name][0], select(OPTIONS[name][1], value(name), { name })),
+    ),
   };
 }
 
 export function rulesOf(form) {
-  const changed = Object.keys(OPTIONS).filter((name) => !form[name].disabled && form[name].value !== OPTIONS[name][1][0][0]);
+  const changed = Object.keys(OPTIONS).filter(
+    (name) => !form[name].disabled && form[name].value !== OPTIONS[name][1][0][0],
+  );
   return changed.map((name) => `${name}=${form[name].value}`).join(",") || "standard";
 }
 
@@ -64,6 +107,9 @@ export const submitButton = (label, attributes) => html("button", { class: "prim
 export function palette(onPick, allowed) {
   const cards = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
   const cardButton = (card) =>
-    button(picturedCard(card), () => onPick(card), { "aria-label": spoken(card), disabled: allowed && !allowed.includes(card) });
+    button(picturedCard(card), () => onPick(card), {
+      "aria-label": spoken(card),
+      disabled: allowed && !allowed.includes(card),
+    });
   return html("div", { class: "palette" }, cards.map(cardButton));
 }

@@ -9,7 +9,9 @@ export const topOf = (pile) => (pile.owners.length ? RANKS[pile.owners.length - 
 
 /** The foundations that a card would continue. Twins are one destination, and the card lands on the first. */
 export const pilesFor = (frame, [rank, suit]) =>
-  frame.piles.flatMap((pile, index) => (pile.suit === suit && pile.owners.length === RANKS.indexOf(rank) ? [index] : []));
+  frame.piles.flatMap((pile, index) =>
+    pile.suit === suit && pile.owners.length === RANKS.indexOf(rank) ? [index] : [],
+  );
 
 /** The names of the places on the table where a move ends. */
 export function destinations(frame, seat, move) {

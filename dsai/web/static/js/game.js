@@ -3,13 +3,24 @@
 import { api } from "./api.js";
 import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
 import { $, enable, fill, html, isTableKey, onPress, setText } from "./dom.js";
-import { layoutOf, legalMoves } from "./frames.js";
+import { legalMoves } from "./frames.js";
 import { announce, complain, confirm, say } from "./messages.js";
-import { adviceText, briefly, coloured, entryText, showAdvice, showChances, showChoices, showLog, showStanding } from "./panel.js";
+import {
+  adviceText,
+  briefly,
+  coloured,
+  entryText,
+  showAdvice,
+  showChances,
+  showChoices,
+  showLog,
+  showStanding,
+} from "./panel.js";
 import { Session } from "./session.js";
 import { settings } from "./settings.js";
-import { AIDS, clock, count, shortMove, verdict } from "./words.js";
+import { AIDS, clock, count, rulesInWords, shortMove, verdict } from "./words.js";
 
+const RESULT_MS = 1000; // someone pressing "End the turn" again and again should still see the result
 const SHORTCUTS = { h: "hint", u: "undo", t: "skip", p: "pause" };
 
 export class GamePage {
@@ -20,7 +31,9 @@ export class GamePage {
   constructor(table) {
     this.table = table;
     onPress("end", () => this.mainAction());
-    onPress("skip", () => (this.session.skipping ? this.session.stopSkipping() : this.session.skip(this.seat)));
+    onPress("skip", () =>
+      this.session.skipping ? this.session.stopSkipping() : this.session.skip(this.seat),
+    );
     onPress("done", () => this.undecided.forEach((seat) => this.play(seat, "done")));
     onPress("pause", () => this.session.pause(!this.state.race.paused));
     onPress("hint", () => this.askForHint());
@@ -28,10 +41,14 @@ export class GamePage {
     onPress("resign", () => this.resign());
     document.addEventListener("keydown", (event) => {
       const target = SHORTCUTS[event.key.toLowerCase()];
-      if (target && this.session && settings.shortcuts && isTableKey(event) && !$(target).hidden) $(target).click();
+      if (target && this.session && settings.shortcuts && isTableKey(event) && !$(target).hidden)
+        $(target).click();
     });
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.interrupt() : this.session?.refresh()));
-    this.tabs.onmessage = ({ data }) => data.id === this.state?.id && data.revision > this.state.revision && this.session.refresh();
+    document.addEventListener("visibilitychange", () =>
+      document.hidden ? this.interrupt() : this.session?.refresh(),
+    );
+    this.tabs.onmessage = ({ data }) =>
+      data.id === this.state?.id && data.revision > this.state.revision && this.session.refresh();
   }
 
   get state() {
@@ -60,7 +77,7 @@ export class GamePage {
       this.session = new Session(state, (before) => this.draw(before));
       this.advice = null;
       this.draw(state, false);
-      this.session.schedule();
+      this.session.begin(state.log.length || state.race ? 0 : this.table.deal());
       this.interrupt();
       announce($("status").textContent);
     };
@@ -96,6 +113,7 @@ export class GamePage {
   async mainAction() {
     await this.settled();
     const { seat, state } = this;
+    if (state.ending && performance.now() < this.endedAt + RESULT_MS) return;
     if (state.ending) location.hash = `#/review/${state.id}`;
     else if (state.finish[seat]) this.session.finish(seat);
     else if (state.movers.includes(seat)) this.play(seat, "end");
@@ -104,7 +122,10 @@ export class GamePage {
   async resign() {
     const { seat, session } = this;
     this.interrupt();
-    const who = this.people.length > 1 ? `${this.state.names[seat - 1]} gives up, and the game ends.` : "The game ends, and counts as a loss.";
+    const who =
+      this.people.length > 1
+        ? `${this.state.names[seat - 1]} gives up, and the game ends.`
+        : "The game ends, and counts as a loss.";
     if (await confirm("Resign?", who, "Resign", "Play on")) session.act("resign", { seat });
   }
 
@@ -134,14 +155,15 @@ export class GamePage {
     const fresh = state.log.slice(before.log.length);
     // In a race a hint stands through the others' moves, for as long as it can be played.
     const holds = ({ revision, seat, chosen }) =>
-      race ? !fresh.some((entry) => entry.seat === seat) && legalMoves(frame, seat).includes(chosen) : revision === state.revision;
+      race
+        ? !fresh.some((entry) => entry.seat === seat) && legalMoves(frame, seat).includes(chosen)
+        : revision === state.revision;
     if (this.advice && (pending || ending || !holds(this.advice))) this.advice = null;
     const { advice } = this;
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 && !race ? seat : (people[0] ?? 1);
     const pointer = advice && { seat: advice.seat, move: advice.chosen };
-    const notes = names.map((_, n) => this.note(n + 1));
-    this.table.show({ frame, names, notes, near, movers, pointer, over: ending }, { animate });
+    this.table.show({ frame, names, near, movers, pointer, winners: state.winners }, { animate });
 
     $("stage").className = race ? "racing" : "";
     showStanding(this.status(), state.frame, names, { over: ending, patience: race?.patience });
@@ -170,16 +192,6 @@ export class GamePage {
     return name === "You" ? "Your turn" : `${name} to move`;
   }
 
-  note(seat) {
-    const { frame, ending, winners, seats } = this.state;
-    if (ending) return winners.includes(seat) ? (winners.length > 1 ? "shares the win" : "winner") : "";
-    if (frame.done.includes(seat)) return "done";
-    const level = seats[seat - 1].level?.replace("level", "level ");
-    if (frame.passes) return `pass ${layoutOf(frame, seat).pass} of ${frame.passes}`;
-    const hidden = layoutOf(frame, seat).columns.reduce((sum, column) => sum + column.hidden, 0);
-    return frame.mode === "one-deck" ? (level ?? "") : `${hidden} face down`;
-  }
-
   drawButtons(myMove) {
     const { state, seat } = this;
     const { ending, race, frame } = state;
@@ -206,9 +218,18 @@ export class GamePage {
     const start = log.findLastIndex(({ seat }, n) => n < last && seat !== log[last].seat) + 1;
     const turn = log.slice(start, last + 1);
     const played = turn.filter(({ move }) => move.includes("-")).map(briefly);
-    fill($("last-turn"), last >= 0 && coloured(`${names[log[last].seat - 1]}: ${played.join(", ") || briefly(log[last]).toLowerCase()}`));
-    const facts = [rules === "standard" ? "Standard rules" : rules.replaceAll(",", ", "), deal === null ? "random deal" : `deal ${deal}`];
-    fill($("about"), facts.join(" · "), aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])));
+    const news =
+      last >= 0
+        ? `${names[log[last].seat - 1]}: ${played.join(", ") || briefly(log[last]).toLowerCase()}`
+        : "";
+    const hinted = this.advice?.moves.find(({ move }) => move === this.advice.chosen);
+    fill($("last-turn"), coloured(hinted ? `Hint: ${hinted.why}` : news));
+    const facts = [rulesInWords(rules), deal === null ? "random deal" : `deal ${deal}`];
+    fill(
+      $("about"),
+      facts.join(" · "),
+      aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
+    );
   }
 
   /** Tell a screen reader, and other tabs, what has changed. */
@@ -217,9 +238,14 @@ export class GamePage {
     this.tabs.postMessage({ id, revision });
     if (log.length < before.log.length) announce("Move taken back.");
     for (const entry of fresh) announce(`${names[entry.seat - 1]}: ${entryText(entry)}.`);
-    if (String(frame.scores) !== String(before.frame.scores)) announce($("score").firstChild.getAttribute("aria-label"));
-    if (ending) return announce(this.status());
-    if (finish[this.seat] && !before.finish[this.seat]) say("All your cards can go up. Finish whenever you like");
+    if (String(frame.scores) !== String(before.frame.scores))
+      announce($("score").firstChild.getAttribute("aria-label"));
+    if (ending) {
+      this.endedAt = performance.now();
+      return announce(this.status());
+    }
+    if (finish[this.seat] && !before.finish[this.seat])
+      say("All your cards can go up. Finish whenever you like");
     if (race || !movers.length || String(movers) === String(before.movers) || this.session.skipping) return;
     const warning = $("blocking").classList.contains("near") ? ` ${$("blocking").textContent}.` : "";
     announce(`${this.status()}, ${count(legalMoves(frame, movers[0]).length, "choice")}.${warning}`);

@@ -9,6 +9,7 @@ import { placed } from "./table.js";
 import { listed, parts, pretty, shortMove } from "./words.js";
 
 const DRAG_PX = 6; // a press that moves less than this is a tap
+const DOUBLE_TAP_MS = 350; // the second half of a double click must not play the card underneath
 const IN_HAND = 200;
 
 export class Hand {
@@ -56,11 +57,18 @@ export class Hand {
     const inReach = ({ seat, spot, cards }) =>
       this.table.view.movers.includes(seat) && this.spot(spot)?.cards.some(({ card }) => card === cards[0]);
     if (this.picked && !inReach(this.picked)) this.picked = null;
-    const held = [this.picked, ...[...this.drags.values()].map((drag) => drag.held)].filter((each) => each && inReach(each));
-    const places = held.flatMap((each) => this.movesOf(each).flatMap((move) => destinations(this.frame, each.seat, move)));
+    const held = [this.picked, ...[...this.drags.values()].map((drag) => drag.held)].filter(
+      (each) => each && inReach(each),
+    );
+    const places = held.flatMap((each) =>
+      this.movesOf(each).flatMap((move) => destinations(this.frame, each.seat, move)),
+    );
     const pile = this.picked ? this.spot(this.picked.spot).cards : [];
     const first = pile.findIndex(({ card }) => card === this.picked.cards[0]);
-    this.table.light(pile.slice(first).map(({ key }) => key), places);
+    this.table.light(
+      pile.slice(first).map(({ key }) => key),
+      places,
+    );
   }
 
   pick(held) {
@@ -85,6 +93,7 @@ export class Hand {
 
   /** A tap on one card, or, from the keyboard, on a whole pile. */
   async tap(id, item) {
+    if (id === this.lastTap?.id && performance.now() < this.lastTap.time + DOUBLE_TAP_MS) return;
     await this.player.settled();
     const spot = this.spot(id);
     const { picked } = this;
@@ -104,8 +113,14 @@ export class Hand {
     if (spot.kind === "stock") return this.play(seat, "end");
     if (!open.length) return;
     if (!moves.length) return say(`The ${pretty(held.cards.at(-1))} has nowhere to go.`, "refusal");
-    if (item && settings.oneTap && this.isOneChoice(moves)) return this.play(seat, moves[0]);
-    this.pick({ ...held, cards: held.cards.filter((card) => moves.some((move) => parts(move).card === card)) });
+    if (settings.oneTap && open.includes(item?.card) && this.isOneChoice(moves)) {
+      this.lastTap = { id, time: performance.now() };
+      return this.play(seat, moves[0]);
+    }
+    this.pick({
+      ...held,
+      cards: held.cards.filter((card) => moves.some((move) => parts(move).card === card)),
+    });
     announce(`Picked up. You can play ${listed(moves.map((move) => shortMove(move, this.frame)))}.`);
   }
 
@@ -162,8 +177,11 @@ export class Hand {
 
   /** Where dragged cards come down. Aim can be loose: a legal place wins, and any foundation stands for the right one. */
   landing({ at, held }) {
-    const shared = (a, aLength, b, bLength) => Math.max(0, Math.min(a + aLength, b + bLength) - Math.max(a, b));
-    const overlap = (spot) => shared(at.x, at.w, spot.x, spot.span ?? spot.w) * shared(at.y, at.w * TALL, spot.y, spot.reach ?? spot.h);
+    const shared = (a, aLength, b, bLength) =>
+      Math.max(0, Math.min(a + aLength, b + bLength) - Math.max(a, b));
+    const overlap = (spot) =>
+      shared(at.x, at.w, spot.x, spot.span ?? spot.w) *
+      shared(at.y, at.w * TALL, spot.y, spot.reach ?? spot.h);
     const touched = this.table.plan.spots.filter(overlap).sort((a, b) => overlap(b) - overlap(a));
     if (touched[0]?.id === held.spot) return null;
     return touched.find((spot) => this.moveTo(held, spot)) ?? touched[0];
@@ -174,12 +192,14 @@ export class Hand {
     const focused = event.target.closest(".spot")?.item;
     const seat = this.moverOf(focused?.deck) ?? this.table.view.movers[0] ?? this.table.view.near;
     const deck = deckOf(this.frame, seat);
-    const named = { w: `waste-${deck}`, e: `stock-${deck}` }[key] ?? (/^[1-7]$/.test(key) && `column-${deck}-${key}`);
+    const named =
+      { w: `waste-${deck}`, e: `stock-${deck}` }[key] ?? (/^[1-7]$/.test(key) && `column-${deck}-${key}`);
     if (key === "escape") this.pick(null);
     else if (key.startsWith("arrow") && focused) this.step(focused, key.slice(5));
     else if (!settings.shortcuts) return;
     else if (named) this.tap(named);
-    else if (key === "f") this.player.settled().then(() => this.picked && this.put(this.picked, this.spot("pile-0")));
+    else if (key === "f")
+      this.player.settled().then(() => this.picked && this.put(this.picked, this.spot("pile-0")));
     else return;
     event.preventDefault();
   }
@@ -188,7 +208,8 @@ export class Hand {
   step(from, direction) {
     const [ux, uy] = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] }[direction];
     const ahead = ({ item }) => (item.x - from.x) * ux + (item.y - from.y) * uy;
-    const cost = (element) => ahead(element) + 3 * Math.abs((element.item.x - from.x) * uy + (element.item.y - from.y) * ux);
+    const cost = (element) =>
+      ahead(element) + 3 * Math.abs((element.item.x - from.x) * uy + (element.item.y - from.y) * ux);
     const onward = [...this.table.spots.values()].filter((element) => ahead(element) > 1);
     onward.sort((a, b) => cost(a) - cost(b))[0]?.focus();
   }

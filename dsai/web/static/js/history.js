@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { $, fill, html } from "./dom.js";
 import { notify } from "./messages.js";
-import { AIDS, count, verdict } from "./words.js";
+import { AIDS, count, rulesInWords, verdict } from "./words.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const told = new Set();
@@ -18,7 +18,9 @@ export async function savedGames() {
 /** Finished games of one person against computers of this level alone. */
 function levelTile({ name, title }, rank, games) {
   const person = (game) => game.seats.findIndex((seat) => !seat.level) + 1;
-  const played = games.filter((game) => game.ending && person(game) && game.seats.filter((seat) => seat.level !== name).length === 1);
+  const played = games.filter(
+    (game) => game.ending && person(game) && game.seats.filter((seat) => seat.level !== name).length === 1,
+  );
   const shared = played.filter((game) => game.winners.includes(person(game)));
   const won = shared.filter((game) => game.winners.length === 1);
   const helped = won.filter((game) => game.aids.length).length;
@@ -27,18 +29,36 @@ function levelTile({ name, title }, rank, games) {
     {},
     html("small", {}, `Level ${rank + 1} · ${title}`),
     html("b", { class: won.length > 0 && "won" }, played.length ? `${won.length} won` : "–"),
-    html("small", {}, played.length ? `${shared.length - won.length} drawn, ${played.length - shared.length} lost` : "Not played yet"),
+    html(
+      "small",
+      {},
+      played.length
+        ? `${shared.length - won.length} drawn, ${played.length - shared.length} lost`
+        : "Not played yet",
+    ),
     helped > 0 && html("small", {}, `${count(helped, "win")} with help`),
   );
 }
 
 function gameRow({ id, names, scores, ending, winners, aids, rules, deal, started }) {
-  const facts = [WHEN.format(new Date(started)), rules !== "standard" && rules, deal !== null && `deal ${deal}`];
-  const result = ending ? `${verdict(winners, names)}${ending === "resigned" ? " by resignation" : ""}` : "In play";
+  const facts = [
+    WHEN.format(new Date(started)),
+    rules !== "standard" && rulesInWords(rules),
+    deal !== null && `deal ${deal}`,
+  ];
+  const result = ending
+    ? `${verdict(winners, names)}${ending === "resigned" ? " by resignation" : ""}`
+    : "In play";
   return html(
     "li",
     {},
-    html("div", {}, names.join(" – "), aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])), html("small", {}, [result, ...facts].filter(Boolean).join(" · "))),
+    html(
+      "div",
+      {},
+      names.join(" – "),
+      aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
+      html("small", {}, [result, ...facts].filter(Boolean).join(" · ")),
+    ),
     html("b", {}, scores.join(" – ")),
     html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
   );
@@ -51,7 +71,11 @@ export const historyPage = {
       fill(
         $("history"),
         html("h2", {}, "Results against each level"),
-        html("ul", { class: "levels" }, levels.map((level, rank) => levelTile(level, rank, games))),
+        html(
+          "ul",
+          { class: "levels" },
+          levels.map((level, rank) => levelTile(level, rank, games)),
+        ),
         html("h2", {}, "Games"),
         games.length ? html("ul", { class: "games" }, games.map(gameRow)) : html("p", {}, "None yet."),
       );

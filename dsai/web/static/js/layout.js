@@ -13,10 +13,12 @@ const LINE_PX = 26; // a name plate that is a single line
 const HEAD = TALL + 0.3; // a row of stock and waste above the columns
 
 const across = (cards) => (cards - 1) * PITCH + 1 + 2 * MARGIN;
-const length = ({ hidden, cards }, fit) => hidden * HIDDEN_FAN[fit] + Math.max(0, cards.length - 1) * FAN[fit] + TALL;
+const length = ({ hidden, cards }, fit) =>
+  hidden * HIDDEN_FAN[fit] + Math.max(0, cards.length - 1) * FAN[fit] + TALL;
 
 /** The height that a layout's columns need. The floor keeps the table still through most of a game. */
-const depth = (layout, floor) => Math.max(floor, ...layout.columns.map((column) => length(column, "tight"))) + 2 * MARGIN;
+const depth = (layout, floor) =>
+  Math.max(floor, ...layout.columns.map((column) => length(column, "tight"))) + 2 * MARGIN;
 
 class Plan {
   cards = [];
@@ -38,7 +40,17 @@ class Plan {
   lay(spot, deck, card, dx, dy, more = {}) {
     const z = spot.cards.length;
     const key = card ? `${deck}-${card}` : `${spot.id}-${z}`;
-    const item = { key, card, deck, spot, z, x: spot.x + dx * spot.w, y: spot.y + dy * spot.w, w: spot.w, ...more };
+    const item = {
+      key,
+      card,
+      deck,
+      spot,
+      z,
+      x: spot.x + dx * spot.w,
+      y: spot.y + dy * spot.w,
+      w: spot.w,
+      ...more,
+    };
     spot.cards.push(item);
     this.cards.push(item);
   }
@@ -64,12 +76,21 @@ class Plan {
     const pile = this.spot("stock", deck, null, x, y, w);
     for (const n of range(Math.min(3, stock.length))) this.lay(pile, deck, null, 0, -0.025 * n);
     if (stock.length) pile.cards.at(-1).tally = stock.length;
-    const spot = this.spot("waste", deck, null, beside ? x + PITCH * w : x, beside ? y : y + (TALL + 0.1) * w, w);
+    const spot = this.spot(
+      "waste",
+      deck,
+      null,
+      beside ? x + PITCH * w : x,
+      beside ? y : y + (TALL + 0.1) * w,
+      w,
+    );
     const shown = waste.slice(-4);
     const spread = Math.min(shown.length, this.frame.draw);
     shown.forEach((card, index) => {
       const step = Math.max(0, index - (shown.length - spread));
-      this.lay(spot, deck, card, beside ? 0.38 * step : 0, beside ? 0 : FAN.tight * step, { buried: index < shown.length - 1 });
+      this.lay(spot, deck, card, beside ? 0.38 * step : 0, beside ? 0 : FAN.tight * step, {
+        buried: index < shown.length - 1,
+      });
     });
     const top = spot.cards.at(-1) ?? spot;
     Object.assign(spot, { span: top.x - spot.x + w, h: top.y - spot.y + TALL * w });
@@ -78,9 +99,12 @@ class Plan {
   foundations(x, y, w, perRow) {
     this.frame.piles.forEach(({ suit, owners }, index) => {
       const [file, row] = [index % perRow, Math.floor(index / perRow)];
-      const spot = this.spot("pile", null, index, x + file * PITCH * w, y + row * (TALL + 0.1) * w, w, { suit });
+      const spot = this.spot("pile", null, index, x + file * PITCH * w, y + row * (TALL + 0.1) * w, w, {
+        suit,
+      });
       owners.forEach((owner, rank) => {
-        if (rank >= owners.length - 2) this.lay(spot, deckOf(this.frame, owner), RANKS[rank] + suit, 0, 0, { owner });
+        if (rank >= owners.length - 2)
+          this.lay(spot, deckOf(this.frame, owner), RANKS[rank] + suit, 0, 0, { owner });
       });
     });
   }
@@ -113,7 +137,10 @@ class Plan {
 function shared(plan, width, height, gap) {
   const { frame } = plan;
   const top = gap + 40 + gap;
-  const w = Math.min((width - 2 * gap) / across(7), (height - top - gap) / (HEAD + depth(frame.layouts[0], 4.2)));
+  const w = Math.min(
+    (width - 2 * gap) / across(7),
+    (height - top - gap) / (HEAD + depth(frame.layouts[0], 4.2)),
+  );
   const x = (width - across(7) * w) / 2;
   const corner = plan.roomyMat(1, x, top, w, height - top - gap);
   plan.foundations(corner.x, corner.y, w, 4);
@@ -129,7 +156,10 @@ function sideBySide(plan, width, height, gap, near, others) {
   const roomy = others.length === 1 ? [near, ...others] : [near];
   const need = Math.max(...roomy.map((deck) => depth(layouts[deck - 1], 3.6)));
   const w = Math.min((width - 3 * gap) / 2 / across(7), (height - 4 * gap) / (TALL + HEAD + need));
-  const pileWidth = Math.min(w * (others.length === 1 && height / w > 9.6 ? 1.2 : 1), (width - 2 * gap) / across(piles.length));
+  const pileWidth = Math.min(
+    w * (others.length === 1 && height / w > 9.6 ? 1.2 : 1),
+    (width - 2 * gap) / across(piles.length),
+  );
   const top = 3 * gap + TALL * pileWidth;
   const [matWidth, matHeight] = [across(7) * w, height - top - gap];
   const left = (width - gap) / 2 - matWidth;

@@ -17,7 +17,12 @@ const table = new Table($("table"));
 const hand = new Hand(table);
 const game = new GamePage(table);
 const board = new BoardPage(table);
-const PAGES = { game: [game, "to-play"], review: [board, "to-board"], board: [board, "to-board"], history: [historyPage, "to-history"] };
+const PAGES = {
+  game: [game, "to-play"],
+  review: [board, "to-board"],
+  board: [board, "to-board"],
+  history: [historyPage, "to-history"],
+};
 let current = null;
 let visits = 0;
 
@@ -41,7 +46,8 @@ async function route() {
     hush();
     $("history").hidden = page !== historyPage;
     $("stage").hidden = page === historyPage;
-    for (const each of document.querySelectorAll("nav a")) each.ariaCurrent = each.id === link ? "page" : null;
+    for (const each of document.querySelectorAll("nav a"))
+      each.ariaCurrent = each.id === link ? "page" : null;
     show();
   } catch (error) {
     notify(error.message);

@@ -15,9 +15,9 @@ export function announce(text) {
 /** Show a line on the table for long enough to read it. */
 export function say(text, kind = "") {
   const toast = $("toast");
+  if (!toast.classList.contains("shown") || toast.textContent !== sentence(text)) announce(sentence(text));
   toast.textContent = sentence(text);
   toast.className = `shown ${kind}`;
-  announce(toast.textContent);
   clearTimeout(timer);
   timer = setTimeout(hush, 2500 + 55 * text.length);
 }
@@ -28,7 +28,12 @@ export const complain = (error) => say(error.message, "refusal");
 
 /** A message that stays until it is dismissed. */
 export function notify(text) {
-  const notice = html("p", { class: "notice" }, html("span", {}, sentence(text)), button("Dismiss", () => notice.remove()));
+  const notice = html(
+    "p",
+    { class: "notice" },
+    html("span", {}, sentence(text)),
+    button("Dismiss", () => notice.remove()),
+  );
   $("notices").append(notice);
 }
 
@@ -51,5 +56,10 @@ export function converse(title, content, kind = "") {
 export const confirm = (title, text, yes, no) =>
   converse(title, (answer) => [
     html("p", {}, text),
-    html("div", { class: "buttons" }, button(yes, () => answer(true)), button(no, () => answer(false), { class: "primary", autofocus: true })),
+    html(
+      "div",
+      { class: "buttons" },
+      button(yes, () => answer(true)),
+      button(no, () => answer(false), { class: "primary", autofocus: true }),
+    ),
   ]);

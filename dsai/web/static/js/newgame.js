@@ -19,7 +19,12 @@ export const usualGame = () => settings.newGame ?? { rules: "standard", seats: [
 export const usualLevel = () => usualGame().seats.find((seat) => seat.level)?.level ?? USUAL_LEVEL;
 
 /** The same cards again, with everyone moved one seat on. */
-export const otherSeat = ({ rules, deal, seats, race }) => ({ rules, deal, seats: [seats.at(-1), ...seats.slice(0, -1)], pace: race?.pace });
+export const otherSeat = ({ rules, deal, seats, race }) => ({
+  rules,
+  deal,
+  seats: [seats.at(-1), ...seats.slice(0, -1)],
+  pace: race?.pace,
+});
 
 export async function startGame(game, route = "games") {
   location.hash = `#/game/${(await api(route, game)).id}`;
@@ -33,9 +38,17 @@ function dealNumber(text) {
 }
 
 function seatRow(n, levels, seat = { level: usualLevel() }) {
-  const choices = [["", "A person"], ...levels.map(({ name, title }, rank) => [name, `Level ${rank + 1} · ${title}`])];
+  const choices = [
+    ["", "A person"],
+    ...levels.map(({ name, title }, rank) => [name, `Level ${rank + 1} · ${title}`]),
+  ];
   const who = select(choices, seat.level ?? "", { "aria-label": `Seat ${n + 1}` });
-  const name = html("input", { value: seat.name, maxlength: 40, placeholder: "Name, if you like", "aria-label": `Name in seat ${n + 1}` });
+  const name = html("input", {
+    value: seat.name,
+    maxlength: 40,
+    placeholder: "Name, if you like",
+    "aria-label": `Name in seat ${n + 1}`,
+  });
   return { who, name, row: html("div", { class: "seat" }, emblem(n + 1), who, name) };
 }
 
@@ -48,14 +61,19 @@ export async function newGameDialog(current) {
   const blurb = html("small");
   const paces = [["", "Each level’s own"], ...PACES.map((pace) => [pace, `A move every ${pace} s`])];
   const pace = field("The computer’s pace", select(paces, usual.pace, { name: "pace" }));
-  const deal = field("Deal number", html("input", { name: "deal", inputmode: "numeric", placeholder: "Random", autocomplete: "off" }));
+  const deal = field(
+    "Deal number",
+    html("input", { name: "deal", inputmode: "numeric", placeholder: "Random", autocomplete: "off" }),
+  );
 
   await converse("New game", (close) => {
     let again = false;
     const submit = async (form) => {
       const game = {
         rules: rulesOf(form),
-        seats: seats.slice(0, form.players.value).map(({ who, name }) => (who.value ? { level: who.value } : { name: name.value })),
+        seats: seats
+          .slice(0, form.players.value)
+          .map(({ who, name }) => (who.value ? { level: who.value } : { name: name.value })),
         pace: (!pace.hidden && Number(form.pace.value)) || null,
       };
       await startGame(again ? otherSeat(current) : { ...game, deal: dealNumber(form.deal.value) });
@@ -72,9 +90,17 @@ export async function newGameDialog(current) {
         [main[0], blurb, main[1]],
         seats.map(({ row }) => row),
         html("div", { class: "fields" }, deal, pace),
-        html("details", { open: /draw|passes|aces|start/.test(usual.rules) }, html("summary", {}, "House rules"), html("div", { class: "fields" }, house)),
+        html(
+          "details",
+          { open: /draw|passes|aces|start/.test(usual.rules) },
+          html("summary", {}, "House rules"),
+          html("div", { class: "fields" }, house),
+        ),
       ],
-      [Number.isInteger(current?.deal) && button("Same deal, other seat", swap), submitButton("Deal the cards", { autofocus: true })],
+      [
+        Number.isInteger(current?.deal) && button("Same deal, other seat", swap),
+        submitButton("Deal the cards", { autofocus: true }),
+      ],
     );
     const update = () => {
       blurb.textContent = BLURBS[form.mode.value];

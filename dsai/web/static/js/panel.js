@@ -9,16 +9,23 @@ const GRADE_MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** Text with its red cards in red. */
 export const coloured = (text) =>
-  text.split(/((?:10|[2-9AJQK])[♦♥])/).map((piece, n) => (n % 2 ? html("span", { class: "red" }, piece) : piece));
+  text
+    .split(/((?:10|[2-9AJQK])[♦♥])/)
+    .map((piece, n) => (n % 2 ? html("span", { class: "red" }, piece) : piece));
 
 export const scoreLine = (scores, names) =>
   html(
     "span",
-    { class: "scores", role: "img", "aria-label": `Score: ${names.map((name, n) => `${name} ${scores[n]}`).join(", ")}` },
+    {
+      class: "scores",
+      role: "img",
+      "aria-label": `Score: ${names.map((name, n) => `${name} ${scores[n]}`).join(", ")}`,
+    },
     scores.map((score, n) => html("span", {}, emblem(n + 1), score)),
   );
 
-export const entryText = ({ words, turned }) => words + (turned.length ? `, turning the ${listed(turned.map(pretty))}` : "");
+export const entryText = ({ words, turned }) =>
+  words + (turned.length ? `, turning the ${listed(turned.map(pretty))}` : "");
 
 /** A move in a few words, for the list. */
 export function briefly({ move, words, onto }) {
@@ -32,7 +39,9 @@ export function showStanding(status, frame, names, { over, patience } = {}) {
   fill($("score"), scoreLine(frame.scores, names));
   const { left, of } = frame.blocking;
   const byClock = patience < 30;
-  const wait = byClock ? `${Math.ceil(patience)} s` : count(left, frame.mode === "turns" ? "idle turn" : "idle draw");
+  const wait = byClock
+    ? `${Math.ceil(patience)} s`
+    : count(left, frame.mode === "turns" ? "idle turn" : "idle draw");
   const meter = $("blocking");
   setText(meter.firstChild, over ? (over === "blocked" ? "Blocked" : "Game over") : `Blocks in ${wait}`);
   meter.style.setProperty("--filled", over ? 1 : Math.max(1 - left / of, byClock ? 1 - patience / 120 : 0));
@@ -46,7 +55,11 @@ export function showChances(chances, names, near) {
   const whose = names[near - 1] === "You" ? "Your" : `${names[near - 1]}’s`;
   setText(meter.firstChild, `${whose} chance: ${percent(chances[near - 1])}`);
   const bar = meter.lastChild;
-  if (bar.children.length !== chances.length) fill(bar, chances.map((_, n) => html("i", { class: `seat-${n + 1}` })));
+  if (bar.children.length !== chances.length)
+    fill(
+      bar,
+      chances.map((_, n) => html("i", { class: `seat-${n + 1}` })),
+    );
   chances.forEach((chance, n) => (bar.children[n].style.flexGrow = 100 * chance));
 }
 
@@ -68,7 +81,8 @@ export function showChoices(frame, movers, names, play) {
 /** List the moves, keeping the lines that are there already. `grades` are the review's, by index. */
 export function showLog(log, names, { current, grades } = {}) {
   const list = $("log");
-  const keyOf = (n) => log[n] && `${names[log[n].seat - 1]} ${log[n].words} ${log[n].turned} ${grades?.get(n) ?? ""}`;
+  const keyOf = (n) =>
+    log[n] && `${names[log[n].seat - 1]} ${log[n].words} ${log[n].turned} ${grades?.get(n) ?? ""}`;
   let kept = [...list.children].findIndex((line, n) => line.key !== keyOf(n));
   if (kept < 0) kept = list.children.length;
   const changed = kept < Math.max(log.length, list.children.length);
@@ -77,9 +91,24 @@ export function showLog(log, names, { current, grades } = {}) {
     const { seat, move, turned } = log[n];
     const grade = grades?.get(n);
     const name = html("b", {}, log[n - 1]?.seat !== seat && names[seat - 1]);
-    const text = html("span", {}, coloured(briefly(log[n])), turned.length > 0 && html("small", {}, coloured(` · turns ${turned.map(pretty).join(" ")}`)));
-    const mark = GRADE_MARKS[grade] && html("em", { class: `grade ${grade}`, title: capital(grade) }, GRADE_MARKS[grade]);
-    list.appendChild(html("li", { class: `seat-${seat}${move === "end" ? " quiet" : ""}`, "data-index": n }, name, text, mark)).key = keyOf(n);
+    const text = html(
+      "span",
+      {},
+      coloured(briefly(log[n])),
+      turned.length > 0 && html("small", {}, coloured(` · turns ${turned.map(pretty).join(" ")}`)),
+    );
+    const mark =
+      GRADE_MARKS[grade] &&
+      html("em", { class: `grade ${grade}`, title: capital(grade) }, GRADE_MARKS[grade]);
+    list.appendChild(
+      html(
+        "li",
+        { class: `seat-${seat}${move === "end" ? " quiet" : ""}`, "data-index": n },
+        name,
+        text,
+        mark,
+      ),
+    ).key = keyOf(n);
   }
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const line = list.children[current];
@@ -107,7 +136,11 @@ export function showAdvice(advice, frame, { choose, play } = {}) {
   const hadFocus = box.contains(document.activeElement);
   const rows = advice.moves.map(({ move, win, why }) =>
     button(
-      [html("span", {}, coloured(shortMove(move, frame))), html("span", {}, percent(win)), html("small", {}, coloured(sentence(why)))],
+      [
+        html("span", {}, coloured(shortMove(move, frame))),
+        html("span", {}, percent(win)),
+        html("small", {}, coloured(sentence(why))),
+      ],
       () => choose(move),
       { class: "row", "aria-pressed": String(move === advice.chosen) },
     ),
@@ -117,8 +150,10 @@ export function showAdvice(advice, frame, { choose, play } = {}) {
     html("h3", {}, "Moves and winning chances"),
     rows,
     advice.close && html("p", {}, "The first two are too close to call."),
-    advice.samples > 1 && html("p", {}, "It is open whose cards are on the foundations, so this is an average."),
-    advice.turn.length > 1 && html("p", {}, coloured(`Best line: ${advice.turn.map((move) => shortMove(move, frame)).join(", ")}.`)),
+    advice.samples > 1 &&
+      html("p", {}, "It is open whose cards are on the foundations, so this is an average."),
+    advice.turn.length > 1 &&
+      html("p", {}, coloured(`Best line: ${advice.turn.map((move) => shortMove(move, frame)).join(", ")}.`)),
     button(coloured(`Play it: ${shortMove(advice.chosen, frame)}`), () => play(advice.seat, advice.chosen)),
   );
   if (hadFocus) box.querySelector("[aria-pressed=true]").focus();

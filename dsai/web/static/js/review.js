@@ -18,7 +18,10 @@ export class ReviewSheet {
   reset(game, near) {
     Object.assign(this, { game, near, review: null, grades: undefined, run: null });
     $("review").hidden = !game.record || !game.log.length;
-    fill($("review"), button("Review this game", () => this.start()));
+    fill(
+      $("review"),
+      button("Review this game", () => this.start()),
+    );
   }
 
   stop() {
@@ -30,6 +33,7 @@ export class ReviewSheet {
     const bar = html("progress", { value: 0, "aria-label": "Progress of the review" });
     this.run = bar;
     fill($("review"), html("h3", {}, "Reviewing the game…"), bar);
+    bar.scrollIntoView({ block: "nearest" }); // on a phone the review is below the table
     try {
       while (this.run === bar) {
         const { progress, review } = await api("board/review", { record: game.record });
@@ -47,11 +51,18 @@ export class ReviewSheet {
     this.grades = new Map(review.decisions.map(({ index, grade }) => [index, grade]));
     this.cursor = svg("path", { class: "cursor" });
     this.verdict = html("p");
-    const turningPoints = review.turning_points.map(({ index, seat, kind, swing, text }) =>
+    const turningPoints = review.turning_points.map(({ index, seat, swing, text }) =>
       button(
-        [html("span", {}, `Move ${index + 1} · ${this.game.names[seat - 1]}`), html("span", {}, signed(swing)), html("small", {}, coloured(sentence(text)))],
-        () => this.go(index),
-        { class: `row ${kind}` },
+        [
+          html("span", {}, `Move ${index + 1} · ${this.game.names[seat - 1]}`),
+          html("span", {}, signed(swing)),
+          html("small", {}, coloured(sentence(text))),
+        ],
+        () => {
+          this.go(index);
+          $("felt").scrollIntoView({ block: "nearest" });
+        },
+        { class: "row" },
       ),
     );
     fill(
@@ -59,8 +70,10 @@ export class ReviewSheet {
       this.graph(),
       this.players(),
       this.verdict,
-      turningPoints.length > 0 && html("details", { open: true }, html("summary", {}, "Turning points"), turningPoints),
+      turningPoints.length > 0 &&
+        html("details", { open: true }, html("summary", {}, "Turning points"), turningPoints),
     );
+    $("review").firstChild.scrollIntoView({ block: "nearest" });
     announce("The review is ready.");
     this.onReady();
   }
@@ -72,7 +85,8 @@ export class ReviewSheet {
   graph() {
     const { review, near, game } = this;
     const y = (win) => (HEIGHT - 3 - (HEIGHT - 6) * win).toFixed(1);
-    const curve = (seat) => review.graph.map(({ index, wins }) => `${this.x(index).toFixed(1)} ${y(wins[seat - 1])}`).join("L");
+    const curve = (seat) =>
+      review.graph.map(({ index, wins }) => `${this.x(index).toFixed(1)} ${y(wins[seat - 1])}`).join("L");
     const seats = game.names.length === 2 ? [near] : game.names.map((_, n) => n + 1);
     const dots = review.turning_points.map(({ index }) => {
       const { wins } = review.graph.findLast((point) => point.index <= index) ?? review.graph[0];
@@ -80,12 +94,20 @@ export class ReviewSheet {
     });
     const scrub = (event) => {
       const { left, width } = event.currentTarget.getBoundingClientRect();
-      if (event.buttons) this.go(Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * game.log.length));
+      if (event.buttons)
+        this.go(Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * game.log.length));
     };
     const label = `Winning chance of ${game.names[near - 1]} through the game`;
     return svg(
       "svg",
-      { class: "graph", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label, onpointerdown: scrub, onpointermove: scrub },
+      {
+        class: "graph",
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        role: "img",
+        "aria-label": label,
+        onpointerdown: scrub,
+        onpointermove: scrub,
+      },
       svg("title", {}, label),
       svg("path", { class: `area seat-${near}`, d: `M0 ${HEIGHT}L${curve(near)}V${HEIGHT}z` }),
       svg("path", { class: "even", d: `M0 ${y(1 / game.names.length)}H${WIDTH}` }),
@@ -96,12 +118,35 @@ export class ReviewSheet {
   }
 
   players() {
-    const heads = [["Player"], ["Loss", "Winning chance given away in an average decision"], ["Errors", "Mistakes and blunders"], ["Luck", "What the turned cards gave or took"]];
+    const heads = [
+      ["Player"],
+      ["Loss", "Winning chance given away in an average decision"],
+      ["Errors", "Mistakes and blunders"],
+      ["Luck", "What the turned cards gave or took"],
+    ];
     const rows = this.review.players.map(({ seat, mean_loss: loss, luck, grades }) => {
-      const cells = [loss === null ? "–" : `${points(loss, 1)}%`, (grades.mistake ?? 0) + (grades.blunder ?? 0), signed(luck)];
-      return html("tr", {}, html("th", { scope: "row" }, this.game.names[seat - 1]), cells.map((cell) => html("td", {}, cell)));
+      const cells = [
+        loss === null ? "–" : `${points(loss, 1)}%`,
+        (grades.mistake ?? 0) + (grades.blunder ?? 0),
+        signed(luck),
+      ];
+      return html(
+        "tr",
+        {},
+        html("th", { scope: "row" }, this.game.names[seat - 1]),
+        cells.map((cell) => html("td", {}, cell)),
+      );
     });
-    return html("table", {}, html("tr", {}, heads.map(([head, title]) => html("th", { scope: "col", title }, head))), rows);
+    return html(
+      "table",
+      {},
+      html(
+        "tr",
+        {},
+        heads.map(([head, title]) => html("th", { scope: "col", title }, head)),
+      ),
+      rows,
+    );
   }
 
   /** Mark the position on the board, or none if the board has left the game. */
@@ -109,10 +154,18 @@ export class ReviewSheet {
     if (!this.review) return;
     this.cursor.setAttribute("d", index === null ? "" : `M${this.x(index)} 0V${HEIGHT}`);
     const decision = this.review.decisions.find((each) => each.index === index);
-    if (!decision) return fill(this.verdict, index === null ? "You are trying other moves." : "No decision here.");
-    const { move, best, grade, win, cost } = decision;
+    if (!decision)
+      return fill(this.verdict, index === null ? "You are trying other moves." : "No decision here.");
+    const { move, best, grade, win, cost, why } = decision;
     const frame = this.game.frames[index];
-    const better = move === best ? "" : ` It cost ${points(cost, 1)}%; best was “${shortMove(best, frame)}”.`;
-    fill(this.verdict, html("em", { class: `grade ${grade}` }, capital(grade)), coloured(`: “${shortMove(move, frame)}”, ${percent(win)}.${better}`));
+    const better =
+      move === best
+        ? ` ${sentence(why)}`
+        : ` It cost ${points(cost, 1)}%. Best was “${shortMove(best, frame)}”: ${why}.`;
+    fill(
+      this.verdict,
+      html("em", { class: `grade ${grade}` }, capital(grade)),
+      coloured(`: “${shortMove(move, frame)}”, ${percent(win)}.${better}`),
+    );
   }
 }

@@ -12,12 +12,18 @@ const row = (title, cards, deck) =>
     "div",
     {},
     html("small", {}, title),
-    html("div", { class: "card-row", role: "img", "aria-label": cards.map(spoken).join(", ") }, cards.map((card) => picturedCard(card, deck))),
+    html(
+      "div",
+      { class: "card-row", role: "img", "aria-label": cards.map(spoken).join(", ") },
+      cards.map((card) => picturedCard(card, deck)),
+    ),
   );
 
 function unseen(frame, deck) {
   const { columns, waste, stock } = frame.layouts[deck - 1];
-  const up = frame.piles.flatMap(({ suit, owners }) => owners.map((seat, rank) => deckOf(frame, seat) === deck && RANKS[rank] + suit));
+  const up = frame.piles.flatMap(({ suit, owners }) =>
+    owners.map((seat, rank) => deckOf(frame, seat) === deck && RANKS[rank] + suit),
+  );
   const seen = new Set([...columns.flatMap(({ cards }) => cards), ...waste, ...stock, ...up]);
   return SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit)).filter((card) => !seen.has(card));
 }
@@ -30,7 +36,9 @@ export function seenDialog({ frame, names, near }) {
       {},
       frame.layouts.length > 1 && html("h3", { class: "seat" }, emblem(n + 1), names[n]),
       row("Waste, top card first", waste.toReversed(), n + 1),
-      stock.some(Boolean) ? row("Stock, next card first", stock, n + 1) : html("p", {}, html("small", {}, `Stock: ${count(stock.length, "unknown card")}`)),
+      stock.some(Boolean)
+        ? row("Stock, next card first", stock, n + 1)
+        : html("p", {}, html("small", {}, `Stock: ${count(stock.length, "unknown card")}`)),
       row(`Not seen yet: ${count(missing.length, "card")}, in no known order`, missing, n + 1),
     );
   });

@@ -15,6 +15,7 @@ export class Session {
   finishing = null; // the seat that is putting its last cards up
   queue = Promise.resolve();
   thoughtMs = 0;
+  failed = false; // whether the last request did, in which case nothing automatic hurries to try again
   closed = false;
 
   /** `onChange(before)` is called whenever there is something new to draw. */
@@ -29,6 +30,10 @@ export class Session {
 
   call(action, body = {}) {
     return api(`games/${this.state.id}/${action}`, body);
+  }
+
+  begin(afterMs) {
+    this.timer = setTimeout(() => this.schedule(), afterMs);
   }
 
   close() {
@@ -69,6 +74,7 @@ export class Session {
         if (error.status === 409) state = await api(`games/${this.state.id}`).catch(() => undefined);
       }
       this.pending = null;
+      this.failed = !state;
       this.accept(state);
     }));
   }
@@ -87,8 +93,9 @@ export class Session {
       const answer = this.call("move", { revision, seat, move, tutor });
       this.onChange(this.state);
       const state = await answer.catch((error) => {
-        const lost = race && error.status === 422 && move.endsWith("F") && legalMoves(frame, seat).includes(move);
-        throw lost ? new Error("Too late: another card reached that pile first") : error;
+        const lost =
+          race && error.status === 422 && move.endsWith("F") && legalMoves(frame, seat).includes(move);
+        throw lost ? new Error(`Too late: ${error.message}`) : error;
       });
       if (!state.warning || !(await overrule(state.warning, frame))) return state;
       return this.call("move", { revision, seat, move });
@@ -122,7 +129,11 @@ export class Session {
 
   standing(seat) {
     const { frame, revision } = this.state;
-    return { revision, scores: String(frame.scores), moves: legalMoves(frame, seat).filter((move) => move !== "end") };
+    return {
+      revision,
+      scores: String(frame.scores),
+      moves: legalMoves(frame, seat).filter((move) => move !== "end"),
+    };
   }
 
   checkSkipping() {
@@ -134,7 +145,9 @@ export class Session {
     const reason =
       (now.moves.some((move) => !last.moves.includes(move)) && "You have a new move") ||
       (holding && now.scores !== last.scores && "The score has changed, and you still have a move") ||
-      (holding && state.frame.blocking.left <= state.names.length && "This is your last turn before the game blocks");
+      (holding &&
+        state.frame.blocking.left <= state.names.length &&
+        "This is your last turn before the game blocks");
     this.skipping = reason ? null : { seat: last.seat, ...now };
     if (reason) say(reason);
   }
@@ -144,15 +157,16 @@ export class Session {
     const { state, skipping, finishing } = this;
     clearTimeout(this.timer);
     clearTimeout(this.computerTimer);
-    if (state.ending || state.race?.paused) return;
+    if (state.ending || state.race?.paused || document.hidden) return;
     const later = (ms, seat, move) => {
-      if (!this.pending) this.timer = setTimeout(() => this.send(seat, move), ms);
+      if (!this.pending) this.timer = setTimeout(() => this.send(seat, move), this.failed ? RETRY_MS : ms);
     };
     const pause = pauseMs() * (skipping ? 0.4 : 1);
     const [forced] = state.forced;
     // A race redraws too often for a timer to run out, and there no ace should wait anyway.
     if (forced) later(state.race ? 0 : pause * 0.7, forced, legalMoves(state.frame, forced)[0]);
-    else if (state.finish[finishing]) later(state.race ? 0 : pause / 4, finishing, state.finish[finishing][0]);
+    else if (state.finish[finishing])
+      later(state.race ? 0 : pause / 4, finishing, state.finish[finishing][0]);
     else if (skipping && state.movers.includes(skipping.seat)) later(pause, skipping.seat, "end");
 
     const wait = state.race ? Math.min(HEARTBEAT_MS, 1000 * (state.race.next ?? 1)) : pause - this.thoughtMs;

@@ -4,7 +4,16 @@ import { $ } from "./dom.js";
 
 const KEY = "dsai.settings.1";
 const PAUSES_MS = [1400, 900, 550, 280, 0]; // between the computer's moves, slowest first
-const DEFAULTS = { speed: 2, fourColours: false, oneTap: true, shortcuts: true, chanceBar: false, tutor: false, newGame: null, welcomed: false };
+const DEFAULTS = {
+  speed: 2,
+  fourColours: false,
+  oneTap: true,
+  shortcuts: true,
+  chanceBar: false,
+  tutor: false,
+  newGame: null,
+  welcomed: false,
+};
 
 function stored() {
   try {
@@ -27,7 +36,8 @@ export function remember(changes) {
 }
 
 export const pauseMs = () => PAUSES_MS[settings.speed] ?? PAUSES_MS[DEFAULTS.speed];
-export const slideMs = () => (matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : Math.min(260, pauseMs() * 0.6));
+export const slideMs = () =>
+  matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : Math.min(260, pauseMs() * 0.6);
 
 export function bindSettings(onChange) {
   for (const input of $("settings").querySelectorAll("input")) {

@@ -14,7 +14,11 @@ async function read(blob) {
   if (first.games < 2) return first;
   const number = html("input", { type: "number", min: 1, max: first.games, value: 1, required: true });
   return converse("Which game?", (answer) =>
-    checkedForm(async () => answer(await api(`board/open?game=${number.valueAsNumber}`, blob)), field(`The file has ${first.games} games`, number), submitButton("Open")),
+    checkedForm(
+      async () => answer(await api(`board/open?game=${number.valueAsNumber}`, blob)),
+      field(`The file has ${first.games} games`, number),
+      submitButton("Open"),
+    ),
   );
 }
 
@@ -37,7 +41,11 @@ export function openDialog(frame) {
       return checkedForm(
         submit,
         [field("Paste a position or a game record, or edit this one", text), file],
-        [button("Set up card by card", setUp), button("Open a file", () => file.click()), submitButton("Analyse")],
+        [
+          button("Set up card by card", setUp),
+          button("Open a file", () => file.click()),
+          submitButton("Analyse"),
+        ],
       );
     },
     "wide",
@@ -52,16 +60,30 @@ function editor(rules) {
     target = input;
     target.classList.add("target");
   };
-  const cards = (name, label) => field(label, html("input", { name, autocomplete: "off", onfocus: (event) => aim(event.target) }));
-  const number = (name, label, value, max) => field(label, html("input", { name, type: "number", min: 0, max, value }));
+  const cards = (name, label) =>
+    field(label, html("input", { name, autocomplete: "off", onfocus: (event) => aim(event.target) }));
+  const number = (name, label, value, max) =>
+    field(label, html("input", { name, type: "number", min: 0, max, value }));
   const piles = (seat) => [
-    range(7).map((n) => [number(`hidden${seat}${n}`, `Column ${n + 1}, face down`, n, 6), cards(`column${seat}${n}`, `Column ${n + 1}, face up`)]),
+    range(7).map((n) => [
+      number(`hidden${seat}${n}`, `Column ${n + 1}, face down`, n, 6),
+      cards(`column${seat}${n}`, `Column ${n + 1}, face up`),
+    ]),
     cards(`waste${seat}`, "Waste, top card last"),
   ];
   const seats = range(4).map((n) => {
     const layout = html("div", { class: "fields" }, piles(n + 1));
     const score = html("div", { class: "fields" }, number(`score${n + 1}`, "Cards up, if known", null, 52));
-    return { layout, box: html("fieldset", { class: "stack" }, html("legend", { class: "seat" }, emblem(n + 1), `Player ${n + 1}`), layout, score) };
+    return {
+      layout,
+      box: html(
+        "fieldset",
+        { class: "stack" },
+        html("legend", { class: "seat" }, emblem(n + 1), `Player ${n + 1}`),
+        layout,
+        score,
+      ),
+    };
   });
   const { main, house } = ruleFields(rules);
   const table = [cards("foundations", "Foundations’ top cards"), number("turn", "Player to move", 1, 4)];
@@ -73,8 +95,17 @@ function editor(rules) {
       const form = checkedForm(
         async () => answer(await read(new Blob([positionText(form)]))),
         [
-          html("small", {}, "Choose a box, then type its cards or pick them below, bottom card first. The stock is worked out."),
-          html("details", {}, html("summary", {}, "Rules"), html("div", { class: "stack" }, main, html("div", { class: "fields" }, house))),
+          html(
+            "small",
+            {},
+            "Choose a box, then type its cards or pick them below, bottom card first. The stock is worked out.",
+          ),
+          html(
+            "details",
+            {},
+            html("summary", {}, "Rules"),
+            html("div", { class: "stack" }, main, html("div", { class: "fields" }, house)),
+          ),
           html("div", { class: "fields" }, table),
           seats.map(({ box }) => box),
           palette(add),
@@ -97,10 +128,26 @@ function editor(rules) {
 
 function positionText(form) {
   const value = (name) => form[name].value.trim();
-  const column = (seat, n) => `${"?? ".repeat(value(`hidden${seat}${n}`))}${value(`column${seat}${n}`)}`.trim() || "-";
-  const layout = (seat) => [`columns ${range(7).map((n) => column(seat, n)).join(" / ")}`, `waste ${value(`waste${seat}`) || "-"}`];
+  const column = (seat, n) =>
+    `${"?? ".repeat(value(`hidden${seat}${n}`))}${value(`column${seat}${n}`)}`.trim() || "-";
+  const layout = (seat) => [
+    `columns ${range(7)
+      .map((n) => column(seat, n))
+      .join(" / ")}`,
+    `waste ${value(`waste${seat}`) || "-"}`,
+  ];
   const shared = form.mode.value === "one-deck";
-  const player = (seat) => [`player ${seat}`, shared ? [] : layout(seat), value(`score${seat}`) ? `score ${value(`score${seat}`)}` : []];
-  const head = [`rules ${rulesOf(form)}`, `turn ${value("turn") || 1}`, `foundations ${value("foundations") || "-"}`];
-  return [head, shared ? layout(1) : [], range(form.players.value).map((n) => player(n + 1))].flat(Infinity).join("\n");
+  const player = (seat) => [
+    `player ${seat}`,
+    shared ? [] : layout(seat),
+    value(`score${seat}`) ? `score ${value(`score${seat}`)}` : [],
+  ];
+  const head = [
+    `rules ${rulesOf(form)}`,
+    `turn ${value("turn") || 1}`,
+    `foundations ${value("foundations") || "-"}`,
+  ];
+  return [head, shared ? layout(1) : [], range(form.players.value).map((n) => player(n + 1))]
+    .flat(Infinity)
+    .join("\n");
 }

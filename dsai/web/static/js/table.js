@@ -2,7 +2,7 @@
 
 import { back, emblem, face, suitSign } from "./art.js";
 import { fill, html, setText, svg } from "./dom.js";
-import { deckOf, destinations, topOf } from "./frames.js";
+import { deckOf, destinations, layoutOf, topOf } from "./frames.js";
 import { arrange, TALL } from "./layout.js";
 import { slideMs } from "./settings.js";
 import { count, parts, spoken, SUIT_NAMES } from "./words.js";
@@ -10,7 +10,8 @@ import { count, parts, spoken, SUIT_NAMES } from "./words.js";
 const SMALL_PX = 56; // narrower cards get the bolder face
 const IN_FLIGHT = 100; // added to the z-index of a card on the move
 
-export const placed = ({ x, y, w }) => `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px) scale(${(w / 100).toFixed(4)})`;
+export const placed = ({ x, y, w }) =>
+  `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px) scale(${(w / 100).toFixed(4)})`;
 
 function setBox(element, { x, y, w, h, span = w }) {
   const box = `left:${x}px;top:${y}px;width:${span}px;height:${h}px;--w:${w}px;--h:${h}px`;
@@ -41,15 +42,18 @@ export class Table {
     this.arrow = svg("svg", { class: "arrow", "aria-hidden": "true" });
     root.append(this.cardLayer, this.arrow);
     new ResizeObserver(([{ contentRect }]) => {
+      const same =
+        Math.abs(contentRect.width - this.size?.width) + Math.abs(contentRect.height - this.size?.height) < 1;
       this.size = contentRect;
-      if (this.view) this.draw(0);
+      if (this.view && !same) this.draw(0);
     }).observe(root);
   }
 
-  /** `view` has the `frame`, the seats' `names`, `notes` for their plates, the `near` seat and the `movers`. */
+  /** `view` has the `frame`, the seats' `names`, the `near` seat, `movers`, `winners` and a hint's `pointer`. */
   show(view, { animate = true } = {}) {
     this.before = this.view?.frame;
     this.view = view;
+    if (!this.size?.width) this.size = this.root.getBoundingClientRect();
     this.draw(animate ? slideMs() : 0);
   }
 
@@ -62,17 +66,59 @@ export class Table {
     this.root.style.setProperty("--slide", `${ms}ms`);
     this.root.classList.toggle("still", !ms);
     const { mats, plates, spots, cards } = this.plan;
-    sync(this.mats, mats, (mat) => mat.deck, () => add(html("div")), (...pair) => this.drawMat(...pair));
-    sync(this.plates, plates, (plate) => plate.seat, (plate) => add(newPlate(plate)), (...pair) => this.drawPlate(...pair));
-    sync(this.spots, spots, (spot) => spot.id + (spot.suit ?? ""), (spot) => add(newSpot(spot)), (...pair) => this.drawSpot(...pair));
-    sync(this.cards, cards, (card) => card.key, (card) => this.newCard(card), (...pair) => this.drawCard(...pair));
+    sync(
+      this.mats,
+      mats,
+      (mat) => mat.deck,
+      () => add(html("div")),
+      (...pair) => this.drawMat(...pair),
+    );
+    sync(
+      this.plates,
+      plates,
+      (plate) => plate.seat,
+      (plate) => add(newPlate(plate)),
+      (...pair) => this.drawPlate(...pair),
+    );
+    sync(
+      this.spots,
+      spots,
+      (spot) => spot.id + (spot.suit ?? ""),
+      (spot) => add(newSpot(spot)),
+      (...pair) => this.drawSpot(...pair),
+    );
+    sync(
+      this.cards,
+      cards,
+      (card) => card.key,
+      (card) => this.newCard(card),
+      (...pair) => this.drawCard(...pair),
+    );
     this.drawArrow();
     this.onDrawn();
   }
 
+  /** Deal the columns out from the stocks. Returns how many milliseconds that takes. */
+  deal() {
+    const duration = slideMs();
+    if (!duration || !this.plan) return 0;
+    for (const element of this.cards.values()) {
+      const { spot, deck, z } = element.item;
+      if (spot.kind !== "column") continue;
+      const delay = (duration * (4 * z + spot.number)) / 14;
+      const from = { transform: placed(this.stock(deck)), visibility: "hidden", offset: 0 };
+      element.animate([from], { duration, delay, easing: "ease-out", fill: "backwards" });
+    }
+    return 3.2 * duration;
+  }
+
+  stock(deck) {
+    return this.spots.get(`stock-${deck}`).item;
+  }
+
   isOnTurn(seat) {
-    const { frame, over } = this.view;
-    return !over && frame.mode !== "race" && frame.turn === seat;
+    const { frame, winners } = this.view;
+    return !winners.length && frame.mode !== "race" && frame.turn === seat;
   }
 
   drawMat(element, mat) {
@@ -81,7 +127,7 @@ export class Table {
   }
 
   drawPlate(element, plate) {
-    const { frame, names, notes } = this.view;
+    const { frame, names } = this.view;
     const { seat } = plate;
     setBox(element, plate);
     element.className = `plate seat-${seat}`;
@@ -90,7 +136,7 @@ export class Table {
     element.classList.toggle("on-turn", this.isOnTurn(seat));
     element.style.setProperty("--filled", frame.scores[seat - 1] / 52);
     setText(element.querySelector(".name"), names[seat - 1]);
-    setText(element.querySelector(".note"), notes?.[seat - 1] ?? "");
+    setText(element.querySelector(".note"), note(seat, this.view, plate.line && plate.w < 240));
     setText(element.querySelector(".score b"), String(frame.scores[seat - 1]));
   }
 
@@ -99,7 +145,8 @@ export class Table {
     setBox(element, spot);
     element.setAttribute("aria-label", describe(spot, this.view));
     element.classList.toggle("empty", !spot.cards.length);
-    element.tabIndex = [near, ...movers].some((seat) => deckOf(frame, seat) === spot.deck) || spot.id === "pile-0" ? 0 : -1;
+    element.tabIndex =
+      [near, ...movers].some((seat) => deckOf(frame, seat) === spot.deck) || spot.id === "pile-0" ? 0 : -1;
     if (spot.kind !== "stock") return;
     const { stock, waste, pass } = frame.layouts[spot.deck - 1];
     element.classList.toggle("spent", !stock.length && (!waste.length || pass === frame.passes));
@@ -122,7 +169,7 @@ export class Table {
     if (item.spot.kind === "column") return item;
     const waste = this.before?.layouts[item.deck - 1]?.waste;
     const uncovered = item.buried && waste?.includes(item.card);
-    return item.spot.kind === "waste" && !uncovered && this.plan.spots.find(({ id }) => id === `stock-${item.deck}`);
+    return item.spot.kind === "waste" && !uncovered && this.stock(item.deck);
   }
 
   drawCard(element, item) {
@@ -130,11 +177,19 @@ export class Table {
     const look = item.card ? `${small} ${item.owner}` : `back ${item.tally}`;
     if (element.look !== look) {
       const tally = item.tally && html("span", { class: "tally" }, item.tally);
-      fill(element, item.card ? face(item.card, small) : back(item.deck), item.owner && emblem(item.owner), tally);
+      fill(
+        element,
+        item.card ? face(item.card, small) : back(item.deck),
+        item.owner && emblem(item.owner),
+        tally,
+      );
       element.look = look;
     }
     const mine = this.view.movers.some((seat) => deckOf(this.view.frame, seat) === item.deck);
-    element.classList.toggle("mine", mine && !item.owner && !item.buried && Boolean(item.card || item.spot.kind === "stock"));
+    element.classList.toggle(
+      "mine",
+      mine && !item.owner && !item.buried && Boolean(item.card || item.spot.kind === "stock"),
+    );
     if (!element.held) this.settle(element, item);
   }
 
@@ -142,7 +197,11 @@ export class Table {
   settle(element, item = element.item) {
     const place = placed(item);
     if (element.place === place && this.ms && element.item.z === item.z) return;
-    const travels = this.ms && element.item && element.place !== place && (element.item.spot.id !== item.spot.id || !element.place);
+    const travels =
+      this.ms &&
+      element.item &&
+      element.place !== place &&
+      (element.item.spot.id !== item.spot.id || !element.place);
     element.style.zIndex = item.z + (travels ? IN_FLIGHT : 0);
     element.style.transform = element.place = place;
   }
@@ -154,7 +213,8 @@ export class Table {
       element.classList.toggle("picked", keys.includes(key));
       element.classList.toggle("lit", places.includes(spot.id) && spot.cards.at(-1) === element.item);
     }
-    for (const element of this.spots.values()) element.classList.toggle("lit", places.includes(element.item.id));
+    for (const element of this.spots.values())
+      element.classList.toggle("lit", places.includes(element.item.id));
   }
 
   drawArrow() {
@@ -176,9 +236,19 @@ function arrowBetween(from, to, covered) {
   const bend = x2 > x1 ? 0.18 : -0.18;
   const [cx, cy] = [(x1 + x2) / 2 + (y2 - y1) * bend, (y1 + y2) / 2 - (x2 - x1) * bend];
   const angle = Math.atan2(y2 - cy, x2 - cx);
-  const barb = (turn) => `${x2 - 0.3 * from.w * Math.cos(angle + turn)} ${y2 - 0.3 * from.w * Math.sin(angle + turn)}`;
+  const barb = (turn) =>
+    `${x2 - 0.3 * from.w * Math.cos(angle + turn)} ${y2 - 0.3 * from.w * Math.sin(angle + turn)}`;
   const d = `M${x1} ${y1}Q${cx} ${cy} ${x2} ${y2}M${barb(0.55)}L${x2} ${y2}L${barb(-0.55)}`;
   return [0.15, 0.09].map((width) => svg("path", { d, "stroke-width": width * from.w }));
+}
+
+function note(seat, { frame, winners }, narrow) {
+  const { columns, pass } = layoutOf(frame, seat);
+  if (winners.includes(seat)) return winners.length > 1 ? "tied" : "winner";
+  if (frame.done.includes(seat)) return "done";
+  if (narrow) return "";
+  if (frame.passes) return `pass ${pass} of ${frame.passes}`;
+  return frame.mode === "one-deck" ? "" : `${columns.reduce((sum, { hidden }) => sum + hidden, 0)} face down`;
 }
 
 const newPlate = ({ seat }) =>
@@ -203,9 +273,11 @@ function describe({ kind, deck, number }, { frame, names }) {
     return `Foundation, ${top ? `${spoken(top)}, played by ${names[pile.owners.at(-1) - 1]}` : `${SUIT_NAMES[pile.suit]}, empty`}`;
   }
   const { columns, waste, stock } = frame.layouts[deck - 1];
-  const whose = frame.layouts.length === 1 ? "The" : names[deck - 1] === "You" ? "Your" : `${names[deck - 1]}'s`;
+  const whose =
+    frame.layouts.length === 1 ? "The" : names[deck - 1] === "You" ? "Your" : `${names[deck - 1]}'s`;
   if (kind === "stock") return `${whose} stock, ${count(stock.length, "card")}`;
-  if (kind === "waste") return `${whose} waste, ${waste.length ? `${spoken(waste.at(-1))} on top of ${waste.length - 1}` : "empty"}`;
+  if (kind === "waste")
+    return `${whose} waste, ${waste.length ? `${spoken(waste.at(-1))} on top of ${waste.length - 1}` : "empty"}`;
   const { hidden, cards } = columns[number - 1];
   return `${whose} column ${number}, ${[hidden && `${hidden} face down`, ...cards.map(spoken)].filter(Boolean).join(", ") || "empty"}`;
 }

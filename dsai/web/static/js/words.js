@@ -7,7 +7,8 @@ const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
 export const pretty = ([rank, suit]) => (rank === "T" ? "10" : rank) + SIGNS[suit];
-export const spoken = (card) => (card ? `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}` : "unknown card");
+export const spoken = (card) =>
+  card ? `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}` : "unknown card";
 
 /** The same sentence with each card spelt out, as screen readers make little of suit signs. */
 export const spellCards = (text) =>
@@ -28,11 +29,14 @@ export function shortMove(move, frame) {
 }
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const percent = (share) => `${Math.round(100 * share)}%`;
+/** Only what is certain is called 0% or 100%. */
+export const percent = (share) =>
+  `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.!?…]$/.test(text) ? "" : ".");
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
-export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+export const clock = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 export function verdict(winners, names) {
   if (winners.length === names.length) return "A draw";
@@ -40,9 +44,28 @@ export function verdict(winners, names) {
   return winners.length > 1 ? `${who} share the win` : who === "You" ? "You win" : `${who} wins`;
 }
 
+const RULE_WORDS = {
+  standard: () => "standard rules",
+  players: (number) => `${number} players`,
+  start: () => "cut to start",
+  draw: (number) => `draw ${number}`,
+  passes: (number) => (number === "1" ? "1 pass" : `${number} passes`),
+  aces: () => "free aces",
+  mode: (mode) => mode.replace("-", " "),
+};
+
+export const rulesInWords = (rules) =>
+  capital(
+    rules
+      .split(",")
+      .map((item) => item.split("="))
+      .map(([name, value]) => RULE_WORDS[name](value))
+      .join(", "),
+  );
+
 export const ENDINGS = {
   out: "The last card went up.",
-  blocked: "The game is blocked, so the cards on the foundations decide.",
+  blocked: "The game is blocked, and the most cards up wins.",
   resigned: "The game was resigned.",
   forfeit: "The game was forfeited.",
 };
