@@ -20,7 +20,7 @@ class Seat(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     level: str | None = None
-    name: str = Field("", max_length=MAX_NAME)
+    name: str = Field(default="", max_length=MAX_NAME)
 
     @field_validator("level")
     @classmethod
@@ -38,9 +38,7 @@ def shown_names(seats: list[Seat]) -> list[str]:
     """What the page calls each seat. Equal names get their seat's number."""
     alone = sum(not seat.level for seat in seats) == 1
     names = [
-        seat.computer.title
-        if seat.computer
-        else seat.name.strip() or ("You" if alone else "Player")
+        seat.computer.title if seat.computer else seat.name.strip() or ("You" if alone else "Player")
         for seat in seats
     ]
     return [

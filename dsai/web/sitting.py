@@ -42,7 +42,7 @@ class Particulars(BaseModel):
     aids: list[Aid] = []
     revision: int = 0  # counts every change, so it never returns to an earlier value
     acted: int = 0  # the revision that a person last made
-    clock: float = Field(0, ge=0, le=MAX_SECONDS)
+    clock: float = Field(default=0, ge=0, le=MAX_SECONDS)
 
 
 class Sitting:

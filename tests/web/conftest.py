@@ -1,5 +1,4 @@
 import os
-import shutil
 from contextlib import contextmanager
 from threading import Thread
 
@@ -7,12 +6,10 @@ import httpx
 import pytest
 import uvicorn
 from extras import need
-from tables import Api
+from tables import Api, find_browser
 
 from dsai.web.app import create_app
 from dsai.web.server import listen
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
 @pytest.fixture
@@ -48,20 +45,20 @@ def api(start_server):
 @pytest.fixture(scope="module")
 def browser():
     playwright = need("playwright.sync_api")
-    path = os.environ.get("DSAI_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = find_browser()
     if path is None:
         reason = "the browser tests need Chromium or Chrome on the PATH, or named by DSAI_BROWSER"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=path)
+        chromium = driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield chromium
         chromium.close()
 
 
 @pytest.fixture
 def visit(browser, api):
-    """Open the page as a visitor with these settings. Any script error or outside request fails the test."""
+    """Open the page with these settings. A script error or a breach of its policy fails the test."""
     from visitor import Visitor
 
     visitors = []

@@ -1,10 +1,36 @@
 """What the tests of the API and of the page share."""
 
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+
 from dsai.engines.spec import create_engine
 from dsai.game.position import Position
 from dsai.game.referee import Game, quick_record
 
 PERSON, COMPUTER = {}, {"level": "level1"}
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+
+
+def find_browser():
+    return os.environ.get("DSAI_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextmanager
+def dsai_play(*options):
+    command = [sys.executable, "-m", "dsai", "play", "--no-browser", "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+                yield Api(client)
+        finally:
+            process.kill()
 
 
 def greedy_move(state, seat):

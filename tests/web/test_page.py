@@ -28,12 +28,18 @@ def check_the_end(visitor, state):
 
 
 @pytest.fixture
+def greedy_computer(monkeypatch):
+    """Greedy in place of the levels, so that a game takes a known course, and a short one."""
+    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: create_engine("greedy"))
+
+
+@pytest.fixture
 def opening(api):
     """Deal 7 for two people. Once the forced A♣ is up, seat 1 has 4♦ J♥ 10♥ 7♥ 10♣ 10♠ 6♠."""
     return api.move(api.new(7, seats=[PERSON, PERSON]), "AC-F")
 
 
-def test_a_first_visit_and_a_whole_game_by_mouse(visit):
+def test_a_first_visit_and_a_whole_game_by_mouse(visit, greedy_computer):
     visitor = visit(welcomed=False)
     visitor.sees("dialog[open]", "How to play")
     visitor.check_access()
@@ -44,19 +50,19 @@ def test_a_first_visit_and_a_whole_game_by_mouse(visit):
     visitor.press("Deal the cards")
     visitor.sees(".error", "A deal is a whole number")
     visitor.check_access()
-    visitor.page.get_by_label("Deal number").fill(" 7 ")
+    visitor.page.get_by_label("Deal number").fill(" 1,664 ")
     visitor.press("Deal the cards")
-    visitor.sees("#about", "deal 7")
+    visitor.sees("#about", "deal 1664")
 
     state = visitor.play_to_the_end()
-    check_the_end(visitor, state)
+    assert check_the_end(visitor, state).moves == list(greedy_record(1664).moves)
     visitor.check_access()
     visitor.press("Same deal, other seat")
     visitor.sees(".plate.seat-2", "You")
-    visitor.sees("#about", "deal 7")
+    visitor.sees("#about", "deal 1664")
     visitor.page.get_by_role("link", name="History").click()
     visitor.count(".games li", 3)
-    visitor.sees(".levels li:first-child", "1 won" if state["winners"] == [1] else "0 won")
+    visitor.sees(".levels li:first-child", "1 won")
     visitor.check_access()
 
 
@@ -155,7 +161,7 @@ def test_the_longest_columns_fit_every_screen(visit):
     assert strays == []
 
 
-def test_turning_cards_stops_at_a_new_move(visit, api, monkeypatch):
+def test_turning_cards_stops_at_a_new_move(visit, api, greedy_computer):
     def quiet_spell(game, index):
         mine = [step for step in game.history[index : index + 20] if step.seat == 1][:4]
         choices = [len(step.position.legal_moves()) for step in mine]
@@ -163,7 +169,6 @@ def test_turning_cards_stops_at_a_new_move(visit, api, monkeypatch):
         return game.history[index].seat == 1 and steady and choices == [1, 1, 1, 2]
 
     moment = first_moment(quiet_spell)
-    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: create_engine("greedy"))
     visitor = visit(api.post("retry", seats=[PERSON, COMPUTER], **moment))
     visitor.press("Turn cards until I have a move")
     visitor.sees("#toast", "You have a new move")
@@ -207,6 +212,15 @@ def test_a_stale_tab_is_brought_up_to_date_and_names_stay_text(visit, api):
     visitor.count("#bold", 0)
 
 
+def test_a_second_tab_follows_the_game(visit, opening):
+    visitor = visit(opening)
+    second = visitor.page.context.new_page()
+    second.goto(visitor.page.url)
+    second.locator("#log li").wait_for()
+    visitor.page.mouse.dblclick(*visitor.point("1-6S"))
+    second.locator("#log li", has_text="6♠ onto 7♥").wait_for()
+
+
 def test_resign_review_and_try_again(visit, api):
     state = api.new(7)
     while len(state["log"]) < 12 or not state["movers"] or state["forced"]:
@@ -219,6 +233,9 @@ def test_resign_review_and_try_again(visit, api):
     visitor.count("#review .graph", 1)
     visitor.sees("#review table", "You")
     visitor.check_access()
+    for point in visitor.page.locator("#review .row").all():
+        point.click()
+    visitor.page.keyboard.press("Home")
     visitor.press("Next move")
     visitor.sees("#announcer", "ace of clubs")
     visitor.press("Try again from here")
@@ -252,6 +269,7 @@ def test_the_analysis_board(visit, opening, tmp_path):
     visitor.press("Open or set up")
     visitor.press("Set up card by card")
     visitor.press("queen of hearts")
+    visitor.check_access()
     for seat, cards in ((1, "2c 3c 4c 5c 6c 7c"), (2, "10d 2d 3d 4d 5d 6d 7d")):
         for column, card in enumerate(cards.split(), 2 - seat):
             visitor.page.locator(f"[name=column{seat}{column}]").fill(card)
@@ -267,12 +285,12 @@ def test_the_analysis_board(visit, opening, tmp_path):
         ("mode=one-deck", [PERSON, COMPUTER], (1280, 720)),
     ],
 )
-def test_other_games_to_their_end(visit, api, rules, seats, size):
-    visitor = visit(api.new(5, rules, seats), size=size)
+def test_other_games_to_their_end(visit, api, greedy_computer, rules, seats, size):
+    visitor = visit(api.new(1216, rules, seats), size=size)
     check_the_end(visitor, visitor.play_to_the_end())
 
 
-def test_a_race_to_its_end(visit, api):
+def test_a_race_to_its_end(visit, api, greedy_computer):
     state = api.new(5, "mode=race", pace=0.03)
     visitor, path = visit(state), f"games/{state['id']}"
     visitor.press("Start the race")

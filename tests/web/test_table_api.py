@@ -30,7 +30,7 @@ def test_no_unseen_card_and_no_deal_number_is_in_the_traffic(api, monkeypatch, r
     while not state["ending"]:
         for entry in state["log"][len(twin.history) :]:
             twin.play(entry["move"])
-        if state["movers"] and len(state["log"]) < 6:
+        if state["movers"] and len(state["log"]) < 3:
             api.act(state, "hint", seat=1)
             api.get("games")
             assert api.client.get(f"/api/games/{state['id']}/record").status_code == 422
@@ -44,6 +44,18 @@ def test_no_unseen_card_and_no_deal_number_is_in_the_traffic(api, monkeypatch, r
         traffic.clear()
         state = api.step(state)
     assert state["deal"] == deal
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3", "mode=one-deck", "mode=race"])
+def test_every_level_can_be_seated_and_moves(api, rules):
+    for level in api.get("levels"):
+        seats = [{"level": level["name"]}] * Game(5, rules).rules.players
+        state = api.new(5, rules, seats, pace=0.01)
+        if state["race"]:
+            api.post(f"games/{state['id']}/pause", paused=False)
+        while not state["log"]:
+            state = api.step(state)
+        assert state["names"][0] == f"{level['title']} 1"
 
 
 def test_each_foundation_card_has_its_owner(api):

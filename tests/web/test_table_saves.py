@@ -9,6 +9,8 @@ import pytest
 from dsai.errors import InputError
 from dsai.game.record import read_records
 from dsai.game.referee import Game
+from dsai.web.saves import Saves
+from dsai.web.sitting import StaleError
 
 SAMPLE = Path(__file__).with_name("samples") / "save-1.json"
 
@@ -19,6 +21,15 @@ def test_two_servers_on_one_folder_agree(api, start_server):
         assert other.get(f"games/{state['id']}")["frame"] == state["frame"]
         later = other.move(state, "6S-4")
     api.refusal(f"games/{state['id']}/move", 409, revision=state["revision"], seat=1, move="end")
+    assert api.get(f"games/{state['id']}")["log"] == later["log"]
+
+
+def test_a_game_held_in_memory_never_writes_over_a_later_save(api, folder):
+    state = api.new()
+    overtaken = Saves(folder).open(state["id"])
+    later = api.move(state, "AC-F")
+    with pytest.raises(StaleError):
+        overtaken.resign(0, 1)
     assert api.get(f"games/{state['id']}")["log"] == later["log"]
 
 

@@ -1,30 +1,14 @@
 """The command, the socket, and who may talk to it."""
 
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import pytest
-from tables import Api
+from tables import dsai_play
 
 from dsai.errors import InputError
 from dsai.web import server
 from dsai.web.guard import MAX_REQUEST_BYTES
-
-
-@contextmanager
-def dsai_play(*options):
-    command = [sys.executable, "-m", "dsai", "play", "--no-browser", "--port", "0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                yield Api(client)
-        finally:
-            process.kill()
 
 
 def test_a_killed_server_loses_nothing():

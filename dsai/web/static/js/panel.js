@@ -30,6 +30,7 @@ export const entryText = ({ words, turned }) =>
 /** A move in a few words, for the list. */
 export function briefly({ move, words, onto }) {
   const { card, to } = parts(move);
+  if (move === "done") return "Done";
   if (!card) return capital(words.replace("end the turn", "end of turn"));
   return `${pretty(card)} ${to === "F" ? "up" : onto ? `onto ${pretty(onto)}` : `to column ${to}`}`;
 }

@@ -64,21 +64,32 @@ function editor(rules) {
     field(label, html("input", { name, autocomplete: "off", onfocus: (event) => aim(event.target) }));
   const number = (name, label, value, max) =>
     field(label, html("input", { name, type: "number", min: 0, max, value }));
-  const piles = (seat) => [
-    range(7).map((n) => [
-      number(`hidden${seat}${n}`, `Column ${n + 1}, face down`, n, 6),
-      cards(`column${seat}${n}`, `Column ${n + 1}, face up`),
-    ]),
-    cards(`waste${seat}`, "Waste, top card last"),
-  ];
+  const column = (seat, n) =>
+    html(
+      "div",
+      {},
+      cards(`column${seat}${n}`, `Column ${n + 1}`),
+      number(`hidden${seat}${n}`, "face down", n, 6),
+    );
   const seats = range(4).map((n) => {
-    const layout = html("div", { class: "fields" }, piles(n + 1));
-    const score = html("div", { class: "fields" }, number(`score${n + 1}`, "Cards up, if known", null, 52));
+    const layout = html(
+      "div",
+      { class: "columns" },
+      range(7).map((index) => column(n + 1, index)),
+    );
+    const waste = cards(`waste${n + 1}`, "Waste, top card last");
+    const score = html(
+      "div",
+      { class: "fields" },
+      waste,
+      number(`score${n + 1}`, "Cards up, if known", null, 52),
+    );
     return {
       layout,
+      waste,
       box: html(
         "fieldset",
-        { class: "stack" },
+        {},
         html("legend", { class: "seat" }, emblem(n + 1), `Player ${n + 1}`),
         layout,
         score,
@@ -98,7 +109,7 @@ function editor(rules) {
           html(
             "small",
             {},
-            "Choose a box, then type its cards or pick them below, bottom card first. The stock is worked out.",
+            "Choose a box, then type its face-up cards or pick them below, bottom card first. The stock is worked out.",
           ),
           html(
             "details",
@@ -113,9 +124,9 @@ function editor(rules) {
         submitButton("Analyse"),
       );
       const update = () =>
-        seats.forEach(({ box, layout }, n) => {
+        seats.forEach(({ box, layout, waste }, n) => {
           box.hidden = n >= form.players.value;
-          layout.hidden = n > 0 && form.mode.value === "one-deck";
+          layout.hidden = waste.hidden = n > 0 && form.mode.value === "one-deck";
         });
       form.addEventListener("change", update);
       update();

@@ -136,7 +136,7 @@ export class Table {
     element.classList.toggle("on-turn", this.isOnTurn(seat));
     element.style.setProperty("--filled", frame.scores[seat - 1] / 52);
     setText(element.querySelector(".name"), names[seat - 1]);
-    setText(element.querySelector(".note"), note(seat, this.view, plate.line && plate.w < 240));
+    setText(element.querySelector(".note"), note(seat, this.view, plate.w < (plate.line ? 240 : 200)));
     setText(element.querySelector(".score b"), String(frame.scores[seat - 1]));
   }
 
