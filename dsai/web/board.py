@@ -13,7 +13,7 @@ MAX_MOVES = 5000
 
 def open_text(text: str, number: int = 1) -> Json:
     """A position, or one game of a file of records."""
-    if text.lstrip()[:1] in ("{", "["):
+    if text.lstrip()[:1] in ("{", "[") or '"moves"' in text:
         records = parse_records(text)
         if not 1 <= number <= len(records):
             raise InputError(f"there is no game {number} among these {len(records)}")

@@ -212,6 +212,11 @@ def test_the_board_refuses_what_it_cannot_read(api, content):
     assert response.status_code == 422 and response.json()["error"]
 
 
+def test_a_record_with_a_line_above_it_is_refused_as_a_record(api):
+    response = api.client.post("/api/board/open", content=f"// my game\n{greedy_record(1).to_json()}")
+    assert "a game record is JSON" in response.json()["error"]
+
+
 def test_the_board_has_limits(api, monkeypatch):
     record = greedy_record(1).to_dict()
     monkeypatch.setattr(searches, "REVIEW_SECONDS", -1)
