@@ -6,6 +6,8 @@ from dsai.game.position import Position
 from dsai.game.referee import Game, quick_record
 from dsai.game.rules import Rules
 
+LONGEST_LINE = 250  # within what Python lets a function recurse
+
 
 class TooLargeError(Exception):
     pass
@@ -17,13 +19,17 @@ class Solver:
     def __init__(self, ways_out, most_positions=10**9):
         self.ways_out, self.most_positions = ways_out, most_positions
         self.values = {}
+        self.line = set()  # the positions on the way to this one
 
     def value(self, board):
         key = board.key
         if key not in self.values:
-            if len(self.values) > self.most_positions:
+            assert key not in self.line, "play went round in a circle"
+            if len(self.values) > self.most_positions or len(self.line) > LONGEST_LINE:
                 raise TooLargeError
+            self.line.add(key)
             self.values[key] = self._work_out(board)
+            self.line.remove(key)
         return self.values[key]
 
     def _work_out(self, board):
