@@ -37,7 +37,7 @@ def main():
             print(f"the table is up after {perf_counter() - started:.2f} s")
             page.close()
 
-            visitor = Visitor(browser, api).go(api.new(8, seats=[PERSON, PERSON]))
+            visitor = Visitor(browser, api).go(api.new(1664, seats=[PERSON, PERSON]))
             visitor.page.evaluate(_STOPWATCH)
             visitor.play_to_the_end()
             delays = visitor.page.evaluate("delays")
