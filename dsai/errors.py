@@ -17,6 +17,12 @@ def quoted(text: object) -> str:
     return repr(words if len(words) <= 40 else words[:40] + "…")
 
 
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would act on."""
+    joiners = "\u200c\u200d"  # emoji and some scripts need them
+    return "".join(c if c.isprintable() or c in joiners else " " if c.isspace() else "?" for c in text)
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among the known ones, with the nearest that is."""
     from difflib import get_close_matches  # only an error is worth its start-up time

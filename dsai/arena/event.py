@@ -8,8 +8,7 @@ from typing import Any
 
 from dsai.arena.checks import check_choice, check_limits, check_number, check_text
 from dsai.arena.sprt import Sprt
-from dsai.engines.outside_process import printable
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, printable, quoted
 from dsai.game.rules import STANDARD, Rules
 
 FORMATS = ("round-robin", "gauntlet", "swiss", "knockout")

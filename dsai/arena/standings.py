@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dsai.engines.outside_process import printable
+from dsai.errors import printable
 
 Figures = Mapping[str, Any]  # `Results.to_dict()`, or one of its rows
 Rows = list[list[str]]  # the heading first

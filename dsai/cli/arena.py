@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dsai.cli.options import RulesOption
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
     from dsai.arena.results import Results
@@ -116,8 +116,6 @@ def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[
 
 
 def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **settings: Any) -> None:
-    from dsai.engines.outside_process import printable
-
     # Dask logs a traceback for a lost scheduler, which we report in a line.
     logging.getLogger("distributed.client").disabled = logging.getLogger("distributed.utils").disabled = True
     try:

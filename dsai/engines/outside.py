@@ -8,8 +8,8 @@ from pathlib import Path
 from time import monotonic
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.engines.outside_process import EngineFault, Process, Silence, printable, split_command
-from dsai.errors import InputError, quoted, unknown_name
+from dsai.engines.outside_process import EngineFault, Process, Silence, split_command
+from dsai.errors import InputError, printable, quoted, unknown_name
 from dsai.files import shown
 from dsai.game.cards import Move
 from dsai.game.position import Position

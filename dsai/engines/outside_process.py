@@ -15,7 +15,7 @@ from threading import Thread
 from time import monotonic
 from typing import IO, Any
 
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, printable, quoted
 from dsai.files import shown
 
 # What a program may write on each stream between one request and the next.
@@ -31,11 +31,6 @@ class EngineFault(InputError):
 
 class Silence(EngineFault):
     """An engine did not answer in time."""
-
-
-def printable(text: str) -> str:
-    """A space for all that a terminal would act on. The joiners that emoji and some scripts need stay."""
-    return "".join(sign if sign.isprintable() or sign in "\u200c\u200d" else " " for sign in text)
 
 
 def split_command(command: str, home: Path | None) -> list[str]:

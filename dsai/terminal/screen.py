@@ -8,9 +8,10 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
+from dsai.errors import printable
 from dsai.game.cards import Card
 from dsai.game.position import Position
-from dsai.terminal.table import draw_table, printable
+from dsai.terminal.table import draw_table
 
 _ASCII = str.maketrans("♣♦♥♠▄░·▶…±–", "CDHS##.>.~-")  # one for one, so that columns stay in line
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
+from dsai.errors import printable
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card
 from dsai.game.layout import Layout
 from dsai.game.position import Position
@@ -113,8 +114,3 @@ def _side_by_side(sides: Sequence[Sequence[Text]]) -> list[Text]:
         Text().join(part + " " * (_SIDE + _GAP - part.cell_len) for part in row)
         for row in zip_longest(*sides, fillvalue=Text())
     ]
-
-
-def printable(text: str) -> str:
-    """The text with nothing in it that a terminal would act on."""
-    return "".join(sign if sign.isprintable() else "?" for sign in text)
