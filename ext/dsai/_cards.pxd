@@ -31,6 +31,16 @@ cdef inline bint has(Cards cards, int card) noexcept nogil:
     return cards >> card & 1
 
 
+cdef inline int nth(Cards cards, int n) noexcept nogil:
+    """Counting from 0 at the lowest. The first steps, which are the usual ones, take no branch."""
+    cdef int _
+    cards &= cards - (n > 0)
+    cards &= cards - (n > 1)
+    for _ in range(n - 2):
+        cards &= cards - 1
+    return lowest(cards)
+
+
 cdef inline int twin(int card) noexcept nogil:
     """The other card of this rank and colour."""
     return card ^ 3

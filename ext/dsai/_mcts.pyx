@@ -48,7 +48,7 @@ cdef class Mcts(Search):
     cdef int size
     cdef int playout
     cdef Tally tallies[MAX_PLANS]
-    cdef public float explore, steady, priors, common, scaled
+    cdef public float explore, steady, priors, common, scaled, stride, wide, bymean, fade, first
 
     def __cinit__(self):
         self.nodes = <Node*>malloc(MAX_NODES * sizeof(Node))
@@ -58,7 +58,7 @@ cdef class Mcts(Search):
     def __init__(self, int playout=NO_PLAYOUT):
         self.playout = playout
         self.explore = 0.05 if playout == NO_PLAYOUT else 0.5
-        self.steady, self.common = 1, 1
+        self.steady, self.common, self.stride, self.wide, self.fade, self.first = 1, 1, 1, 1, 0, 1
 
     cdef void think(self) noexcept nogil:
         cdef Outcome unused
@@ -80,6 +80,8 @@ cdef class Mcts(Search):
                 self.verdicts[i].error = sqrtf((max(tally.squares - tally.wins * tally.wins / n, 0) + 0.01) / n / n)
             if node.visits:  # by visits, and the mean settles ties
                 self.verdicts[i].rank = (node.visits + node.total / node.visits / 2) / self.nodes[0].visits
+                if self.bymean:
+                    self.verdicts[i].rank = node.total / node.visits + eagerness(node.label) - self.bymean / sqrtf(node.visits)
 
     cdef void simulate(self) noexcept nogil:
         cdef int path[MAX_PATH]
@@ -88,7 +90,7 @@ cdef class Mcts(Search):
         cdef Outcome outcome
         cdef State s
         cdef Deal deal
-        cdef int n, node = self.select(0), length = 2
+        cdef int n, node = self.select(0), length = 2, added = 0
         # The n-th simulation of each root plan has the same cards, so that luck does not decide between them.
         cdef Random random = mix(self.random + self.nodes[node if self.common else 0].visits)
         determinize(&self.root, &deal, &random)
@@ -111,7 +113,8 @@ cdef class Mcts(Search):
                 if not self.nodes[node].child:
                     n = sensible_plans(&s, plans)
                     self.expand(node, &s, plans, n, &outcome)
-                    if n > 1:
+                    added += n > 1
+                    if added >= self.stride:
                         if self.playout != NO_PLAYOUT:
                             self.value_leaf(&s, &deal, &random, &outcome)
                         break
@@ -130,6 +133,10 @@ cdef class Mcts(Search):
             node = &self.nodes[path[i]]
             node.visits += 1
             if choosers[i] >= 0:
+                if self.fade and node.guessed and node.visits <= 2:
+                    outcome.margin += self.fade * (node.guess.margin - outcome.margin)
+                    for seat in range(self.root.rules.players):
+                        outcome.worths[seat] += self.fade * (node.guess.worths[seat] - outcome.worths[seat])
                 node.total += outcome.worths[choosers[i]]
             elif node.guessed:  # take out the luck of the card, as the evaluator sees it
                 before = &self.nodes[path[i - 1]].guess
@@ -150,6 +157,8 @@ cdef class Mcts(Search):
         if not self.nodes[i].sibling:
             return i
         cdef float score, best_score = -1e9, bonus = self.explore * sqrtf(logf(self.nodes[parent].visits + 2))
+        if parent == 0:
+            bonus *= self.wide
         if self.scaled:
             score = min(max(self.nodes[i].total / self.nodes[i].visits, 0.03), 0.97)
             bonus *= 2 * sqrtf(score * (1 - score))

@@ -1,6 +1,6 @@
 # Ways to choose a move without search.
 
-from dsai._cards cimport KINGS, UNKNOWN, Cards, bit, children, has, lowest, parents, twins
+from dsai._cards cimport ACES, KINGS, UNKNOWN, Cards, bit, children, count, has, highest, lowest, nth, parents, twins
 from dsai._deals cimport Deal, reveal_from
 from dsai._plans cimport (
     MAX_PLANS, Plan, goes_up, moves_cards, next_step, plan_card, reachable, sensible_plans, tidy,
@@ -19,10 +19,36 @@ cdef enum:
     BOOK
 
 
-cdef inline Move random_move(const State* s, Random* random) noexcept nogil:
+cdef inline Move listed_random_move(const State* s, Random* random) noexcept nogil:
     cdef Move moves[MAX_MOVES]
     cdef int n = legal_moves(s, moves)
     return moves[below(random, n)]
+
+
+cdef inline Move random_move(const State* s, Random* random) noexcept nogil:
+    """Any legal move. Listing them takes branches that no processor can predict, so mostly we only count."""
+    cdef Layout* layout = mover(s)
+    cdef Cards top = waste_top(layout)
+    cdef Cards rising = (layout.tails | top) & s.wanted
+    cdef Cards shifting = (layout.face_up | top) & children(layout.tails)
+    cdef Cards second = shifting & children(layout.tails & twins(layout.tails))
+    cdef Cards kings = (layout.lids | top) & KINGS & (0 - <Cards>(layout.empty != 0))
+    cdef Cards aces = rising & ACES
+    cdef int chosen, shifts, card
+    if kings | aces | s.rules.mode:
+        return listed_random_move(s, random)
+    shifts = count(shifting)
+    chosen = below(random, 1 + shifts + count(rising) + count(second)) - 1
+    if chosen < 0:
+        return END
+    if chosen < shifts:
+        card = nth(shifting, chosen)
+        return move_of(card, column_of(layout, lowest(parents(bit(card)) & layout.tails)))
+    chosen -= shifts
+    if chosen < count(rising):
+        return move_of(nth(rising, chosen), FOUNDATION)
+    card = nth(second, chosen - count(rising))
+    return move_of(card, column_of(layout, highest(parents(bit(card)) & layout.tails)))
 
 
 cdef inline int greedy_card(const Layout* layout, Cards cards) noexcept nogil:

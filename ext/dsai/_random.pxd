@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from dsai._cards cimport Cards, count, lowest
+from dsai._cards cimport Cards, count, nth
 
 ctypedef uint64_t Random  # the whole state of a generator; any value is a good seed
 
@@ -28,7 +28,4 @@ cdef inline float fraction(Random* random) noexcept nogil:
 
 
 cdef inline int any_card(Random* random, Cards cards) noexcept nogil:
-    cdef int _
-    for _ in range(below(random, count(cards))):
-        cards &= cards - 1
-    return lowest(cards)
+    return nth(cards, below(random, count(cards)))
