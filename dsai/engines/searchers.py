@@ -8,6 +8,7 @@ from hashlib import blake2b
 from statistics import fmean
 from time import perf_counter
 
+from dsai._expectimax import Expectimax
 from dsai._net import Net
 from dsai._search import Search
 from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher
@@ -112,7 +113,8 @@ class SearchEngine(Searcher):
     def _limits(self, asked: Limits) -> Limits:
         own = self._settings
         limits = asked if own.ms is None and own.nodes is None else replace(asked, ms=own.ms, nodes=own.nodes)
-        limits = replace(limits, depth=own.depth or asked.depth)
+        deepens = isinstance(self._searches[0], Expectimax)  # to the others a depth is no limit
+        limits = replace(limits, depth=(own.depth or asked.depth) if deepens else None)
         if limits.clock_ms is not None:
             # A game may have a hundred more decisions, and most of them end early.
             share = min(limits.clock_ms / 40 + 0.8 * limits.increment_ms, limits.clock_ms / 4)

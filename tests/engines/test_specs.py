@@ -1,0 +1,40 @@
+import pytest
+
+from dsai import InputError, create_engine
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("", "unknown engine"),
+        ("expectimx", "did you mean 'expectimax'"),
+        ("level7", "unknown engine 'level7'"),
+        ("best:node=5", "did you mean 'nodes'"),
+        ("best:depth=3", "unknown best option 'depth'"),
+        ("greedy:ms=5", "unknown greedy option 'ms'"),
+        ("best:ms", "needs a value"),
+        ("best:ms=1,ms=2", "twice"),
+        ("best:ms=-1", "ms must be a number"),
+        ("best:ms=nan", "ms must be a number"),
+        ("best:nodes=0", "nodes must be a whole number"),
+        ("best:nodes=1.5", "nodes must be a whole number"),
+        ("best:threads=1000", "threads must be a whole number from 1 to 64"),
+        ("best:seed=" + "9" * 30, "seed must be"),
+        ("mcts:eval=playouts", "did you mean 'playout'"),
+        ("expectimax:eval=playout", "unknown expectimax eval"),
+        ("best:weights=nowhere.weights", "nowhere.weights.*cannot be read"),
+        ("best:" + " " * 5000, "at most 4096"),
+    ],
+)
+def test_a_bad_spec_names_its_cause(spec, message):
+    with pytest.raises(InputError, match=message):
+        create_engine(spec)
+
+
+def test_case_and_spaces_do_not_matter():
+    assert create_engine(" MCTS : Eval = Playout , ms = 0.5 ,").identity == create_engine("greedy").identity
+
+
+def test_an_engine_with_a_net_names_its_weights():
+    assert len(create_engine("best").identity["weights"]) == 64
+    assert "weights" not in create_engine("expectimax:eval=hand").identity

@@ -1,0 +1,74 @@
+import csv
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from dsai import Game, Rules, create_engine
+from dsai._learning import Learner
+from dsai.engines.weights import NETS, Weights
+from dsai.training.checkpoint import Checkpoint
+from dsai.training.model import Model, zeros
+
+
+def test_training_makes_weights_that_play_and_one_thread_repeats(run_dsai, tmp_path):
+    for name in "ab":
+        assert run_dsai("train", "--out", tmp_path / name, "--games", 40, "--jobs", 1).code == 0
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    weights = Weights(tmp_path / "a")
+    assert (weights.names, weights.command) == (list(NETS), "dsai train --games 40 --seed 1")
+    position = Game(13, "mode=race").position
+    assert create_engine(f"best:weights={tmp_path / 'a'},nodes=50").choose(position) in position.legal_moves()
+    curve = list(csv.DictReader((tmp_path / "a.curve.csv").read_text().splitlines()))
+    assert {point["net"] for point in curve} == set(NETS)
+
+
+def test_self_play_learns():
+    model, learner, gradient, rules = Model.random(1), Learner(1), zeros(), Rules()._core
+    learner.adopt(model.values)
+    before = learner.score(rules, "greedy", 300)
+    for _ in range(500):
+        learner.learn([(rules, False, "self")] * 3, learner.net, gradient)
+        model.step(gradient, 5e-4)
+        learner.adopt(model.values)
+    assert learner.score(rules, "greedy", 300) > before + 0.1
+
+
+def test_a_killed_run_resumes(run_dsai, tmp_path):
+    out, checkpoint = tmp_path / "w", tmp_path / "w.checkpoint"
+    script = "from dsai.training import trainer; trainer.SAVE_SECONDS = 0; from dsai.cli import main; main()"
+    arguments = ["train", "--out", str(out), "--games", "320", "--jobs", "1"]
+    with subprocess.Popen([sys.executable, "-c", script, *arguments], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None and not (checkpoint.exists() and Checkpoint.load(checkpoint).curve):
+            time.sleep(0.02)
+        process.kill()
+    assert process.returncode == (-signal.SIGKILL if sys.platform != "win32" else 1)
+    killed = Checkpoint.load(checkpoint)
+    assert 0 < killed.games["two-player"] < 320
+
+    other = run_dsai("train", "--out", out, "--games", 999)
+    assert (other.code, "--games 320" in other.err) == (2, True)
+    assert run_dsai(*arguments).code == 0
+    finished = Checkpoint.load(checkpoint)
+    assert finished.games["two-player"] == 320
+    assert finished.curve[: len(killed.curve)] == killed.curve
+
+
+def test_a_file_that_is_there_is_not_overwritten(run_dsai, tmp_path):
+    (tmp_path / "w").write_text("precious")
+    outcome = run_dsai("train", "--out", tmp_path / "w", "--games", 1)
+    assert (outcome.code, (tmp_path / "w").read_text()) == (2, "precious")
+
+
+@pytest.mark.parametrize("kind", ["empty", "text", "torn", "newer"])
+def test_a_damaged_checkpoint_gets_a_clear_message(run_dsai, tmp_path, kind):
+    path = tmp_path / "w.checkpoint"
+    with path.open("wb") as file:
+        np.savez(file, notes=json.dumps({"format": 2}))
+    path.write_bytes({"empty": b"", "text": b"hello", "torn": path.read_bytes()[:99], "newer": path.read_bytes()}[kind])
+    outcome = run_dsai("train", "--out", tmp_path / "w", "--games", 1)
+    assert (outcome.code, "damaged or from a newer dsai" in outcome.err) == (2, True)
