@@ -22,7 +22,7 @@ from dsai.training.courses import COURSES, Course
 from dsai.training.model import Model, zeros
 
 BATCH = 32  # games a step
-PEAK_RATE = 1e-3
+PEAK_RATE = 7e-4
 WARM_UP = 200  # steps
 CURVE_POINTS = 20
 CURVE_GAMES = 2000

@@ -228,6 +228,8 @@ cdef class Learner:
             if self.steps[t].state.due:
                 self.even_out_luck(t, viewer, after, target)
             self.predict(&self.steps[t].state, viewer, products, guess)
+            if t % (2 * self.steps[t].state.rules.players) == 0:
+                self.balance(&self.steps[t].state, viewer, guess, target)
             if not self.steps[t].strays:
                 self.swap_rows(inputs, view.inputs, size)
                 self.descend(view, products, guess, target)
@@ -235,6 +237,18 @@ cdef class Learner:
                 target[k] = guess[k] + (0 if self.steps[t].strays else TRACE) * (target[k] - guess[k])
                 after[k] = guess[k]
         self.swap_rows(inputs, nothing, size)
+
+    cdef void balance(self, const State* s, int viewer, const float* guess, float* target) noexcept nogil:
+        """Nudge a target so that the seats' chances add up to 1. Left alone, all seats grow hopeful together."""
+        cdef Value other, excess = Value(guess[<int>WIN] - 1, guess[<int>GAIN])
+        cdef int seat, players = s.rules.players
+        for seat in range(players):
+            if seat != viewer:
+                other = evaluate(&self.judge, s, seat)
+                excess = Value(excess.win + other.win, excess.margin + other.margin)
+        target[<int>WIN] -= excess.win / (2 * players)
+        if players == 2:  # only then do the leads cancel
+            target[<int>GAIN] -= excess.margin / (2 * players)
 
     cdef void even_out_luck(self, int t, int viewer, const float* turned, float* target) noexcept nogil:
         """In a target, put the mean guess for several cards in place of the guess for the one turned."""
