@@ -22,8 +22,9 @@ BODY void add_scaled_body(float *__restrict target, const float *__restrict sour
 TWICE(add_scaled, (float *target, const float *source, float factor, int n), (target, source, factor, n))
 
 /* A clipped unit has no slope, and most would stay clipped for good. A faint pull brings them back. */
-BODY float through_clip(int unit, float slope) {
-    return (float)((unsigned)(unit - 1) < UNIT - 1) * slope + (float)((unit == UNIT) - (unit == 0)) * 1e-5f;
+BODY float through_clip(int unit, int partner, float slope) {
+    int full = (unsigned)unit / UNIT, empty = (unsigned)(UNIT - unit) / UNIT; /* no comparisons, or the loop is not vectorized */
+    return (float)(partner & (full + empty - 1)) * slope * (1.0f / UNIT) + (float)(full - empty) * 1e-5f;
 }
 
 /* Carry the slope at one suit's products back to its units, and add it to that suit's total and the shared one. */
@@ -31,8 +32,8 @@ BODY void back_through_pairs_body(const int16_t *own, const int16_t *shared, con
                                   float *__restrict own_total, float *__restrict shared_total) {
     for (int k = 0; k < PAIRS; k++) {
         int a = clipped_unit(own[k], shared[k]), b = clipped_unit(own[PAIRS + k], shared[PAIRS + k]);
-        float at_a = through_clip(a, slope[k] * (float)b * (1.0f / UNIT));
-        float at_b = through_clip(b, slope[k] * (float)a * (1.0f / UNIT));
+        float at_a = through_clip(a, b, slope[k]);
+        float at_b = through_clip(b, a, slope[k]);
         own_total[k] += at_a, shared_total[k] += at_a;
         own_total[PAIRS + k] += at_b, shared_total[PAIRS + k] += at_b;
     }
@@ -47,11 +48,9 @@ BODY void run_suit_heads_body(const int16_t *own, const int16_t *shared, const f
         products[k] = (float)(int16_t)(clipped_unit(own[k], shared[k]) * clipped_unit(own[PAIRS + k], shared[PAIRS + k]))
             * (1.0f / UNIT / UNIT);
     for (int head = 0; head < 2; head++, heads += PAIRS) {
-        float lanes[8];
-        for (int j = 0; j < 8; j++) {
-            lanes[j] = 0;
-            for (int k = j; k < PAIRS; k += 8) lanes[j] += products[k] * heads[k];
-        }
+        float lanes[8] = {0}; /* eight running sums, as a compiler may not reorder a single one */
+        for (int k = 0; k < PAIRS; k += 8)
+            for (int j = 0; j < 8; j++) lanes[j] += products[k + j] * heads[k + j];
         outputs[head] = lanes[0] + lanes[1] + (lanes[2] + lanes[3]) + (lanes[4] + lanes[5] + (lanes[6] + lanes[7]));
     }
 }

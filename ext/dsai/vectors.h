@@ -21,7 +21,8 @@ static inline int sum_of_input(int index) { return (index & (BLOCK - 1)) < SUIT_
 
 static inline int16_t clipped_unit(int16_t own, int16_t shared) {
     int16_t unit = (int16_t)(own + shared);
-    return unit < 0 ? 0 : unit > UNIT ? UNIT : unit;
+    unit = unit < 0 ? 0 : unit;
+    return unit > UNIT ? UNIT : unit;
 }
 
 static inline void update_portable(Sum *sums, const Row *rows, const uint16_t *old, const uint16_t *now, int n) {
