@@ -1,4 +1,8 @@
+from typing import Self
+
 from dsai._search import Search
 
+PLAYOUTS: dict[str, int]
+
 class Mcts(Search):
-    def __init__(self, playout: int = ...) -> None: ...
+    def __new__(cls, playout: str | None = None) -> Self: ...

@@ -6,5 +6,5 @@ def estimate(net: Net, board: Board, seat: int) -> tuple[float, float, float]: .
 class Search:
     stopped: bool
     def run(
-        self, net: Net | None, board: Board, seed: int, seconds: float, nodes: int, depth: int, thorough: bool
+        self, net: Net | None, board: Board, seed: int, seconds: float, nodes: int, depth: int
     ) -> tuple[list[tuple[tuple[int, ...], float, float, float, float]], int, int]: ...

@@ -65,9 +65,6 @@ class SearchEngine(Searcher):
             self._prepared = position.after(plan[0]).layout(position.turn), plan[1]
         return plan[0]
 
-    def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
-        return self._analyse(position, limits, thorough=True)
-
     def stop(self) -> None:
         for search in self._searches:
             search.stopped = True
@@ -77,9 +74,9 @@ class SearchEngine(Searcher):
             self._helpers.shutdown()
 
     def _choose_plan(self, position: Position, limits: Limits) -> tuple[Move, ...]:
-        return self._analyse(position, limits, thorough=False).candidates[0].plan
+        return self.analyse(position, limits).candidates[0].plan
 
-    def _analyse(self, position: Position, limits: Limits, thorough: bool) -> Analysis:
+    def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
         if not position.legal_moves():
             raise InputError("the game is over" if position.ending else "a turned card has yet to be named")
         for search in self._searches:
@@ -87,18 +84,18 @@ class SearchEngine(Searcher):
         weights = self._settings.weights
         net = weights.net(net_name(position.rules)) if weights else None
         start = perf_counter()
-        reports = self._run(net, position, self._limits(limits), thorough)
+        reports = self._run(net, position, self._limits(limits))
         nodes, depth = sum(report[1] for report in reports), max(report[2] for report in reports)
         return Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
 
-    def _run(self, net: Net | None, position: Position, limits: Limits, thorough: bool) -> list[_Report]:
+    def _run(self, net: Net | None, position: Position, limits: Limits) -> list[_Report]:
         seconds = math.inf if limits.ms is None else limits.ms / 1000
         nodes = min(limits.nodes or _UNLIMITED_NODES, _UNLIMITED_NODES) // len(self._searches)
         depth = min(limits.depth or _UNLIMITED_DEPTH, _UNLIMITED_DEPTH)
 
         def run(thread: int) -> _Report:
             search = self._searches[thread]
-            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth, thorough)
+            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth)
 
         if not self._helpers:
             return [run(0)]
@@ -116,8 +113,8 @@ class SearchEngine(Searcher):
         deepens = isinstance(self._searches[0], Expectimax)  # to the others a depth is no limit
         limits = replace(limits, depth=(own.depth or asked.depth) if deepens else None)
         if limits.clock_ms is not None:
-            # A game may have a hundred more decisions, and most of them end early.
-            share = min(limits.clock_ms / 40 + 0.8 * limits.increment_ms, limits.clock_ms / 4)
+            # A game may have a hundred more decisions.
+            share = min(limits.clock_ms / 50 + 0.8 * limits.increment_ms, limits.clock_ms / 4)
             return replace(limits, ms=min(share, math.inf if limits.ms is None else limits.ms))
         if limits.ms is None and limits.nodes is None and limits.depth is None:
             return replace(limits, ms=DEFAULT_MS)
@@ -132,7 +129,7 @@ def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
         ranked.append((sum(ranks), tuple(MOVES[move] for move in plans[0]), fmean(wins), error, fmean(margins)))
     candidates: list[Candidate] = []
     for _, plan, win, error, margin in sorted(ranked, key=lambda verdict: -verdict[0]):
-        # Near ties go by margin and progress, and a plan that was dropped early has few samples.
-        # Neither is a reason to show it as better than the one that is preferred.
+        # Near ties go by margin and progress, and a mean of few samples is trusted less.
+        # Neither is a reason to show a plan as better than the one that is preferred.
         candidates.append(Candidate(plan, min(win, candidates[-1].win) if candidates else win, error, margin))
     return tuple(candidates)

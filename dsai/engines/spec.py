@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from dsai._expectimax import Expectimax
-from dsai._mcts import Mcts
+from dsai._mcts import PLAYOUTS, Mcts
 from dsai._playouts import POLICIES
-from dsai._rollouts import Rollouts
 from dsai._search import Search
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
@@ -25,21 +24,14 @@ _SEARCH_KEYS = ("ms", "nodes", "threads", "seed", "weights")
 # Each searcher's searches by the value of `eval`, the default first.
 _SEARCHES: dict[str, dict[str, Callable[[], Search]]] = {
     "expectimax": {"net": Expectimax, "hand": Expectimax},
-    "mcts": {
-        "net": Mcts,
-        "hand": Mcts,
-        "playout": partial(Mcts, POLICIES["greedy"]),
-        "random": partial(Mcts, POLICIES["random"]),
-    },
-    "rollout": {"net": Rollouts},
+    "mcts": {"net": Mcts, "hand": Mcts} | {name: partial(Mcts, name) for name in PLAYOUTS},
+    "best": {"net": Mcts},
 }
-_BEST = Mcts
 _LEVELS = {level.name: level for level in LEVELS}
 _KEYS = {
     **dict.fromkeys(POLICIES, ("seed",)),
     "expectimax": (*_SEARCH_KEYS, "eval", "depth"),
     "mcts": (*_SEARCH_KEYS, "eval"),
-    "rollout": (*_SEARCH_KEYS, "eval"),
     **dict.fromkeys(("best", *_LEVELS), _SEARCH_KEYS),
 }
 
@@ -62,9 +54,9 @@ def create_engine(spec: str) -> Engine:
     if level := _LEVELS.get(name):
         if not options.keys() & {"ms", "nodes"}:
             options["nodes"] = level.nodes
-        search = _BEST if level.nodes > 1 else Search
+        search = _SEARCHES["best"]["net"] if level.nodes > 1 else Search
         return CarelessEngine(search, _settings(options, level.evaluator), level.careless)
-    searches = _SEARCHES.get(name, {"net": _BEST})
+    searches = _SEARCHES[name]
     evaluator = options.pop("eval", "net").lower()
     if evaluator not in searches:
         raise unknown_name(f"{name} eval", evaluator, searches)
@@ -102,4 +94,4 @@ def _number(key: str, text: str) -> float:
 def _settings(options: dict[str, Any], evaluator: str) -> Settings:
     path = options.pop("weights", None)
     weights = Weights(Path(path)) if path else None  # a bad file is an error even where it would go unused
-    return Settings(**options, weights=(weights or shipped_weights()) if evaluator == "net" else None)
+    return Settings(**options, weights=(weights or shipped_weights()) if evaluator in ("net", "policy") else None)

@@ -20,6 +20,7 @@ from dsai._state cimport MAX_TALON, State, copy_state, state_key
 cdef enum:
     TABLE_SIZE = 1 << 20  # of 24 bytes each
     MAX_PLY = 400  # forced moves cost no depth, so this is what bounds the stack
+    WIDTH = 3  # cards sampled at a chance node; right after the root, as many for each ply of depth
     SOLVED = 255  # the depth of an entry whose lines all reached the end of the game
 
 cdef enum:
@@ -42,14 +43,11 @@ cdef class Expectimax(Search):
     cdef uint64_t salt  # new for each search, which empties the table at no cost
     cdef uint64_t guesses  # counts the lines that ended at the horizon, or in a sample of the cards
     cdef float variance  # of the mean at the last chance node
-    cdef public int width
-    cdef public float steady, star, order
 
     def __cinit__(self):
         self.table = <Entry*>calloc(TABLE_SIZE, sizeof(Entry))
         if not self.table:
             raise MemoryError
-        self.width, self.steady, self.star, self.order = 3, 1, 1, 1
 
     def __dealloc__(self):
         free(self.table)
@@ -134,7 +132,7 @@ cdef class Expectimax(Search):
         for i in range(n):
             if plans[i] == first:
                 ranks[i] = 1e9
-            elif self.judge.weights and self.order:
+            elif self.judge.weights:
                 ranks[i] = liking(self.judge.weights.habits, s, plans[i])
             else:
                 ranks[i] = book_rank(s, plans[i])
@@ -151,7 +149,7 @@ cdef class Expectimax(Search):
         mean, so we sample only what search adds to its opinion of each card.
         """
         cdef Cards cards = s.layouts[s.due_deck].unseen
-        cdef int i, card, n = min(count(cards), self.width * (depth if ply == 1 else 1))
+        cdef int i, card, n = min(count(cards), WIDTH * (depth if ply == 1 else 1))
         cdef bint sampled = n < count(cards)
         cdef float total = 0, squares = 0, shift, left
         cdef Value value, luck = Value(0, 0), sum = Value(0, 0), before = Value(0, 0)
@@ -167,11 +165,11 @@ cdef class Expectimax(Search):
             cards ^= bit(card)
             copy_state(&child, s)
             reveal(&child, card)
-            if sampled and self.steady:
+            if sampled:
                 value = evaluate(&self.judge, &child, self.seat)
                 luck = Value(value.win - before.win, value.margin - before.margin)
             # Star1: the window in which this card's value can still bring the mean inside ours.
-            shift, left = worth(luck) - total, (n - 1 - i) * self.star + (1 - self.star) * 99
+            shift, left = worth(luck) - total, n - 1 - i
             value = self.search(&child, depth - sampled * (child.due != 0), ply + 1,
                                 max(n * alpha - left * HIGHEST + shift, LOWEST),
                                 min(n * beta - left * LOWEST + shift, HIGHEST))

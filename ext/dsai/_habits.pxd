@@ -1,15 +1,17 @@
-# The learned policy: a table of weights for a few facts about each plan. It is some ten times as fast
-# as judging each plan with the net, so search uses it to order plans and to play games out.
+# The learned policy: a table of weights for a few facts about each plan. It is much faster
+# than judging each plan with the net, so search uses it to order plans and to play games out.
 
 from dsai._cards cimport KINGS, Cards, bit, children, count, has, highest, lowest, parents, twin
-from dsai._plans cimport Plan, goes_up, moves_cards, plan_card
-from dsai._policies cimport ready_cards
+from dsai._deals cimport Deal, reveal_from
+from dsai._plans cimport MAX_PLANS, Plan, goes_up, make_plan, moves_cards, plan_card, sensible_plans
+from dsai._policies cimport BOOK, ready_cards
 from dsai._rules cimport END, placeable
 from dsai._state cimport (
     RACE, Layout, State, column_of, deck_of, idle_limit, lead, mover, pile_distance, seat_after,
 )
 
 cdef enum:
+    HABIT = BOOK + 1  # one more policy
     FACTS = 10
     KINDS = 8
     ANSWERS = 64  # at most, to each fact
@@ -93,3 +95,11 @@ cdef inline Plan favourite(const float* table, const State* s, const Plan* plans
         if value > best_value:
             best, best_value = i, value
     return plans[best]
+
+
+cdef inline void play_out_by_habit(const float* table, State* s, const Deal* deal) noexcept nogil:
+    cdef Plan plans[MAX_PLANS]
+    reveal_from(s, deal)
+    while not s.ending:
+        make_plan(s, favourite(table, s, plans, sensible_plans(s, plans)))
+        reveal_from(s, deal)

@@ -4,7 +4,7 @@ from libc.math cimport expf
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from dsai._cards cimport CLUBS, Cards, count, has
+from dsai._cards cimport Cards, count, has
 from dsai._net cimport DRAW, GAIN, GAIN_UNIT, WIN, View, Weights, run_net
 from dsai._plans cimport Plan, make_plan, moves_cards
 from dsai._policies cimport ready_cards, talon_cards
@@ -38,19 +38,14 @@ cdef inline float worth(Value value) noexcept nogil:
 
 cdef inline float eagerness(Plan plan) noexcept nogil:
     """Added to a plan's worth when one is chosen: among plans that are about equal, get on with the game."""
-    return <float>0.001 if moves_cards(plan) else <float>0
+    return <float>0.0015 if moves_cards(plan) else <float>0
 
 
 cdef inline float prospects(const State* s, int seat) noexcept nogil:
     """Roughly how many more cards a seat will put up, less a constant."""
     cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
     cdef Cards ready = ready_cards(layout), talon = talon_cards(layout)
-    cdef Cards sure = s.wanted & ~s.piles[0] & (s.piles[s.rules.decks - 1] << 4) | s.wanted & s.piles[0]
-    cdef Cards theirs = 0
-    cdef int deck
-    for deck in range(s.rules.decks):
-        if deck != seat:
-            theirs |= s.layouts[deck].face_up
+    cdef Cards sure = s.wanted & s.piles[s.rules.decks - 1] << 4  # there is a pile for every copy
     return (
         <float>0.8 * count(ready & sure)  # no rival can take these places: holding them costs nothing
         + <float>0.5 * count((talon | layout.face_up) & s.wanted & ~(ready & sure))
@@ -95,19 +90,15 @@ cdef inline float draw_chance(const Judge* judge, const State* s, int seat) noex
 
 
 cdef inline int weigh_plans(
-    Judge* judge, const State* s, int viewer, const Plan* plans, int n, float* worths
+    Judge* judge, const State* s, const Plan* plans, int n, float* worths
 ) noexcept nogil:
-    """Look one plan ahead for the mover, and return the index of the best.
-
-    Of two players either can be the viewer. Keeping to one is faster, as fewer inputs change.
-    """
+    """Look one plan ahead for the mover, and return the index of the best."""
     cdef State child
-    cdef float sign = 1 if viewer == s.turn else -1
     cdef int i, best = 0
     for i in range(n):
         copy_state(&child, s)
         make_plan(&child, plans[i])
-        worths[i] = sign * worth(evaluate(judge, &child, viewer)) + eagerness(plans[i])
+        worths[i] = worth(evaluate(judge, &child, s.turn)) + eagerness(plans[i])
         if worths[i] > worths[best]:
             best = i
     return best

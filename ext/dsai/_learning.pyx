@@ -171,7 +171,7 @@ cdef class Learner:
         cdef int i, best = 0, chosen = 0, n = sensible_plans(s, plans)
         cdef Move move
         if n > 1 and (learning or player == SELF):
-            chosen = best = weigh_plans(&self.judge, s, s.turn, plans, n, worths)
+            chosen = best = weigh_plans(&self.judge, s, plans, n, worths)
             if learning:
                 self.imitate(s, plans, n, worths, best)
         if player >= 0:
@@ -180,7 +180,7 @@ cdef class Learner:
             make_move(s, move)
             return best
         if n > 1 and player == PAST:
-            chosen = weigh_plans(&self.past_judge, s, s.turn, plans, n, others)
+            chosen = weigh_plans(&self.past_judge, s, plans, n, others)
         elif n > 1 and learning and fraction(&self.random) < WANDER:
             chosen = below(&self.random, n)
         elif n > 1 and learning:

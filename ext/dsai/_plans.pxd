@@ -72,7 +72,8 @@ cdef inline int sensible_plans(const State* s, Plan* plans) noexcept nogil:
             n += 1
             runs &= runs - 1
         cards &= cards - 1
-    return add_endings(s, plans, n)
+    # A racer says `done` only after a whole pass without progress. Sooner, it would seem to have hung.
+    return add_endings(s, plans, n, s.idle[s.turn] > layout.size)
 
 
 cdef inline int better_to_cover(const State* s, int card) noexcept nogil:

@@ -44,10 +44,10 @@ cdef inline bint may_end(const State* s) noexcept nogil:
     return not ((layout.tails | top) & s.wanted or (layout.lids | top) & placeable(layout))
 
 
-cdef inline int add_endings(const State* s, Move* moves, int n) noexcept nogil:
+cdef inline int add_endings(const State* s, Move* moves, int n, bint with_done) noexcept nogil:
     moves[n] = END
     n += may_end(s)
-    if s.rules.mode == RACE and not has(s.done, s.turn):
+    if with_done and s.rules.mode == RACE and not has(s.done, s.turn):
         moves[n] = DONE
         n += 1
     return n
@@ -90,7 +90,7 @@ cdef inline int legal_moves(const State* s, Move* moves) noexcept nogil:
             n += 1
             targets &= targets - 1
         cards &= cards - 1
-    return add_endings(s, moves, n)
+    return add_endings(s, moves, n, True)
 
 
 cdef inline void note_progress(State* s) noexcept nogil:

@@ -21,7 +21,6 @@ cdef class Search:
     cdef int count
     cdef Plan plans[MAX_PLANS]
     cdef Verdict verdicts[MAX_PLANS]  # one plan deep at first, and good at any moment after
-    cdef bint thorough  # whether the caller wants values, and not only a choice
     cdef int depth, max_depth
     cdef int64_t max_nodes
     cdef double deadline, next_poll

@@ -15,7 +15,7 @@ cdef extern from "portable.h" nogil:
     double seconds_now "dsai_seconds" ()
 
 cdef enum:
-    STEPS_PER_CLOCK = 8
+    STEPS_PER_CLOCK = 3  # a step of MCTS can take 50 microseconds
 
 cdef double POLL_SECONDS = 0.05  # looking for Ctrl-C takes the GIL, so we do it seldom
 
@@ -42,7 +42,7 @@ cdef tuple steps_of(const State* start, Plan plan):
 cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
-    def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth, bint thorough):
+    def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth):
         """Returns (moves, win, margin, error, rank) for each plan, the nodes and the depth."""
         cdef double start = seconds_now()
         cdef State child
@@ -53,7 +53,7 @@ cdef class Search:
             raise RuntimeError("an engine can run one search at a time")
         self.running, self.halted, self.interruption = True, False, None
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
-        self.max_nodes, self.max_depth, self.depth, self.thorough = nodes, depth, 1, thorough
+        self.max_nodes, self.max_depth, self.depth = nodes, depth, 1
         start_judge(&self.judge, net.weights if net is not None else NULL)
         with nogil:
             self.root = board.state
@@ -67,8 +67,7 @@ cdef class Search:
                 self.verdicts[i].value = evaluate(&self.judge, &child, self.seat)
                 self.verdicts[i].rank = worth(self.verdicts[i].value) + eagerness(self.plans[i])
                 self.verdicts[i].error = 0
-            if self.count > 1 or thorough:
-                self.think()
+            self.think()
         self.running = False
         if self.interruption is not None:
             raise self.interruption
@@ -76,7 +75,8 @@ cdef class Search:
         for i in range(self.count):
             verdict = self.verdicts[i]
             win = min(max(verdict.value.win, 0), 1)
-            report.append((steps_of(&board.state, self.plans[i]), win, verdict.value.margin, verdict.error, verdict.rank))
+            steps = steps_of(&board.state, self.plans[i])
+            report.append((steps, win, verdict.value.margin, verdict.error, verdict.rank))
         return report, self.judge.calls, self.depth
 
     cdef void think(self) noexcept nogil:

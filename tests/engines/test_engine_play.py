@@ -17,6 +17,7 @@ SEARCHERS = [
     "mcts:eval=hand,nodes=100",
     "mcts:eval=playout,nodes=20",
     "mcts:eval=random,nodes=5",
+    "mcts:eval=policy,nodes=5",
     "best:nodes=100",
     *(f"{level.name}:nodes=30" for level in LEVELS),
 ]
@@ -38,7 +39,7 @@ def test_an_engine_ends_its_games_and_never_repeats_a_position(spec, rules):
         assert position.key not in seen
         seen.add(position.key)
         position = turn_cards(position.after(engine.choose(position)), dealer)
-    assert sum(position.scores) > 0
+    assert len(seen) > 20
 
 
 @pytest.mark.parametrize("spec", ["book", "best:nodes=60", "expectimax:nodes=60", "level2"])
