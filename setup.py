@@ -12,7 +12,9 @@ HEADERS = [path.as_posix() for path in sorted(SOURCES.iterdir()) if path.suffix 
 # No -march flag: vector code is chosen at run time, so that a wheel runs on any processor.
 # No fused multiply-add either, so that a seeded search plays the same moves on all of them.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
-if sys.platform == "linux":  # the rules are small inline functions, and a tenth faster if GCC takes that seriously
+if (
+    sys.platform == "linux"
+):  # the rules are small inline functions, and a tenth faster if GCC takes that seriously
     FLAGS.append("--param=max-inline-insns-single=1000")
 DIRECTIVES = {
     "language_level": 3,
@@ -34,6 +36,8 @@ extensions = [
     for source in sorted(SOURCES.glob("*.pyx"))
 ]
 setup(
-    ext_modules=cythonize(extensions, include_path=["ext"], build_dir="build", compiler_directives=DIRECTIVES),
+    ext_modules=cythonize(
+        extensions, include_path=["ext"], build_dir="build", compiler_directives=DIRECTIVES
+    ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -5,6 +5,7 @@ from dsai._board import Board, _Rules
 ROWS: int
 
 def observe(board: Board, seat: int) -> bytearray: ...
+
 @final
 class Tables:
     def __new__(cls, size: int, rules: _Rules, cut: bool, first_deal: int) -> Self: ...

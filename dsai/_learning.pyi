@@ -14,7 +14,15 @@ BIAS: int
 OPPONENTS: dict[str, int]
 
 def fill_net(net: Net, values: _Floats) -> None: ...
-def adam_step(values: _Floats, gradient: _Floats, mean: _Floats, square: _Floats, rate: float, decay: float, limit: float) -> None: ...
+def adam_step(
+    values: _Floats,
+    gradient: _Floats,
+    mean: _Floats,
+    square: _Floats,
+    rate: float,
+    decay: float,
+    limit: float,
+) -> None: ...
 
 class Learner:
     @property

@@ -36,7 +36,7 @@ class Settings:
 
 
 class SearchEngine(Searcher):
-    """With several threads, each runs a search of its own on other samples, and their verdicts are averaged."""
+    """Each thread runs a search of its own, on other samples, and their verdicts are averaged."""
 
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
         self._settings = settings
@@ -57,7 +57,11 @@ class SearchEngine(Searcher):
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         # A second search might change its mind in the middle of a plan, and move a card to and fro.
         prepared, self._prepared = self._prepared, None
-        if prepared and prepared[0] == position.layout(position.turn) and prepared[1] in position.legal_moves():
+        if (
+            prepared
+            and prepared[0] == position.layout(position.turn)
+            and prepared[1] in position.legal_moves()
+        ):
             return prepared[1]
         plans = position.plans()
         plan = plans[0] if len(plans) == 1 else self._choose_plan(position, limits)
@@ -126,7 +130,9 @@ def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
     for verdicts in zip(*(report[0] for report in reports), strict=True):
         plans, wins, margins, errors, ranks = zip(*verdicts, strict=True)
         error = 1.96 * math.hypot(*errors) / len(errors)
-        ranked.append((sum(ranks), tuple(MOVES[move] for move in plans[0]), fmean(wins), error, fmean(margins)))
+        ranked.append(
+            (sum(ranks), tuple(MOVES[move] for move in plans[0]), fmean(wins), error, fmean(margins))
+        )
     candidates: list[Candidate] = []
     for _, plan, win, error, margin in sorted(ranked, key=lambda verdict: -verdict[0]):
         # Near ties go by margin and progress, and a mean of few samples is trusted less.

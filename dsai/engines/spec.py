@@ -19,7 +19,13 @@ from dsai.engines.weights import Weights, shipped_weights
 from dsai.errors import InputError, quoted, unknown_name
 
 MAX_SPEC = 4096
-_RANGES = {"ms": (0.01, 10**9), "nodes": (1, 10**15), "depth": (1, 250), "threads": (1, 64), "seed": (0, 2**64 - 1)}
+_RANGES = {
+    "ms": (0.01, 10**9),
+    "nodes": (1, 10**15),
+    "depth": (1, 250),
+    "threads": (1, 64),
+    "seed": (0, 2**64 - 1),
+}
 _SEARCH_KEYS = ("ms", "nodes", "threads", "seed", "weights")
 # Each searcher's searches by the value of `eval`, the default first.
 _SEARCHES: dict[str, dict[str, Callable[[], Search]]] = {
@@ -94,4 +100,6 @@ def _number(key: str, text: str) -> float:
 def _settings(options: dict[str, Any], evaluator: str) -> Settings:
     path = options.pop("weights", None)
     weights = Weights(Path(path)) if path else None  # a bad file is an error even where it would go unused
-    return Settings(**options, weights=(weights or shipped_weights()) if evaluator in ("net", "policy") else None)
+    return Settings(
+        **options, weights=(weights or shipped_weights()) if evaluator in ("net", "policy") else None
+    )

@@ -27,7 +27,9 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         notes = {"format": FORMAT, "plan": self.plan, "games": self.games, "curve": self.curve}
-        arrays = {f"{name}.{key}": getattr(model, key) for name, model in self.models.items() for key in _ARRAYS}
+        arrays = {
+            f"{name}.{key}": getattr(model, key) for name, model in self.models.items() for key in _ARRAYS
+        }
         content = io.BytesIO()
         np.savez(content, notes=json.dumps(notes), **arrays)
         write_atomically(path, content.getvalue())
@@ -39,14 +41,20 @@ class Checkpoint:
             with np.load(path) as file:
                 notes = json.loads(str(file["notes"]))
                 if notes["format"] == FORMAT:
-                    models = {name: Model(*(file[f"{name}.{key}"] for key in _ARRAYS)) for name in notes["games"]}
+                    models = {
+                        name: Model(*(file[f"{name}.{key}"] for key in _ARRAYS)) for name in notes["games"]
+                    }
                     if all(_is_whole(model) for model in models.values()):
                         return cls(notes["plan"], models, notes["games"], notes["curve"])
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             pass
-        raise InputError(f"the checkpoint {shown(path)} is damaged or from a newer dsai: move it to start afresh")
+        raise InputError(
+            f"the checkpoint {shown(path)} is damaged or from a newer dsai: move it to start afresh"
+        )
 
 
 def _is_whole(model: Model) -> bool:
     arrays = (getattr(model, key) for key in _ARRAYS)
-    return all(a.shape == (_learning.PARAMETERS,) and a.dtype == np.float32 and np.isfinite(a).all() for a in arrays)
+    return all(
+        a.shape == (_learning.PARAMETERS,) and a.dtype == np.float32 and np.isfinite(a).all() for a in arrays
+    )

@@ -42,7 +42,9 @@ class Model:
         rows = math.prod(_learning.SHAPES["rows"])
         # The limits are what the net's integers can hold.
         for part, limit in ((slice(rows), 0.99), (slice(rows, None), 8)):
-            _learning.adam_step(self.values[part], gradient[part], self.mean[part], self.square[part], rate, _DECAY, limit)
+            _learning.adam_step(
+                self.values[part], gradient[part], self.mean[part], self.square[part], rate, _DECAY, limit
+            )
 
     def net(self) -> Net:
         net = Net()

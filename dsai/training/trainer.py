@@ -30,14 +30,16 @@ SAVE_SECONDS = 30
 
 
 def train(out: Path, games: int, seed: int, jobs: int) -> None:
-    """Train every net and write the weights file, resuming where an earlier run stopped. Raises InputError."""
+    """Train every net and write the weights file, or resume doing so. Raises InputError."""
     plan = {"games": games, "seed": seed}
     path = _beside(out, "checkpoint")
     if out.is_dir() or (out.exists() and not path.exists()):
         raise InputError(f"{shown(out)} exists already: choose another --out, or move it")
     checkpoint = Checkpoint.load(path) if path.exists() else Checkpoint(plan)
     if checkpoint.plan != plan:
-        raise InputError(f"{shown(path)} is from `{_command(checkpoint.plan)}`: repeat that, or choose another --out")
+        raise InputError(
+            f"{shown(path)} is from `{_command(checkpoint.plan)}`: repeat that, or choose another --out"
+        )
 
     def save() -> None:
         checkpoint.save(path)
@@ -92,7 +94,9 @@ class _Lesson:
         while self.played < self.total and not self.stopping.is_set():
             games = [self.course.draw_game(random) for _ in range(BATCH)]
             past = self.past[random.randrange(len(self.past))]
-            learner.learn([(rules._core, rules.start == "cut", other) for rules, other in games], past, gradient)
+            learner.learn(
+                [(rules._core, rules.start == "cut", other) for rules, other in games], past, gradient
+            )
             with self.lock:
                 before = self.played
                 self.model.step(gradient, self._rate())
@@ -114,7 +118,10 @@ class _Lesson:
         """Add a point to the learning curve, and keep this version of the net as an opponent."""
         rules, games = next(iter(self.course.tables))._core, min(CURVE_GAMES, self.total // 10 + 1)
         scores = {other: round(learner.score(rules, other, games), 3) for other in ("greedy", "book")}
-        tqdm.write(f"{self.course.name}, {played:,} games: " + ", ".join(f"{s:.1%} against {o}" for o, s in scores.items()))
+        tqdm.write(
+            f"{self.course.name}, {played:,} games: "
+            + ", ".join(f"{s:.1%} against {o}" for o, s in scores.items())
+        )
         with self.lock:
             self.checkpoint.curve.append({"net": self.course.name, "games": played, **scores})
             self.past.append(Net(learner.net.pack()))

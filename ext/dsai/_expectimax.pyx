@@ -9,7 +9,7 @@ from libc.stdlib cimport calloc, free
 
 from dsai._cards cimport Cards, bit, count, lowest
 from dsai._habits cimport liking
-from dsai._judge cimport Value, eagerness, evaluate, worth
+from dsai._judge cimport Value, appeal, evaluate, worth
 from dsai._plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
 from dsai._policies cimport book_rank
 from dsai._random cimport Random, any_card, mix
@@ -27,8 +27,8 @@ cdef enum:
     AT_LEAST = 1
     AT_MOST = 2
 
-cdef float LOWEST = -0.25  # bounds on `worth`
-cdef float HIGHEST = 1.25
+cdef float LOWEST = -0.1  # bounds on `worth`
+cdef float HIGHEST = 1.1
 
 cdef struct Entry:
     uint64_t key
@@ -72,7 +72,7 @@ cdef class Expectimax(Search):
             for i in range(self.count):
                 self.verdicts[i].value = values[i]
                 self.verdicts[i].error = errors[i]
-                self.verdicts[i].rank = worth(values[i]) + eagerness(self.plans[i])
+                self.verdicts[i].rank = appeal(self.plans[i], worth(values[i]))
             if not self.guesses:
                 return
 

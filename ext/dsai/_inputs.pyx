@@ -1,4 +1,8 @@
-"""Turns a position into the net's inputs."""
+"""Turns a position into the net's inputs.
+
+A layout's block has 52 inputs for where its cards are, 52 for their ties, 4 for the piles, 7 for the
+columns and 9 for counts. The last 4, like the piles, speak of the table and stand only in the first block.
+"""
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp, memcpy
@@ -11,7 +15,9 @@ from dsai._state cimport COLUMNS, MAX_TALON, RACE, deck_of, idle_limit, lead
 cdef uint8_t[13] DISTANCE_CLASS = [0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 7]
 cdef uint8_t[13] ROUGH_DISTANCE = [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3]
 cdef uint8_t[27] WAIT_CLASS = [0, 0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5] + [6] * 14
-cdef uint8_t[32] BLOCK_CLASS = [0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7] + [8] * 5 + [9] * 5 + [10] * 5 + [11]
+cdef uint8_t[32] BLOCK_CLASS = (
+    [0, 1, 2, 3, 4, 4, 5, 5] + [6] * 4 + [7] * 4 + [8] * 5 + [9] * 5 + [10] * 5 + [11]
+)
 cdef uint8_t[13][4] COVER_CLASS  # by the cards on top, and the rough distance of the furthest from going up
 cdef uint64_t[256] BYTES  # each bit of the index as a byte
 
@@ -67,7 +73,9 @@ cdef inline bint update_spots(const State* s, Spots* spots) noexcept nogil:
     return True
 
 
-cdef inline Cards place_talon(const State* s, const Layout* layout, int ends_left, uint8_t* places) noexcept nogil:
+cdef inline Cards place_talon(
+    const State* s, const Layout* layout, int ends_left, uint8_t* places
+) noexcept nogil:
     """Say when each card of the stock and the waste comes on top. Returns the known ones."""
     cdef int i, ends, code, size = layout.size, waste = layout.waste
     cdef bint last_pass = layout.pass_number == s.rules.passes
@@ -96,7 +104,7 @@ cdef inline void place_columns(
     const Layout* layout, const Spots* spots, const uint8_t* ties, int side, uint8_t* places, uint16_t* inputs
 ) noexcept nogil:
     cdef Cards run, free = reachable(layout)
-    cdef int column, hidden, card, depth, furthest, cover, under
+    cdef int column, hidden, card, depth, furthest, cover, under, prospects
     for column in range(COLUMNS):
         run, hidden = layout.run[column], layout.hidden[column]
         if not run:
@@ -112,7 +120,8 @@ cdef inline void place_columns(
             depth += 1
             run &= run - 1
         places[card] += 0 if not hidden else 10 if hidden < 3 else 20
-        inputs[column] = side + COLUMN_ROWS + 33 * hidden + 16 * has(KINGS, card) + 4 * furthest + (ties[card] & 3)
+        prospects = 16 * has(KINGS, card) + 4 * furthest + (ties[card] & 3)
+        inputs[column] = side + COLUMN_ROWS + 33 * hidden + prospects
 
 
 cdef inline void find_ties(const Layout* layout, Cards talon, uint8_t* ties) noexcept nogil:
@@ -202,12 +211,14 @@ cdef void describe(const State* s, int viewer, Sight* sight) noexcept nogil:
         layout, side = &s.layouts[deck_of(s, seat)], 1 + SIDE_ROWS * (k > 0)
         wait = seat - s.turn + (players if seat < s.turn else 0)
         ends_left = min((ends - wait) // players, layout.size)
-        if piles_changed or ends_left != sight.ends_left[k] or memcmp(layout, &sight.layouts[k], sizeof(Layout)):
+        if (piles_changed or ends_left != sight.ends_left[k]
+                or memcmp(layout, &sight.layouts[k], sizeof(Layout))):
             sight.layouts[k], sight.ends_left[k] = layout[0], ends_left
             describe_cards(s, layout, side, ends_left, &sight.spots, inputs + BLOCK * k)
         describe_seat(s, seat, side, wait, inputs + BLOCK * k)
     memcpy(inputs + 104, sight.spots.pile_row, sizeof(sight.spots.pile_row))
-    inputs[124] = BLOCK_ROWS + 14 * BLOCK_CLASS[min(ends, 31)] + 2 * (min(max(ahead, -3), 3) + 3) + (s.turn == viewer)
+    inputs[124] = (BLOCK_ROWS + 14 * BLOCK_CLASS[min(ends, 31)] + 2 * (min(max(ahead, -3), 3) + 3)
+                   + (s.turn == viewer))
     inputs[125] = LEAD_ROWS + min(max(ahead, -20), 20) + 20
     inputs[126] = RULE_ROWS + 4 * (players - 2) + 2 * (s.rules.draw != 1) + s.rules.forced_aces
     inputs[127] = BIAS_ROW

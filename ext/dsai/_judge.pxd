@@ -33,12 +33,16 @@ cdef inline float sigmoid(float x) noexcept nogil:
 
 cdef inline float worth(Value value) noexcept nogil:
     """What search maximizes. A little of the margin keeps play sensible once the game is decided."""
-    return value.win + <float>0.002 * value.margin
+    return value.win + <float>0.0005 * value.margin
 
 
-cdef inline float eagerness(Plan plan) noexcept nogil:
-    """Added to a plan's worth when one is chosen: among plans that are about equal, get on with the game."""
-    return <float>0.0015 if moves_cards(plan) else <float>0
+cdef inline float appeal(Plan plan, float its_worth) noexcept nogil:
+    """What plans are chosen by: among those of about equal worth, get on with the game.
+
+    That matters most to a player who is losing, and could drag the game out. One who is winning ends it
+    soonest by letting it block.
+    """
+    return its_worth + (<float>0.003 * (1 - its_worth) if moves_cards(plan) else <float>0)
 
 
 cdef inline float prospects(const State* s, int seat) noexcept nogil:
@@ -98,7 +102,7 @@ cdef inline int weigh_plans(
     for i in range(n):
         copy_state(&child, s)
         make_plan(&child, plans[i])
-        worths[i] = worth(evaluate(judge, &child, s.turn)) + eagerness(plans[i])
+        worths[i] = appeal(plans[i], worth(evaluate(judge, &child, s.turn)))
         if worths[i] > worths[best]:
             best = i
     return best

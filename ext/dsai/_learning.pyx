@@ -18,7 +18,7 @@ from dsai._plans cimport MAX_PLANS, Plan, make_plan, next_step, sensible_plans
 from dsai._policies cimport BOOK, GREEDY, policy_move
 from dsai._random cimport Random, any_card, below, fraction, next_random
 from dsai._rules cimport Move, make_move, reveal
-from dsai._state cimport MAX_PLAYERS, Rules, State, copy_state, result
+from dsai._state cimport MAX_PLAYERS, Rules, State, copy_state
 
 cdef extern from "gradients.h" nogil:
     void add_scaled(float* target, const float* source, float factor, int n)
@@ -61,7 +61,9 @@ cdef struct Step:
     bint strays  # the move made here is not one that the net stands for, so nothing is learned from it
 
 PARAMETERS = sizeof(Parameters) // sizeof(float)
-SHAPES = {"rows": (ROWS, WIDTH), "hidden": (HIDDEN, PAIRS), "hidden_bias": (HIDDEN,), "output": (HIDDEN, OUTPUTS)}
+SHAPES = {  # of the first parameters
+    "rows": (ROWS, WIDTH), "hidden": (HIDDEN, PAIRS), "hidden_bias": (HIDDEN,), "output": (HIDDEN, OUTPUTS),
+}
 BIAS = BIAS_ROW
 OPPONENTS = {"self": SELF, "past": PAST, "greedy": GREEDY, "book": BOOK}
 
@@ -86,7 +88,8 @@ def fill_net(Net net not None, float[::1] values):
 
 
 def adam_step(
-    float[::1] values, float[::1] gradient, float[::1] mean, float[::1] square, float rate, float decay, float limit
+    float[::1] values, float[::1] gradient, float[::1] mean, float[::1] square,
+    float rate, float decay, float limit,
 ):
     if not 0 < values.shape[0] == gradient.shape[0] == mean.shape[0] == square.shape[0]:
         raise ValueError("the arrays differ in size")
@@ -132,10 +135,10 @@ cdef class Learner:
     def score(self, tuple rules, str opponent, int games):
         """The mean result of the net, looking one plan ahead, against an opponent in the other seats."""
         cdef Rules table = checked_rules(rules)
-        cdef int game, n, chosen = OPPONENTS[opponent]
+        cdef int _, n, chosen = OPPONENTS[opponent]
         cdef double total = 0
         with nogil:
-            for game in range(games):
+            for _ in range(games):
                 n = self.play(table, False, chosen, False)
                 total += evaluate(&self.judge, &self.steps[n - 1].state, 0).win
         return total / games
@@ -191,7 +194,9 @@ cdef class Learner:
         make_plan(s, plans[chosen])
         return chosen != best and learning and worths[best] - worths[chosen] > BLUR / 2
 
-    cdef void imitate(self, const State* s, const Plan* plans, int n, const float* worths, int best) noexcept nogil:
+    cdef void imitate(
+        self, const State* s, const Plan* plans, int n, const float* worths, int best
+    ) noexcept nogil:
         """The policy learns to like the net's choice, the more so the more is at stake."""
         cdef float odds[MAX_PLANS]
         cdef int habits[FACTS]
@@ -239,7 +244,7 @@ cdef class Learner:
         self.swap_rows(inputs, nothing, size)
 
     cdef void balance(self, const State* s, int viewer, const float* guess, float* target) noexcept nogil:
-        """Nudge a target so that the seats' chances add up to 1. Left alone, all seats grow hopeful together."""
+        """Nudge a target so that the seats' chances add up to 1. Left alone, they drift together."""
         cdef Value other, excess = Value(guess[<int>WIN] - 1, guess[<int>GAIN])
         cdef int seat, players = s.rules.players
         for seat in range(players):
@@ -294,7 +299,9 @@ cdef class Learner:
                 add_scaled(self.gradient.rows[new_inputs[i]], self.totals[sum_of_input(i)], -1, WIDTH)
                 inputs[i] = new_inputs[i]
 
-    cdef void descend(self, const View* view, float[PAIRS]* products, const float* guess, const float* target) noexcept nogil:
+    cdef void descend(
+        self, const View* view, float[PAIRS]* products, const float* guess, const float* target
+    ) noexcept nogil:
         """Back-propagate one position: cross-entropy for the chances, squared error for the counts."""
         cdef Parameters* gradient = self.gradient
         cdef float at_outputs[OUTPUTS]
@@ -325,7 +332,8 @@ cdef class Learner:
         for suit in range(4):
             memcpy(at_products, at_pooled, sizeof(at_pooled))
             for k in range(2):
-                slope = SUIT_WEIGHT * (guess[SUIT_TARGETS + 2 * suit + k] - target[SUIT_TARGETS + 2 * suit + k])
+                j = SUIT_TARGETS + 2 * suit + k
+                slope = SUIT_WEIGHT * (guess[j] - target[j])
                 add_scaled(gradient.suit_heads[k], products[suit], slope, PAIRS)
                 add_scaled(at_products, self.suit_heads[k], slope, PAIRS)
             back_through_pairs(view.sums[suit], view.sums[4], at_products, self.totals[suit], self.totals[4])

@@ -14,7 +14,7 @@ from libc.string cimport memset
 
 from dsai._deals cimport Deal, determinize, due_card
 from dsai._habits cimport HABIT, play_out_by_habit
-from dsai._judge cimport Value, eagerness, evaluate, worth
+from dsai._judge cimport Value, appeal, evaluate, worth
 from dsai._plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
 from dsai._policies cimport GREEDY, RANDOM, play_out
 from dsai._random cimport Random, mix
@@ -104,8 +104,8 @@ cdef class Mcts(Search):
             self.verdicts[i].error = sqrtf(max(tally.squares - tally.wins * tally.wins / n, 0) + 0.01) / n
         self.verdicts[i].rank = -1
         if node.visits:
-            self.verdicts[i].rank = node.total / node.visits - caution / sqrtf(node.visits)
-            self.verdicts[i].rank += eagerness(node.label)
+            self.verdicts[i].rank = appeal(node.label, node.total / node.visits)
+            self.verdicts[i].rank -= caution / sqrtf(node.visits)
 
     cdef void simulate(self) noexcept nogil:
         cdef Plan plans[MAX_PLANS]
@@ -179,8 +179,7 @@ cdef class Mcts(Search):
             node = &self.nodes[i]
             if not node.visits:
                 return i
-            bound = <float>node.total / node.visits + doubt / sqrtf(node.visits)
-            bound += eagerness(node.label)
+            bound = appeal(node.label, <float>node.total / node.visits) + doubt / sqrtf(node.visits)
             if bound > best_bound:
                 best, best_bound = i, bound
             i = node.sibling

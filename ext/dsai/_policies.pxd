@@ -1,6 +1,8 @@
 # Ways to choose a move without search.
 
-from dsai._cards cimport ACES, KINGS, UNKNOWN, Cards, bit, children, count, has, highest, lowest, nth, parents, twins
+from dsai._cards cimport (
+    ACES, KINGS, UNKNOWN, Cards, bit, children, count, has, highest, lowest, nth, parents, twins,
+)
 from dsai._deals cimport Deal, reveal_from
 from dsai._plans cimport (
     MAX_PLANS, Plan, goes_up, moves_cards, next_step, plan_card, reachable, sensible_plans, tidy,

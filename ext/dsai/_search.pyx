@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
 from dsai._board cimport Board
-from dsai._judge cimport draw_chance, eagerness, evaluate, start_judge, worth
+from dsai._judge cimport appeal, draw_chance, evaluate, start_judge, worth
 from dsai._net cimport Net
 from dsai._plans cimport make_plan, next_step, prepares, sensible_plans, tidy
 from dsai._random cimport mix
@@ -65,7 +65,7 @@ cdef class Search:
                 copy_state(&child, &self.root)
                 make_plan(&child, self.plans[i])
                 self.verdicts[i].value = evaluate(&self.judge, &child, self.seat)
-                self.verdicts[i].rank = worth(self.verdicts[i].value) + eagerness(self.plans[i])
+                self.verdicts[i].rank = appeal(self.plans[i], worth(self.verdicts[i].value))
                 self.verdicts[i].error = 0
             self.think()
         self.running = False

@@ -50,7 +50,11 @@ def test_an_engine_asked_afresh_goes_on_with_its_plan(spec):
         while not game.is_over:
             engine.new_game()
             move = engine.choose(game.position)
-            if move.card and not game.position.makes_progress(move) and move_splits_a_run(game.position, move):
+            if (
+                move.card
+                and not game.position.makes_progress(move)
+                and move_splits_a_run(game.position, move)
+            ):
                 prepared += 1
                 game.play(move)
                 engine.new_game()
@@ -71,7 +75,11 @@ def test_no_engine_peeks(spec):
     for index, start in enumerate(some_positions(Rules(), every=25)):
         lines = []
         for hidden in (1, 2):
-            engine, dealer, position = create_engine(spec), Dealer.sample(start._board, 100 * index + hidden), start
+            engine, dealer, position = (
+                create_engine(spec),
+                Dealer.sample(start._board, 100 * index + hidden),
+                start,
+            )
             engine.new_game(5)
             line = []
             while not position.ending and len(line) < 6:
@@ -109,9 +117,10 @@ def test_random_plays_each_legal_move_equally_often(rules):
 
 def test_book_holds_back_a_card_that_the_opponent_waits_for():
     def table(theirs):
+        rest = "?? 9C / ??x2 9S / ??x3 KD / ??x4 KH / ??x5 5C"
         return Position.parse(
-            f"foundations 2H AS; player 1; played AH 2H AS; columns 3H / ?? 9C / ??x2 9S / ??x3 KD / ??x4 KH / ??x5 5C / ??x3 5S;"
-            f"waste -; player 2; columns {theirs} / ?? 9C / ??x2 9S / ??x3 KD / ??x4 KH / ??x5 5C / ??x6 5S; waste -"
+            f"foundations 2H AS; player 1; played AH 2H AS; columns 3H / {rest} / ??x3 5S; waste -;"
+            f"player 2; columns {theirs} / {rest} / ??x6 5S; waste -"
         )
 
     assert str(create_engine("book").choose(table("4H"))) == "end"

@@ -31,7 +31,9 @@ def test_updating_the_first_layer_gives_what_building_it_afresh_gives(rules):
             for candidate in engine.analyse(position).candidates:
                 after = position
                 for move in candidate.plan:
-                    after = after.asking(position.turn).after(move) if rules.mode == "race" else after.after(move)
+                    after = (
+                        after.asking(position.turn).after(move) if rules.mode == "race" else after.after(move)
+                    )
                 assert candidate.margin == estimate(after, position.turn).margin
 
 
@@ -45,7 +47,9 @@ def test_suits_and_columns_can_be_swapped(suits):
         parts["played"] = [swapped(cards) for cards in parts["played"]]
         parts["layouts"] = [
             layout._replace(
-                columns=tuple(Column(column.hidden, swapped(column.cards)) for column in layout.columns[::-1]),
+                columns=tuple(
+                    Column(column.hidden, swapped(column.cards)) for column in layout.columns[::-1]
+                ),
                 waste=swapped(layout.waste),
                 stock=swapped(layout.stock),
             )
@@ -56,7 +60,9 @@ def test_suits_and_columns_can_be_swapped(suits):
 
 @pytest.mark.parametrize("rules", SOME_RULES, ids=str)
 def test_the_seats_chances_add_up_to_about_one(rules):
-    totals = [sum(estimate(Game(deal, rules).position, seat).win for seat in rules.seats) for deal in range(30)]
+    totals = [
+        sum(estimate(Game(deal, rules).position, seat).win for seat in rules.seats) for deal in range(30)
+    ]
     assert 0.85 < sum(totals) / len(totals) < 1.15
 
 

@@ -28,7 +28,7 @@ def solve(position, seat, known):
     """The expected result and margin, as search weighs them, by plain expectimax."""
     if position.ending:
         lead = 2 * position.scores[seat - 1] - sum(position.scores)
-        return (seat in position.winners) / len(position.winners) + 0.002 * lead
+        return (seat in position.winners) / len(position.winners) + 0.0005 * lead
     if len(known) > 3000:
         raise TooLargeError
     if position.key not in known:
@@ -55,7 +55,9 @@ def solved_endings():
         position, known = random_ending(random, random.choice(list(KINDS))), {}
         if position.rules.players == 2 and len(position.unseen(1)) <= 3 >= len(position.unseen(2)):
             try:
-                values = {plan: solve(after(position, plan), position.turn, known) for plan in position.plans()}
+                values = {
+                    plan: solve(after(position, plan), position.turn, known) for plan in position.plans()
+                }
             except TooLargeError:
                 continue
             endings.append((position, values))
@@ -70,7 +72,7 @@ def test_expectimax_solves_endings_exactly_and_then_stops(spec):
         analysis = engine.analyse(position, Limits(nodes=10**7))
         assert analysis.nodes < 10**7
         best = analysis.candidates[0]
-        assert best.win + 0.002 * best.margin == pytest.approx(values[best.plan], abs=1e-4)
+        assert best.win + 0.0005 * best.margin == pytest.approx(values[best.plan], abs=1e-4)
         assert values[best.plan] > max(values.values()) - 0.005
 
 
@@ -104,7 +106,9 @@ def test_the_seed_changes_the_samples(spec):
 
 
 @pytest.mark.parametrize("spec", SEARCHES)
-@pytest.mark.parametrize("limits", [Limits(ms=0), Limits(ms=2), Limits(nodes=1), Limits(clock_ms=0), Limits(depth=1)])
+@pytest.mark.parametrize(
+    "limits", [Limits(ms=0), Limits(ms=2), Limits(nodes=1), Limits(clock_ms=0), Limits(depth=1)]
+)
 def test_there_is_a_move_under_any_limit(spec, limits):
     assert create_engine(spec).choose(choices()[0], limits) in choices()[0].legal_moves()
 
@@ -126,7 +130,9 @@ def test_threads_share_the_nodes():
 @pytest.mark.parametrize("spec", [*SEARCHES, "best:threads=2"])
 def test_a_search_stops_on_request(spec):
     engine, found = create_engine(spec), []
-    search = threading.Thread(target=lambda: found.append(engine.analyse(choices()[0], FOR_EVER)), daemon=True)
+    search = threading.Thread(
+        target=lambda: found.append(engine.analyse(choices()[0], FOR_EVER)), daemon=True
+    )
     search.start()
     for _ in range(2000):
         engine.stop()

@@ -69,6 +69,8 @@ def test_a_damaged_checkpoint_gets_a_clear_message(run_dsai, tmp_path, kind):
     path = tmp_path / "w.checkpoint"
     with path.open("wb") as file:
         np.savez(file, notes=json.dumps({"format": 2}))
-    path.write_bytes({"empty": b"", "text": b"hello", "torn": path.read_bytes()[:99], "newer": path.read_bytes()}[kind])
+    path.write_bytes(
+        {"empty": b"", "text": b"hello", "torn": path.read_bytes()[:99], "newer": path.read_bytes()}[kind]
+    )
     outcome = run_dsai("train", "--out", tmp_path / "w", "--games", 1)
     assert (outcome.code, "damaged or from a newer dsai" in outcome.err) == (2, True)
