@@ -35,6 +35,8 @@ def parse_sketch(text: str) -> Sketch:
     """Read a position that may be incomplete. Raises InputError with the line and the cause."""
     if len(text) > MAX_POSITION_SIZE:
         raise InputError(f"a position may have at most {MAX_POSITION_SIZE:,} characters")
+    if text.lstrip().startswith("{"):
+        raise InputError("this looks like a game record, not a position; 'dsai analyze' reviews a record")
     statements = list(read_statements(text))
     if not statements:
         raise InputError("the position is empty")

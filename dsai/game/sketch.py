@@ -60,8 +60,8 @@ class Sketch:
 
     @cached_property
     def is_complete(self) -> bool:
-        """Whether it stands for exactly one position."""
-        return len(list(islice(self._ways(), 2))) == 1
+        """Whether it stands for one position. With one deck it is no matter who put which card up."""
+        return self.rules.decks == 1 or len(list(islice(self._ways(), 2))) == 1
 
     @cached_property
     def example(self) -> Position:
@@ -72,13 +72,10 @@ class Sketch:
         return self.example.legal_moves()
 
     def samples(self, most: int, seed: int = 0) -> list[Position]:
-        """All the positions that fit or, if there are more than `most`, that many drawn at random.
-
-        With one deck it makes no difference to the play who put which card up, so there one is all.
-        """
-        ways = list(islice(self._ways(), most + 1))
-        if len(ways) == 1 or self.rules.decks == 1:
+        """All the positions that fit or, if there are more than `most`, that many drawn at random."""
+        if self.is_complete:
             return [self.example]
+        ways = list(islice(self._ways(), most + 1))
         if len(ways) > most:
             random = Random(seed)
             ways = [self._traded(next(self._ways(random)), random) for _ in range(most)]

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from dsai.errors import InputError, quoted, unknown_name
@@ -12,11 +14,13 @@ from dsai.game.position import Column
 from dsai.game.rules import Rules
 from dsai.game.typed import parse_card
 
-_SUIT_SIGN = "[♣♦♥♠♧♢♡♤❤]"
-_RANK, _SUIT = "(?:10|[1-9atjqk])", f"(?:[cdhs]|{_SUIT_SIGN})"
+_RANK, _SUIT = "(?:10|[1-9atjqk])", "[cdhs♣♦♥♠♧♢♡♤❤]"
 _CARD = re.compile(f"{_RANK}{_SUIT}|{_SUIT}{_RANK}|[\U0001f0a1-\U0001f0de]", re.IGNORECASE)
 _UNKNOWN = re.compile(r"(?:\?\??|##|\U0001f0a0)(?: ?[x×*] ?([0-9]{1,2})(?![0-9]))?", re.IGNORECASE)
-_COMMENT = re.compile(r"(?<!#)(?:#|#{3,})(?!#)")  # `##` is how some draw the back of a card
+_ODD_MARKS = re.compile(r"(?<!\?)\?(?:\?\?)+(?!\?)")
+# `##` is how some draw the back of a card, so pairs start no comment, unless a row of them opens the line.
+_COMMENT = re.compile(r"^ ?#{3,}|(?<!#)#(?:##)*(?!#)")
+_NAMED_SEAT = re.compile(r"(?:player ?)?([0-9]{1,4})(?: ?\([^()]*\))?", re.IGNORECASE)
 _KEYWORD = re.compile(r"([a-z]+)[ :=,]*(.*)", re.IGNORECASE)
 _DASHES = re.compile("[‐-―−]")
 
@@ -46,15 +50,20 @@ def read_statements(text: str) -> Iterator[Statement]:
 
 def read_cards(text: str) -> tuple[Card | None, ...]:
     """A list of cards, with None for each unknown one. Raises InputError."""
-    text = re.sub(f" ({_SUIT_SIGN})(?![^ ,])", r"\1", _plain(text))  # 7 ♥
+    text = _plain(text)
+    if marks := _ODD_MARKS.search(text):  # three cards to some, and to others two
+        raise InputError(f"{quoted(marks[0])} is unclear: write '??' for each unknown card, or '??x3'")
     text = _UNKNOWN.sub(lambda match: " ?" * int(match[1] or 1) + " ", text)
     cards: list[Card | None] = []
-    for word in re.findall(r"[^ ,/|]+", text):
+    words = deque(re.findall(r"[^ ,/|]+", text))
+    while words:
+        word = words.popleft()
         if word == "?":
             cards.append(None)
+        elif "".join(glued := _CARD.findall(word)) == word:
+            cards += map(parse_card, glued)
         elif word.strip("-") and word.lower() not in ("none", "empty"):
-            glued = _CARD.findall(word)
-            cards += map(parse_card, glued if "".join(glued) == word else [word])
+            cards.append(_spaced_card(word, words))
     return tuple(cards)
 
 
@@ -63,6 +72,17 @@ def read_known_cards(text: str) -> tuple[Card, ...]:
     if None in cards:
         raise InputError("these cards are face up, so none of them can be '??'")
     return tuple(card for card in cards if card)
+
+
+def _spaced_card(first: str, rest: deque[str]) -> Card:
+    """A card such as `7 ♥` or `seven of hearts`. Its later words are taken from `rest`."""
+    for more in range(3):
+        with suppress(InputError):
+            card = parse_card(" ".join([first, *islice(rest, more)]))
+            for _ in range(more):
+                rest.popleft()
+            return card
+    return parse_card(first)  # which refuses it
 
 
 def _plain(text: str) -> str:
@@ -100,7 +120,9 @@ def _number(text: str) -> int:
 
 
 def _seat(text: str) -> int:
-    return _number(text.lower().removeprefix("player").strip())
+    if not (match := _NAMED_SEAT.fullmatch(text)):
+        raise InputError(f"expected a player's number and nothing more, not {quoted(text)}")
+    return int(match[1])
 
 
 def _rules(text: str) -> Rules:

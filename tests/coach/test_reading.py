@@ -69,6 +69,9 @@ def test_the_written_form_reads_back(rules):
         with_signs(CLEAN, [sign + "\ufe0f" for sign in "♣♦♥♠"]),
         with_signs(CLEAN, [" " + sign for sign in "♣♦♥♠"]),
         CLEAN.replace("QH KH", "\U0001f0bd\U0001f0be").replace("8S 7D", "8♠7♦"),
+        CLEAN.replace("TD", "10 d").replace("QH KH", "♥ Q ♥ K").replace("9C", "Nine of Clubs"),
+        CLEAN.replace("??x3", "######").replace("??x2", "????"),
+        "#### Sunday ####\n" + CLEAN.replace("player 2", "Player 2 (Ann):  ### ahead"),
         CLEAN.replace(" / ", "|"),
         CLEAN.replace(" / ", ", "),
         re.sub("columns (.*)", r"columns | \1 |", CLEAN.replace("/", "|")),
@@ -113,6 +116,10 @@ def test_a_forgotten_card_stays_unknown():
         ("QH KH", "KH KH", "line 13: player 2 has the K♥ twice in the waste"),
         ("QH KH", "QX KH", "line 13: 'QX'"),
         ("QH KH", "\U0001f0bc KH", "line 13: .*knight"),
+        ("??x3 TD", "??? TD", r"line 12: '\?\?\?' is unclear"),
+        ("QH KH", "Q KH", "line 13: 'Q' is not a card"),
+        ("player 2", "player 2 score 6", "line 10: expected a player's number and nothing more"),
+        ("rules standard", '{"format": 1}', "looks like a game record"),
         ("KH 6C", "KH ??", "line 13: the top of a waste"),
         ("9D 8C 7H", "9D 8H 7H", "line 12: the 8♥ cannot lie on the 9♦ in column 4"),
         ("??x4 4D", "4D ??x4", "line 12: column 5 has a face-down card on a face-up one"),
@@ -163,6 +170,14 @@ def test_open_ownership_gives_every_position_that_fits():
     samples = parse_sketch(text).samples(100)
     assert len(set(samples)) == 15  # player 1 has two of A♣ 2♣ 3♣ A♦ 2♦ 2♥
     assert parse_position(CLEAN) in samples
+
+
+def test_with_one_deck_the_scores_are_enough():
+    position = list(positions("mode=one-deck", every=1))[-1]
+    assert min(position.scores) > 0
+    text = without(position.text(), "played").replace("player 1", f"player 1; score {position.scores[0]}")
+    assert without(parse_position(text).text(), "played") == without(position.text(), "played")
+    assert parse_position(text).scores == position.scores
 
 
 def test_samples_are_uniform_and_repeat():
