@@ -12,23 +12,21 @@ from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
 from dsai.files import data_folder, shown, write_atomically
 from dsai.game.cards import Card
-from dsai.game.deals import COLUMNS, opening, seats_to_cut
 from dsai.game.position import Position
 from dsai.game.record import Record, read_records
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.statements import read_known_cards
 from dsai.game.words import counted, describe_move
+from dsai.terminal.first_cards import HELP, QUIT, UNDO, ask_first_cards
 from dsai.terminal.screen import Screen
 
 _COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
-_QUIT = ("quit", "q", "stop", "exit")
-_UNDO = ("undo", "u")
-_HELP = """Type each move as it is made (7h 5, 7h f, 7h 8s, 7h, end), and each card as it is turned.
+_COMMANDS = """Type each move as it is made (7h 5, 7h f, 7h 8s, 7h, end), and each card as it is turned.
   hint      rank the moves           undo      take back the last move or card typed
   show      draw the table           text      print the written position
-  resign    the mover gives up       quit      stop; the same command resumes"""
-_RACE_HELP = "  player N  say who moves next       done      the mover has finished"
+  resign    the mover gives up       quit      stop for now; the game is saved"""
+_RACE_COMMANDS = "  player N  say who moves next       done      the mover has finished"
 
 
 def follow_game(
@@ -40,6 +38,8 @@ def follow_game(
     spec: str | None,
 ) -> None:
     """Resume the game in `file`, by default the last unfinished one, or set one up. Raises InputError."""
+    if file == "-":
+        raise InputError("the record needs a file of its own, as the moves are typed on standard input")
     is_fresh = new or start is not None
     path = Path(file).expanduser() if file else _usual_path(rules, resume=not is_fresh)
     record = _saved_game(path, is_fresh) if path.exists() else None
@@ -58,21 +58,24 @@ def follow_game(
     with as_engine(spec) as engine:
         try:
             if record:
-                screen.say(f"Resuming after {counted(len(record.moves), 'move')}; --new starts another game.")
-            game = game or Game.at_table(_set_up(screen, rules))
+                other = "name another file for a new game" if file else "--new starts another game"
+                screen.say(f"Resuming after {counted(len(record.moves), 'move')}; {other}.")
+            game = game or Game.at_table(ask_first_cards(screen, rules))
             _Follower(screen, engine, game, names, path, record).run()
         except (EOFError, KeyboardInterrupt):
             screen.say()
     if path.exists():
-        screen.say(
-            f"The game is saved in {path}\nResume it with dsai follow, or review it with dsai analyze."
-        )
+        screen.say(f"The game is saved in {path}")
+        screen.say("Give that file to dsai analyze for a review, or to dsai follow to go on.")
 
 
 def _usual_path(rules: Rules | None, resume: bool) -> Path:
     folder = data_folder() / "followed"
     if resume and (last := max(folder.glob("*.json"), default=None)):
-        record = _saved_game(last, is_fresh=False)
+        try:
+            record = _saved_game(last, is_fresh=False)
+        except InputError as error:
+            raise InputError(f"{error}; --new starts another game") from None
         if record.ending == "unfinished" and rules in (None, record.rules):
             return last
     return folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.json"
@@ -87,51 +90,14 @@ def _saved_game(path: Path, is_fresh: bool) -> Record:
     return record
 
 
-def _set_up(screen: Screen, rules: Rules) -> Position:
-    """Ask for the cards that the deal shows. Each line that is typed can be undone."""
-    lines: list[tuple[Card, ...]] = []
-    while True:
-        try:
-            state = _dealt(rules, [card for line in lines for card in line])
-            if isinstance(state, Position):
-                return state
-            typed = screen.ask(state)
-        except InputError as error:
-            screen.say(str(error), "red")
-            lines.pop()
-            continue
-        if typed.lower() in _QUIT:
-            raise EOFError
-        if typed.lower() in _UNDO:
-            del lines[-1:]
-        elif typed.lower() in ("help", "?"):
-            screen.say("Type cards such as 7h 10d qs, or undo, or quit.")
-        elif typed:
-            try:
-                lines.append(read_known_cards(typed))
-            except InputError as error:
-                screen.say(str(error), "red")
-
-
-def _dealt(rules: Rules, cards: list[Card]) -> Position | str:
-    """The first position if these cards are enough for it, or else the question that comes next."""
-    rows = [cards[deck * COLUMNS : (deck + 1) * COLUMNS] for deck in range(rules.decks)]
-    for seat, row in enumerate(rows, 1):
-        whose = f"Player {seat}'s" if rules.decks > 1 else "The"
-        if twice := next((card for card in row if row.count(card) > 1), None):
-            raise InputError(f"{whose.lower()} face-up cards have the {twice.pretty} twice")
-        if len(row) < COLUMNS:
-            columns = f"columns {len(row) + 1} to {COLUMNS}" if len(row) < COLUMNS - 1 else "column 7"
-            return f"{whose} face-up cards, {columns}: "
-    cuts: list[list[Card]] = [[] for _ in rows]
-    rest = cards[rules.decks * COLUMNS :]
-    while waiting := seats_to_cut(rules, cuts):
-        if not rest:
-            return f"The card that player {waiting[0]} cuts: "
-        cuts[waiting[0] - 1].append(rest.pop(0))
-    if rest:
-        raise InputError(f"that is {counted(len(rest), 'card')} too many")
-    return opening(rules, rows, cuts)
+def _is_opening(position: Position) -> bool:
+    layouts = map(position.layout, position.rules.seats)
+    as_dealt = all(
+        (hidden, len(run)) == (place, 1)
+        for each in layouts
+        for place, (hidden, run) in enumerate(each.columns)
+    )
+    return as_dealt and not any(position.idle) and not any(position.scores)
 
 
 class _Follower:
@@ -162,7 +128,7 @@ class _Follower:
                 self.screen.show(drawn, self.names)
             if self.game.is_over and not self.position.due:
                 self.screen.say(outcome(self.game.record(self.names)), "bold")
-            if (typed := self.screen.ask(self._prompt())).lower() in _QUIT:
+            if (typed := self.screen.ask(self._prompt())).lower() in QUIT:
                 return
             try:
                 self._obey(typed)
@@ -187,11 +153,11 @@ class _Follower:
 
     def _obey(self, typed: str) -> None:
         command = typed.lower()
-        if command in ("help", "?"):
-            self.screen.say(_HELP + f"\n{_RACE_HELP}" * self.is_race)
+        if command in HELP:
+            self.screen.say(_COMMANDS + f"\n{_RACE_COMMANDS}" * self.is_race)
         elif command in ("hint", "h"):
             self.screen.say(hint_text(hint(self.position, self.engine)))
-        elif command in _UNDO:
+        elif command in UNDO:
             self._undo()
         elif command == "show":
             self.screen.show(self.position, self.names)
@@ -224,9 +190,11 @@ class _Follower:
             self.game = Game.replay(unfinished)
         elif any(step.turned or not self._is_computer(step.seat) for step in game.history):
             self._undo_step()
+        elif not _is_opening(game.start):
+            raise InputError("there is nothing to take back: the game was joined here")
         else:
             self.screen.say("Nothing has been typed since the start, so give the first cards again.")
-            self.game = Game.at_table(_set_up(self.screen, game.rules))
+            self.game = Game.at_table(ask_first_cards(self.screen, game.rules))
 
     def _undo_step(self) -> None:
         while not (step := self.game.undo()).turned and self._is_computer(step.seat):

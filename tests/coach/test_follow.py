@@ -101,8 +101,34 @@ def test_without_a_file_the_last_game_is_resumed_and_a_new_one_loses_nothing(fol
 def test_it_joins_a_game_under_way(follow, tmp_path):
     position = Game.replay(quick_record(4, "standard", ["greedy"] * 2, ["a", "b"])).history[50].position
     (tmp_path / "table.txt").write_text(position.text())
-    follow([], "game.json", "--position", "table.txt")
+    assert "nothing to take back" in follow(["undo", *FIRST_CARDS], "game.json", "--position", "table.txt")
     assert saved().start == position
+
+
+def test_the_first_cards_can_be_given_again(follow):
+    follow([*FIRST_CARDS, "undo", *reversed(FIRST_CARDS)], "game.json")
+    assert saved().start.turn == 2
+
+
+@pytest.mark.parametrize("card", ["4 h", "♥ 4", "Four of Hearts"])
+def test_a_turned_card_may_be_several_words(follow, card):
+    follow([*FIRST_CARDS, "8d", card], "game.json")
+    assert [str(card) for card in saved().record().turned] == ["4H"]
+
+
+def test_the_way_to_a_new_game_is_one_that_works(follow, tmp_path):
+    follow(FIRST_CARDS, "game.json")
+    assert "--new" not in follow([], "game.json")
+    follow(FIRST_CARDS)
+    (last,) = (tmp_path / "followed").iterdir()
+    last.write_text("{")
+    assert "--new" in follow([], code=2)
+    follow(FIRST_CARDS, "--new")
+    assert last.read_text() == "{"
+
+
+def test_standard_input_cannot_keep_the_record(follow):
+    assert "a file of its own" in follow(FIRST_CARDS, "-", code=2)
 
 
 @pytest.mark.parametrize("text", ["my notes", Game(1).record().to_json()], ids=["notes", "dealt game"])
