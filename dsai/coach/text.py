@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dsai.coach.hints import Hint, Option
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import GRADES
+from dsai.errors import printable
 from dsai.game.record import Record
 from dsai.game.words import listed
 
@@ -59,7 +60,7 @@ def outcome(record: Record) -> str:
 
 def name_of(record: Record, seat: int) -> str:
     """Short, and with nothing in it that a terminal would act on."""
-    name = "".join(sign if sign.isprintable() else "?" for sign in record.players[seat - 1][:40])
+    name = printable(record.players[seat - 1][:40])
     return f"player {seat}" if name.lower() in ("", f"player {seat}") else f"{name} ({seat})"
 
 

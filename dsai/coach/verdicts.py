@@ -103,8 +103,8 @@ def _value(judge: Searcher, position: Position, move: Move, ranking: Sequence[Ca
     planned = next((candidate for candidate in ranking if _alike(move, candidate.move)), None)
     if planned and best.win - planned.win < ERRORS["inaccuracy"]:
         return planned.win
-    # A search spends little on a move that looks bad, and nothing on one that it prunes. So before
-    # a move is called an error, what follows it gets a search of its own.
+    # The search may have undervalued the move, or pruned it. So before a move is called an error,
+    # what follows it gets a search of its own.
     return max(_second_look(judge, after, position.turn), planned.win if planned else 0)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from dsai.engines.judge import estimate
+from dsai.coach.judge import chances
 from dsai.game.cards import SUITS, Card, Move
 from dsai.game.layout import Layout
 from dsai.game.position import Position
@@ -53,7 +53,7 @@ def frame(position: Position, piles: Piles) -> Json:
         "piles": piles.to_json(),
         "legal": [[str(move) for move in legal_moves(position, seat)] for seat in rules.seats],
         "blocking": _blocking(position),
-        "chances": _chances(position),
+        "chances": [round(chance, 4) for chance in chances(position)],
     }
 
 
@@ -99,12 +99,6 @@ def _layout(layout: Layout) -> Json:
 
 def _names(cards: Iterable[Card | None]) -> list[str | None]:
     return [str(card) if card else None for card in cards]
-
-
-def _chances(position: Position) -> list[float]:
-    """The net judges each seat apart, so its shares need not add up to the whole."""
-    wins = [estimate(position, seat).win for seat in position.rules.seats]
-    return [round(win / (sum(wins) or 1), 4) for win in wins]
 
 
 def _blocking(position: Position) -> Json:

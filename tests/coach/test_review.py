@@ -104,7 +104,8 @@ def test_moves_that_search_prunes_are_valued():
 
 
 @pytest.mark.parametrize("rules", ["standard", "players=4,draw=3", "mode=race", "players=3,mode=one-deck"])
-def test_a_whole_game_in_each_mode(rules):
+def test_a_whole_game_in_each_mode(rules, monkeypatch):
+    monkeypatch.setattr("dsai.coach.review._LEAST_SWING", 0)  # so that any weights give turning points
     game, calls = played(rules), []
     found = review(game.record(), lambda *call: calls.append(call), QUICK)
     data = json.loads(json.dumps(found.to_dict(), allow_nan=False))
