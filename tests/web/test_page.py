@@ -1,11 +1,13 @@
 """The table in a real browser."""
 
 import time
+from dataclasses import replace
 
 import pytest
 from tables import COMPUTER, PERSON, contested_card, first_moment, greedy_move, greedy_record
 from tables import only_going_out_is_left as going_out
 
+from dsai.coach.review import Review, TurningPoint, review
 from dsai.coach.verdicts import Verdict
 from dsai.engines.spec import create_engine
 from dsai.game.cards import END
@@ -13,6 +15,11 @@ from dsai.game.record import Record
 from dsai.game.referee import Game
 
 PHONE = (390, 760)
+_DOT_IS_ON_THE_LINE = """() => {
+  const { cx, cy } = document.querySelector(".graph circle");
+  const dot = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
+  return document.querySelector(".graph .curve").isPointInStroke(dot);
+}"""
 
 
 def moves_of(state):
@@ -221,7 +228,13 @@ def test_a_second_tab_follows_the_game(visit, opening):
     second.locator("#log li", has_text="6♠ onto 7♥").wait_for()
 
 
-def test_resign_review_and_try_again(visit, api):
+def test_resign_review_and_try_again(visit, api, greedy_computer, monkeypatch):
+    def downhill(record, progress):
+        return replace(review(record, progress), graph={0: (1, 0), len(record.moves): (0, 1)})
+
+    first_card = TurningPoint(0, 1, "card", 0.1, "Turned the 6♠", Game(7).position)
+    monkeypatch.setattr(Review, "turning_points", [first_card])
+    monkeypatch.setattr("dsai.web.searches.review", downhill)
     state = api.new(7)
     while len(state["log"]) < 12 or not state["movers"] or state["forced"]:
         state = api.step(state)
@@ -233,13 +246,17 @@ def test_resign_review_and_try_again(visit, api):
     visitor.count("#review .graph", 1)
     visitor.sees("#review table", "You")
     visitor.check_access()
-    for point in visitor.page.locator("#review .row").all():
-        point.click()
+    assert visitor.page.evaluate(_DOT_IS_ON_THE_LINE)
+    visitor.page.locator("#review .row").click()
+    visitor.count('[data-key="1-6S"]', 1)
+    visitor.sees("#status", "Your turn")
     visitor.page.keyboard.press("Home")
     visitor.press("Next move")
     visitor.sees("#announcer", "ace of clubs")
-    visitor.press("Try again from here")
+    visitor.page.set_viewport_size(dict(zip(("width", "height"), PHONE, strict=True)))
+    visitor.page.evaluate("scrollTo(0, 100), document.getElementById('retry').click()")
     visitor.sees("#about", "second try")
+    assert visitor.page.evaluate("scrollY") == 0
     assert moves_of(visitor.wait_for_my_move()) == ["AC-F"]
 
 
@@ -306,9 +323,8 @@ def test_a_race_to_its_end(visit, api, greedy_computer):
         move = greedy_move(state, 1) if turns_left else "done"
         turns_left -= move == "end"
         if move == "done":
-            visitor.page.evaluate(
-                "document.getElementById('done').click()"
-            )  # it may vanish with the game's end
+            # Not by the mouse, as the button may vanish with the game's end.
+            visitor.page.evaluate("document.getElementById('done').click()")
             visitor.page.wait_for_timeout(100)
         elif state["movers"]:
             visitor.play_by_mouse(state, 1, move)

@@ -18,7 +18,7 @@ import {
 } from "./panel.js";
 import { ReviewSheet } from "./review.js";
 import { openDialog } from "./setup.js";
-import { rulesInWords, verdict } from "./words.js";
+import { rulesInWords, toMove, verdict } from "./words.js";
 
 const KEPT = "dsai.board.1"; // the tab's last position or record, so that a reload keeps it
 const THINK_AFTER_MS = 200; // no search for a position that is only stepped over
@@ -142,7 +142,7 @@ export class BoardPage {
     };
     this.table.show({ frame, names, near, movers, pointer, winners: frame.winners }, { animate });
     $("stage").className = "on-board";
-    showStanding(result ? verdict(result.winners, names) : `${names[frame.turn - 1]} to move`, frame, names, {
+    showStanding(result ? verdict(result.winners, names) : toMove(names[frame.turn - 1]), frame, names, {
       over: result?.ending,
     });
     showChances(!record && frame.chances, names, near);
@@ -165,7 +165,7 @@ export class BoardPage {
   }
 
   whyNot() {
-    return this.frame.ending ? "The game is over" : `${this.game.names[this.frame.turn - 1]} to move`;
+    return this.frame.ending ? "The game is over" : toMove(this.game.names[this.frame.turn - 1]);
   }
 
   play(seat, move) {

@@ -18,7 +18,7 @@ import {
 } from "./panel.js";
 import { Session } from "./session.js";
 import { settings } from "./settings.js";
-import { AIDS, clock, count, rulesInWords, shortMove, verdict } from "./words.js";
+import { AIDS, clock, count, rulesInWords, shortMove, toMove, verdict } from "./words.js";
 
 const RESULT_MS = 1000; // someone pressing "End the turn" again and again should still see the result
 const SHORTCUTS = { h: "hint", u: "undo", t: "skip", p: "pause" };
@@ -188,8 +188,7 @@ export class GamePage {
     const name = names[frame.turn - 1];
     if (ending) return verdict(winners, names);
     if (race) return `${race.paused ? "Paused" : "Race"} · ${clock(race.time)}`;
-    if (!movers.length) return `${name} plays…`;
-    return name === "You" ? "Your turn" : `${name} to move`;
+    return movers.length ? toMove(name) : `${name} plays…`;
   }
 
   drawButtons(myMove) {

@@ -48,6 +48,7 @@ async function route() {
     $("stage").hidden = page === historyPage;
     for (const each of document.querySelectorAll("nav a"))
       each.ariaCurrent = each.id === link ? "page" : null;
+    scrollTo(0, 0); // on a phone the last page may have been scrolled past the table
     show();
   } catch (error) {
     notify(error.message);

@@ -9,6 +9,16 @@ import { capital, percent, sentence, shortMove } from "./words.js";
 const [WIDTH, HEIGHT] = [260, 80];
 const points = (share, digits = 0) => (100 * share).toFixed(digits);
 const signed = (share) => `${share < -0.005 ? "−" : "+"}${points(Math.abs(share))}%`;
+/** An error is seen in the position before its move, and a card in the one after. */
+const shownAt = ({ index, kind }) => index + (kind === "card" ? 1 : 0);
+
+/** The height of a seat's line of the graph, which runs straight from one decision to the next. */
+function chanceAt(graph, index, seat) {
+  const from = graph.findLast((point) => point.index <= index);
+  const to = graph.find((point) => point.index >= index);
+  const share = (index - from.index) / (to.index - from.index || 1);
+  return from.wins[seat - 1] * (1 - share) + to.wins[seat - 1] * share;
+}
 
 export class ReviewSheet {
   constructor(go, onReady) {
@@ -51,7 +61,7 @@ export class ReviewSheet {
     this.grades = new Map(review.decisions.map(({ index, grade }) => [index, grade]));
     this.cursor = svg("path", { class: "cursor" });
     this.verdict = html("p");
-    const turningPoints = review.turning_points.map(({ index, seat, swing, text }) =>
+    const turningPoints = review.turning_points.map(({ index, seat, kind, swing, text }) =>
       button(
         [
           html("span", {}, `Move ${index + 1} · ${this.game.names[seat - 1]}`),
@@ -59,7 +69,7 @@ export class ReviewSheet {
           html("small", {}, coloured(sentence(text))),
         ],
         () => {
-          this.go(index);
+          this.go(Math.min(shownAt({ index, kind }), this.game.log.length));
           $("felt").scrollIntoView({ block: "nearest" });
         },
         { class: "row" },
@@ -88,10 +98,9 @@ export class ReviewSheet {
     const curve = (seat) =>
       review.graph.map(({ index, wins }) => `${this.x(index).toFixed(1)} ${y(wins[seat - 1])}`).join("L");
     const seats = game.names.length === 2 ? [near] : game.names.map((_, n) => n + 1);
-    const dots = review.turning_points.map(({ index }) => {
-      const { wins } = review.graph.findLast((point) => point.index <= index) ?? review.graph[0];
-      return svg("circle", { cx: this.x(index), cy: y(wins[near - 1]), r: 3 });
-    });
+    const dots = review.turning_points
+      .map(shownAt)
+      .map((index) => svg("circle", { cx: this.x(index), cy: y(chanceAt(review.graph, index, near)), r: 3 }));
     const scrub = (event) => {
       const { left, width } = event.currentTarget.getBoundingClientRect();
       if (event.buttons)

@@ -38,6 +38,8 @@ export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 export const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
+export const toMove = (name) => (name === "You" ? "Your turn" : `${name} to move`);
+
 export function verdict(winners, names) {
   if (winners.length === names.length) return "A draw";
   const who = listed(winners.map((seat) => names[seat - 1]));
