@@ -2,11 +2,10 @@ import os
 from contextlib import contextmanager
 from threading import Thread
 
-import httpx
 import pytest
 import uvicorn
 from extras import need
-from tables import Api, find_browser
+from tables import connect, find_browser
 
 from dsai.web.app import create_app
 from dsai.web.server import listen
@@ -28,8 +27,8 @@ def start_server(folder):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         Thread(target=server.run, args=[[listener]], daemon=True).start()
         try:
-            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                yield Api(client)
+            with connect(address) as api:
+                yield api
         finally:
             server.should_exit = True
 

@@ -22,13 +22,24 @@ def find_browser():
 
 
 @contextmanager
+def connect(address):
+    # Client and server both drop an idle connection after 5 s. A request at that moment would be reset.
+    one_use = httpx.Limits(max_keepalive_connections=0)
+    with httpx.Client(base_url=address, trust_env=False, timeout=120, limits=one_use) as client:
+        yield Api(client)
+
+
+@contextmanager
 def dsai_play(*options):
     command = [sys.executable, "-m", "dsai", "play", "--no-browser", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                yield Api(client)
+            with connect(address) as api:
+                yield api
+        except httpx.TransportError as error:
+            error.add_note("The address is printed before the server loads: see whether it failed to start.")
+            raise
         finally:
             process.kill()
 
