@@ -1,6 +1,6 @@
 """Ratings for a pool: the Bradley-Terry model, fitted to all matches at once."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import log
 from typing import NamedTuple
 
@@ -19,10 +19,18 @@ class Rating(NamedTuple):
     error: float  # half the width of the 95% interval
 
 
+def links_all(count: int, meetings: Collection[tuple[int, int]]) -> bool:
+    """Whether a chain of matches leads from each engine to every other, as in a short Swiss it may not."""
+    linked = {0}
+    while others := {side for sides in meetings if linked.intersection(sides) for side in sides} - linked:
+        linked |= others
+    return len(linked) == count
+
+
 def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: int | None) -> list[Rating]:
     """Rate engines 0 to `count` - 1 from the first one's samples in each match.
 
-    Ratings are counted from the anchor's, or else from their mean.
+    The matches must link them all. Ratings are counted from the anchor's, or else from their mean.
     """
     sides = np.zeros((len(matches), count))
     for row, (first, second) in enumerate(matches):

@@ -66,7 +66,7 @@ def _scrolling(rows: list[str]) -> str:
 def _strengths(figures: Figures) -> str:
     engines = standings.ranked(figures)
     if engines[0]["rating"] is None:
-        points = [(e["name"], 100 * e["score"], 100 * (e["score_error"] or 0)) for e in engines]
+        points = [(e["name"], 100 * e["score"], 100 * (e["score_error"] or 0)) for e in engines if e["games"]]
         return error_bars(points, "Score in %")
     origin = escape(figures["event"]["anchor"] or "the pool's mean")
     chart = error_bars([(e["name"], e["rating"], e["rating_error"]) for e in engines], "Elo")

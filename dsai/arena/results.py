@@ -207,15 +207,14 @@ class Results:
         }
 
     def _ratings(self) -> Sequence[tuple[float | None, float | None]]:
-        from dsai.arena.ratings import fit_ratings  # NumPy is slow to load, and workers have no use for it
+        from dsai.arena import ratings  # NumPy is slow to load, and workers have no use for it
 
-        event = self.event
-        if event.rules.players > 2:
-            return [(None, None)] * len(event.entrants)
+        event, count = self.event, len(self.event.entrants)
+        matches = {sides: tally.samples for sides, tally in self.tallies.items()}
+        if event.rules.players > 2 or not ratings.links_all(count, matches):
+            return [(None, None)] * count
         anchor = None if event.origin is None else event.labels.index(event.origin)
-        return fit_ratings(
-            len(event.entrants), {sides: t.samples for sides, t in self.tallies.items()}, anchor
-        )
+        return ratings.fit_ratings(count, matches, anchor)
 
     def _rounds(self) -> list[dict[str, Any]]:
         """A knockout's tie-breaks count toward the match that they settle."""

@@ -55,6 +55,8 @@ def facts(results: Figures) -> Rows:
         rows.append(
             ["Superiority", TOO_FEW if results["los"] is None else f"{percent(results['los'])} likely"]
         )
+    elif results["engines"][0]["rating"] is None and results["matches"][0]["pentanomial"]:
+        rows.append(["Ratings", f"{TOO_FEW}: no chain of matches links all the engines"])
     if event["even_score"] != 0.5:
         even = percent(event["even_score"])
         rows.append(

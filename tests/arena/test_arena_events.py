@@ -270,3 +270,13 @@ def test_a_swiss_counts_each_game_for_the_right_engine(tmp_path):
     assert all(
         e["score"] == pytest.approx((e["wins"] + e["draws"] / 2) / e["games"]) for e in figures["engines"]
     )
+
+
+@pytest.mark.parametrize(("engines", "rules"), [(3, "standard"), (4, "standard"), (3, "players=3")])
+def test_a_swiss_too_short_to_link_its_engines_has_no_ratings(engines, rules, tmp_path):
+    results = run_tournament(
+        ["greedy"] * engines, format="swiss", rounds=1, rules=rules, pairs=2, out=tmp_path
+    )
+    assert [engine["rating"] for engine in results.to_dict()["engines"]] == [None] * engines
+    assert ("no chain of matches" in str(results)) == (rules == "standard")
+    assert f"greedy ({engines})" in (tmp_path / "report.html").read_text("utf-8")
