@@ -37,7 +37,8 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
             settings |= dict.fromkeys(("ms", "nodes", "clock", "increment"))
         if "pairs" in given:
             engines = [engine | {"pairs": None} if isinstance(engine, dict) else engine for engine in engines]
-        home = None if os.fspath(path) == "-" else Path(path).expanduser().resolve().parent
+        file = Path(path).expanduser()
+        home = file.resolve().parent if file.is_file() else None  # a pipe has no folder
         return build_event(engines, settings | given, home)
     except InputError as error:
         raise InputError(f"{shown(path)}: {error}") from None

@@ -1,6 +1,7 @@
 """Event files and flags."""
 
 import json
+import os
 from importlib.resources import files
 
 import pytest
@@ -50,6 +51,15 @@ def test_weights_are_found_beside_the_event_file(tmp_path):
     (tmp_path / "e.toml").write_text('engines = ["best:weights=mine.weights,ms=1", "best"]')
     mine, shipped = identify(read_event(tmp_path / "e.toml", {}))
     assert mine["weights"] == shipped["weights"]
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="it needs a path for a pipe")
+def test_paths_in_a_piped_event_start_at_the_current_folder():
+    reading, writing = os.pipe()
+    os.write(writing, TWO.encode())
+    os.close(writing)
+    assert read_event(f"/dev/fd/{reading}", {}).home is None
+    os.close(reading)
 
 
 def test_a_limit_from_a_flag_replaces_the_files_limits(tmp_path):
