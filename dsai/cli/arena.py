@@ -124,8 +124,15 @@ def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **set
         kept = "the same command resumes" if settings["out"] else "with --out DIR a run can be resumed"
         print(f"Stopped: {kept}.", file=sys.stderr)
         raise
-    for game in map(json.loads, results.kept_forfeits):
-        name = game["players"][game["loser"] - 1]
-        words = f"{name} forfeited deal {game['deal']} in seat {game['loser']}: {game.get('reason')}"
-        print(printable(words), file=sys.stderr)
+    _tell_forfeits(results)
     print(json.dumps(results.to_dict(), allow_nan=False) if as_json else results)
+
+
+def _tell_forfeits(results: "Results") -> None:
+    """The first comes with the engine's last lines, as without a folder they are kept nowhere."""
+    for index, game in enumerate(map(json.loads, results.kept_forfeits)):
+        name = game["players"][game["loser"] - 1]
+        lines = [f"{name} forfeited deal {game['deal']} in seat {game['loser']}: {game.get('reason')}"]
+        if index == 0:
+            lines += [f"  {line}" for line in game.get("last_lines") or ()]
+        print(*map(printable, lines), sep="\n", file=sys.stderr)

@@ -5,10 +5,11 @@ import shlex
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from difflib import get_close_matches
 from pathlib import Path
 
 from dsai.engines.base import Engine, Limits
-from dsai.errors import IllegalMoveError, InputError
+from dsai.errors import InputError, quoted
 from dsai.files import shown, write_atomically
 from dsai.game.cards import END, Card, Move
 from dsai.game.position import Position
@@ -98,8 +99,8 @@ class _Sitting:
         position = self.game.position
         try:
             self._play(engine.choose(position, _THINKING))
-        except IllegalMoveError as error:
-            raise InputError(f"{self.names[position.turn - 1]} made an illegal move: {error}") from None
+        except InputError as error:
+            raise InputError(f"{self.names[position.turn - 1]} cannot go on: {error}") from None
 
     def _keeps_turning(self, position: Position) -> Move | None:
         """`end`, until the mover has a move that they have not let pass, or their last chance to make one."""
@@ -140,6 +141,8 @@ class _Sitting:
             command()
         elif word.lower() == "save":
             self._save(rest.strip().strip("\"'"))
+        elif near := _mistyped(word, [*" ".join(commands).split(), "save"]):
+            raise InputError(f"{quoted(line)} is not a command: the nearest is {near}")
         elif line:
             self._decide(line)
         else:
@@ -224,6 +227,12 @@ class _Sitting:
             print(f"Review it with: dsai analyze {_argument(self.path)}")
         else:
             self.screen.say("The game is saved. Go on with: dsai play --resume")
+
+
+def _mistyped(word: str, commands: Sequence[str]) -> str | None:
+    """The command that a word was meant for. One-letter commands are left out: `h 7` is a card."""
+    spelled_out = [command for command in commands if len(command) > 1]
+    return next(iter(get_close_matches(word[:20].lower(), spelled_out, cutoff=0.75)), None)
 
 
 def _forced_ace(position: Position) -> Move | None:

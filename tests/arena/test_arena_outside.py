@@ -59,6 +59,17 @@ def test_a_fault_forfeits_the_game_and_the_event_goes_on(fault, reason, tmp_path
     ] * 2
 
 
+def test_an_author_is_shown_the_last_words_of_the_first_forfeit(run_dsai):
+    code, _, err = run_dsai("match", faulty("exit"), "greedy", "--pairs=1", "--jobs=1")
+    assert (code, err.count("it exited with code 3"), err.count("stderr: last words")) == (0, 2, 1)
+
+
+def test_a_person_is_told_whose_fault_ended_the_game(run_dsai):
+    code, out, err = run_dsai("play", "--engine", faulty("exit"), "--deal=1", typed="end\n")
+    assert (code, err) == (2, "dsai: Engine cannot go on: it exited with code 3\n")
+    assert "The game is saved" in out
+
+
 def test_an_engine_is_started_afresh_after_a_crash(tmp_path):
     run_match("greedy", faulty("crash-once", tmp_path / "mark"), pairs=1, seed=1, out=tmp_path)
     assert [game["ending"] == "forfeit" for game in games_in(tmp_path)] == [True, False]

@@ -72,6 +72,18 @@ def test_help_and_the_other_things_to_look_at(play):
     assert saved_moves() == []
 
 
+def test_a_mistyped_command_is_told_from_a_move(play):
+    out = play(
+        *AGAINST_GREEDY, typed=["hnt", "quit()", "undo 2", "ten of hearts", "h 10", "four of diamonds"]
+    ).out
+    assert [line.split()[-1] for line in out.splitlines() if "not a command" in line] == [
+        "hint.",
+        "quit.",
+        "undo.",
+    ]
+    assert saved_moves() == ["4D-3"]
+
+
 def test_a_hint_names_legal_moves_and_plays_none(play):
     out = play(*AGAINST_GREEDY, typed=["hint"]).out
     assert "6S-1" in out and "4D-3" in out
