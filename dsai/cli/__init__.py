@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -55,12 +56,16 @@ def _build(first_word: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [first_word] if first_word in _MODULES else _MODULES:
-        app.command(name)(getattr(import_module(f"dsai.cli.{_MODULES[name]}"), name.replace("-", "_")))
+        command = getattr(import_module(f"dsai.cli.{_MODULES[name]}"), name.replace("-", "_"))
+        summary = re.split(r"(?<=\.)\s", command.__doc__ or "")[0]  # left alone, it is cut to fit a line
+        app.command(name, short_help=summary)(command)
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # suit signs must not crash a plain console

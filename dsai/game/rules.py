@@ -1,5 +1,6 @@
 """The options of a game."""
 
+import re
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -16,6 +17,13 @@ CHOICES: dict[str, dict[str, Any]] = {
     "aces": {name: name for name in ("forced", "free")},
     "mode": {name: name for name in _MODES},
 }
+
+
+def _bad_option(word: str) -> InputError:
+    for option, choices in CHOICES.items():
+        if word in choices and not word.isdigit():
+            return InputError(f"{word} is a value, not a rule option: write {option}={word}")
+    return unknown_name("rule option", word, CHOICES)
 
 
 def _bad_value(option: str, value: object) -> InputError:
@@ -47,12 +55,12 @@ class Rules:
         if not isinstance(text, str):
             raise InputError(f"rules are written as text, such as 'standard', not {quoted(text)}")
         options: dict[str, Any] = {}
-        for item in text.lower().split(","):
+        for item in re.split(r",|\s(?=[a-z]+\s*=)", text.lower()):
             option, equals, value = (part.strip() for part in item.partition("="))
             if option in ("", "standard") and not equals:
                 continue
             if option not in CHOICES:
-                raise unknown_name("rule option", option, CHOICES)
+                raise _bad_option(option)
             if option in options:
                 raise InputError(f"the rule option {option} is given twice")
             if value not in CHOICES[option]:

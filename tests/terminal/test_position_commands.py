@@ -26,6 +26,18 @@ def test_the_drawn_table_fits_and_has_every_face_up_card(run_dsai, monkeypatch, 
         assert all(column.cards[0].pretty in table for column in position.layout(seat).columns)
 
 
+@pytest.mark.parametrize("rules", ["draw=3 passes=2", " Passes = 2, draw = 3", "draw = 3\tpasses = 2"])
+def test_rule_options_may_be_parted_by_spaces(run_dsai, rules):
+    assert run_dsai("show", "--deal=1", "--text", "--rules", rules).out.startswith("rules draw=3,passes=2\n")
+
+
+def test_help_lists_each_command_in_a_whole_sentence(run_dsai):
+    code, out, _ = run_dsai("help")
+    assert (code, out) == (0, run_dsai("--help").out)
+    assert "and last in all." in " ".join(out.split())
+    assert run_dsai("help", "perft") == run_dsai("perft", "--help")
+
+
 def test_colour_is_for_a_terminal_unless_no_color_is_set(run_dsai, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm-256color")
@@ -66,6 +78,7 @@ def test_ctrl_c_stops_a_deep_perft():
         ("show --deal 9007199254740992", "deal number must be 0 to"),
         ("show --deal seven", "'seven'"),
         ("show --deal 1 --rules drw=3", "did you mean 'draw'"),
+        ("show --deal 1 --rules race", "write mode=race"),
         ("show --deal 1 --moves end,KH-F", "move 2 of --moves, 'KH-F': "),
         ("show - --deal 1", "stands for itself"),
         ("moves nowhere.txt", "cannot read the position 'nowhere.txt'"),
