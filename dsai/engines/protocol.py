@@ -17,6 +17,9 @@ def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> N
     session = _Session(engine, name, answers)
     try:
         for line in _lines(requests):
+            if line is None:
+                session.refuse_overlong()
+                continue
             command, rest = [*line.split(maxsplit=1), "", ""][:2]
             if command == "quit":
                 return
@@ -26,14 +29,15 @@ def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> N
         session.stop()
 
 
-def _lines(stream: BinaryIO) -> Iterator[str]:
+def _lines(stream: BinaryIO) -> Iterator[str | None]:
+    """None stands for a line that is too long."""
     while line := stream.readline(MAX_LINE_BYTES):
         if len(line) < MAX_LINE_BYTES or line.endswith(b"\n"):
             yield line.decode("utf-8-sig", errors="replace")
             continue
         while (rest := stream.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
             pass
-        yield "overlong"
+        yield None
 
 
 class _Session:
@@ -55,12 +59,15 @@ class _Session:
             "position": lambda: self._set_position(rest),
             "go": lambda: self._go(rest.split()),
             "stop": self.stop,
-            "overlong": self._refuse_overlong,
         }
         try:
             actions.get(command, lambda: None)()
         except InputError as error:
             self._complain(error, was_go=command == "go")
+
+    def refuse_overlong(self) -> None:
+        self._position = None  # the line may have been meant to replace it
+        self._say(f"error a line must be shorter than {MAX_LINE_BYTES:,} bytes")
 
     def wait(self) -> None:
         if self._search:
@@ -89,10 +96,6 @@ class _Session:
     def _set_position(self, text: str) -> None:
         self._position = None  # so that a refused position is never answered for with the one before
         self._position = Position.parse(text)
-
-    def _refuse_overlong(self) -> None:
-        self._position = None
-        raise InputError(f"a line must be shorter than {MAX_LINE_BYTES:,} bytes")
 
     def _go(self, words: list[str]) -> None:
         self.wait()

@@ -52,6 +52,10 @@ def test_a_conversation():
     assert said[-3:] == ["dsiok", "readyok", f"bestmove {greedy.choose(START)}"]
 
 
+def test_an_unknown_line_changes_nothing():
+    assert answers(Patient(), f"position {START}", "overlong", "go") == ["bestmove end"]
+
+
 def test_limits_reach_the_engine():
     answers(
         engine := Patient(), f"position {START}", "go movetime 5 ponder nodes 6 depth 7 time 8 inc 9", "go"
