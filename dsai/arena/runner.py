@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -10,14 +9,15 @@ from time import monotonic, perf_counter
 from typing import Any
 
 from dsai.arena.checks import check_number
-from dsai.arena.event import MAX_PAIRS, Event
+from dsai.arena.event import Event
 from dsai.arena.event_file import build_event, read_event
 from dsai.arena.folder import Folder
 from dsai.arena.players import identify
+from dsai.arena.progress import ProgressBar
 from dsai.arena.report import report_html
 from dsai.arena.results import Results
 from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
-from dsai.arena.standings import as_csv, elo, percent
+from dsai.arena.standings import as_csv
 from dsai.arena.table import Played
 from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
 from dsai.errors import InputError
@@ -94,7 +94,7 @@ def run_event(
 class _Run:
     def __init__(self, results: Results, folder: Folder | None, workers: Workers, progress: bool) -> None:
         self._results, self._folder, self._workers = results, folder, workers
-        self._bar = _Bar(results) if progress else None
+        self._bar = ProgressBar(results) if progress else None
         self._games, self._seconds = 0, 0.0
         self._checkpoint = monotonic()
         for index, timing in folder.saved_timings().items() if folder else ():
@@ -144,43 +144,6 @@ class _Run:
                 self._checkpoint = monotonic()
         if self._bar:
             self._bar.advance(games)
-
-
-class _Bar:
-    """The progress bar, with the first engine's running score."""
-
-    def __init__(self, results: Results) -> None:
-        from tqdm import tqdm
-
-        pairs = results.schedule.planned_pairs
-        total = None if results.trial and pairs == MAX_PAIRS else pairs * len(results.event.seatings)
-        self._results = results
-        self._bar = tqdm(
-            total=total, unit=" games", miniters=1, mininterval=0.2 if sys.stderr.isatty() else 10
-        )
-
-    def skip(self, games: int) -> None:
-        """Games that were read back do not count toward the speed."""
-        self._bar.n += games
-        self._bar.last_print_n = self._bar.initial = self._bar.n
-
-    def advance(self, games: int) -> None:
-        results = self._results
-        words = [percent(*results.overall(0))]
-        if not results.event.is_match:
-            words[0] = f"{results.event.labels[0][:20]} {words[0]}"
-        if results.elo_error is not None:
-            words.append(f"Elo {elo(results.elo, results.elo_error)}")
-        if results.trial:
-            words.append(f"LLR {results.trial.llr:.2f}")
-        if results.forfeits:
-            words.append(f"{results.forfeits} forfeits")
-        self._bar.total = self._bar.total and max(self._bar.total, self._bar.n + games)  # tie-breaks
-        self._bar.set_postfix_str(", ".join(words), refresh=False)
-        self._bar.update(games)
-
-    def close(self) -> None:
-        self._bar.close()
 
 
 def _write_results(folder: Folder, results: Results) -> None:

@@ -77,8 +77,9 @@ class Table:
         """An entrant that has several seats has an engine for each."""
         if (index, copy) not in self._engines:
             engine = self._engines[index, copy] = make_engine(self.event, self.event.entrants[index])
+            identity = engine.identity
             for key in ("version", "weights"):
-                if engine.identity.get(key) != self._identities[index].get(key):
+                if identity.get(key) != self._identities[index].get(key):
                     label = quoted(self.event.labels[index])
                     raise InputError(f"a worker's {label} differs in its {key} from the one that was entered")
         return self._engines[index, copy]
