@@ -39,7 +39,7 @@ def test_names_stay_text_everywhere(tmp_path):
     assert "\x1b" not in str(results)
     with open(tmp_path / "standings.csv", encoding="utf-8-sig", newline="") as file:
         names = {row["name"] for row in csv.DictReader(file)}
-    assert names == {f"'{NAMES[0]}", NAMES[1], "'@a [2J b, 日本 $games"}
+    assert names == {f"'{NAMES[0]}", NAMES[1], "'@a?[2J b, 日本 $games"}
 
 
 @pytest.mark.parametrize("rules", ["draw=3", "mode=one-deck", "players=3,mode=race"])
