@@ -1,17 +1,15 @@
-from typing import Self
-
 import numpy as np
 from numpy.typing import NDArray
 
 from dsai._board import _Rules
 from dsai._net import Net
+from dsai._selfplay import SelfPlay
 
 _Floats = NDArray[np.float32]
 
 PARAMETERS: int
 SHAPES: dict[str, tuple[int, ...]]
 BIAS: int
-OPPONENTS: dict[str, int]
 
 def fill_net(net: Net, values: _Floats) -> None: ...
 def adam_step(
@@ -24,10 +22,6 @@ def adam_step(
     limit: float,
 ) -> None: ...
 
-class Learner:
-    @property
-    def net(self) -> Net: ...
-    def __new__(cls, seed: int) -> Self: ...
+class Learner(SelfPlay):
     def adopt(self, values: _Floats) -> None: ...
     def learn(self, games: list[tuple[_Rules, bool, str]], past: Net, gradient: _Floats) -> None: ...
-    def score(self, rules: _Rules, opponent: str, games: int) -> float: ...

@@ -21,9 +21,9 @@ class Level(NamedTuple):
 
 
 LEVELS = (
-    Level("level1", "Beginner", 1, 4.0, "hand", 0.85),
-    Level("level2", "Casual", 1, 3.2, "hand", 0.5),
-    Level("level3", "Regular", 1, 2.6, "hand", 0.15),
+    Level("level1", "Beginner", 1, 4.0, "hand", 0.7),
+    Level("level2", "Casual", 1, 3.2, "hand", 0.42),
+    Level("level3", "Regular", 1, 2.6, "hand", 0.1),
     Level("level4", "Club", 1, 2.0, "net", 0.25),
     Level("level5", "Expert", 1, 1.5, "net", 0.0),
     Level("level6", "Master", 200_000, 1.0, "net", 0.0),

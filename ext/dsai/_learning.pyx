@@ -1,24 +1,24 @@
-"""Self-play and its gradient, by TD(lambda). dsai/training drives it."""
+"""Fitting the net to its own games, by TD(lambda). dsai/training drives it."""
 
-from libc.math cimport expf, lrintf
-from libc.stdint cimport int16_t, uint16_t, uint64_t
+from libc.math cimport lrintf
+from libc.stdint cimport int16_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from dsai._board cimport checked_rules
 from dsai._cards cimport CLUBS, Cards, bit, count
-from dsai._deals cimport Deal, reveal_at_random, reveal_from
-from dsai._habits cimport FACTS, HABITS, liking, plan_habits
+from dsai._deals cimport reveal_at_random
+from dsai._habits cimport HABITS
 from dsai._inputs cimport BIAS_ROW, BLOCK, ROWS
-from dsai._judge cimport Judge, Value, draw_chance, evaluate, start_judge, weigh_plans
+from dsai._judge cimport Value, draw_chance, evaluate
 from dsai._net cimport (
     DRAW, GAIN, GAIN_UNIT, HIDDEN, HIDDEN_UNIT, OUTPUTS, PAIRS, WIDTH, WIN, Net, View, sum_of_input,
 )
-from dsai._opening cimport open_game, shuffle_deal
-from dsai._plans cimport MAX_PLANS, Plan, make_plan, next_step, sensible_plans
-from dsai._policies cimport BOOK, GREEDY, policy_move
-from dsai._random cimport Random, any_card, below, fraction, next_random
-from dsai._rules cimport Move, make_move, reveal
+from dsai._random cimport any_card, below
+from dsai._rules cimport reveal
+from dsai._selfplay cimport SelfPlay
 from dsai._state cimport MAX_PLAYERS, Rules, State, copy_state
+
+from dsai._selfplay import OPPONENTS
 
 cdef extern from "gradients.h" nogil:
     void add_scaled(float* target, const float* source, float factor, int n)
@@ -31,14 +31,9 @@ cdef extern from "gradients.h" nogil:
     void quantize_rows(uint16_t* rows, const float* values, int n)
 
 cdef enum:
-    MAX_STEPS = 2048  # a longer game is cut short, and the net's own value stands in for its result
-    SELF = -1  # an opponent; the others are PAST and the policies
-    PAST = -2
     OTHER_CARDS = 3  # tried in the place of each turned card, to take half the noise out of its luck
 
 cdef float TRACE = 0.85  # lambda
-cdef float WANDER = 0.04  # the chance of trying any plan at all
-cdef float BLUR = 0.02  # plans this close to the best are tried often: choosing needs their values too
 cdef float SUIT_WEIGHT = 0.02  # of the suit heads in the loss
 
 cdef struct Parameters:  # the weights as floats
@@ -56,16 +51,11 @@ cdef enum:  # what is predicted of a position
     SUIT_TARGETS = 3  # after WIN, DRAW and GAIN come two for each suit
     TARGETS = SUIT_TARGETS + 8
 
-cdef struct Step:
-    State state
-    bint strays  # the move made here is not one that the net stands for, so nothing is learned from it
-
 PARAMETERS = sizeof(Parameters) // sizeof(float)
 SHAPES = {  # of the first parameters
     "rows": (ROWS, WIDTH), "hidden": (HIDDEN, PAIRS), "hidden_bias": (HIDDEN,), "output": (HIDDEN, OUTPUTS),
 }
 BIAS = BIAS_ROW
-OPPONENTS = {"self": SELF, "past": PAST, "greedy": GREEDY, "book": BOOK}
 
 
 cdef Parameters* parameters_of(float[::1] values) except NULL:
@@ -97,22 +87,13 @@ def adam_step(
         adam(&values[0], &gradient[0], &mean[0], &square[0], rate, decay, limit, values.shape[0])
 
 
-cdef class Learner:
-    """One thread's games. It plays with its own copy of the net, and adds up a gradient."""
+cdef class Learner(SelfPlay):
+    """One thread's share of training. It plays with its own copy of the net, and adds up a gradient."""
 
-    cdef readonly Net net
-    cdef Net past
-    cdef Judge judge, past_judge
-    cdef Random random
-    cdef Step steps[MAX_STEPS]
     cdef float hidden[HIDDEN][PAIRS]
     cdef float suit_heads[2][PAIRS]
     cdef float totals[5][WIDTH]
     cdef Parameters* gradient
-
-    def __cinit__(self, uint64_t seed):
-        self.net = self.past = Net()
-        self.random = seed
 
     def adopt(self, float[::1] values):
         cdef Parameters* p = parameters_of(values)
@@ -126,89 +107,12 @@ cdef class Learner:
         cdef bint cut
         cdef int opponent, n
         self.past, self.gradient = past, parameters_of(gradient)
+        self.habit_gradient = self.gradient.habits
         for rules, cut, name in games:
             table, opponent = checked_rules(rules), OPPONENTS[name]
             with nogil:
                 n = self.play(table, cut, opponent, True)
                 self.fit(n, below(&self.random, table.players))
-
-    def score(self, tuple rules, str opponent, int games):
-        """The mean result of the net, looking one plan ahead, against an opponent in the other seats."""
-        cdef Rules table = checked_rules(rules)
-        cdef int _, n, chosen = OPPONENTS[opponent]
-        cdef double total = 0
-        with nogil:
-            for _ in range(games):
-                n = self.play(table, False, chosen, False)
-                total += evaluate(&self.judge, &self.steps[n - 1].state, 0).win
-        return total / games
-
-    cdef int play(self, Rules rules, bint cut, int opponent, bint learning) noexcept nogil:
-        """Fill `steps` with a game of the net in seat 0, and return their number."""
-        cdef State s
-        cdef Deal deal
-        cdef int n
-        shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63)  # past all numbered deals
-        open_game(&s, rules, cut, &deal)
-        s.hashed = False
-        if rules.mode:  # these modes always start with seat 0
-            s.turn = below(&self.random, rules.players)
-        start_judge(&self.judge, self.net.weights)
-        start_judge(&self.past_judge, self.past.weights)
-        for n in range(MAX_STEPS):
-            copy_state(&self.steps[n].state, &s)
-            self.steps[n].strays = False
-            if s.ending:
-                return n + 1
-            if s.due:
-                reveal_from(&s, &deal)
-            else:
-                self.steps[n].strays = self.move(&s, opponent if s.turn else SELF, learning)
-        return MAX_STEPS
-
-    cdef bint move(self, State* s, int player, bint learning) noexcept nogil:
-        """Make one player's move. Returns whether it strays from what the net would play."""
-        cdef Plan plans[MAX_PLANS]
-        cdef float worths[MAX_PLANS]
-        cdef float others[MAX_PLANS]
-        cdef int i, best = 0, chosen = 0, n = sensible_plans(s, plans)
-        cdef Move move
-        if n > 1 and (learning or player == SELF):
-            chosen = best = weigh_plans(&self.judge, s, plans, n, worths)
-            if learning:
-                self.imitate(s, plans, n, worths, best)
-        if player >= 0:
-            move = policy_move(s, player, &self.random)
-            best = move != next_step(s, plans[best])
-            make_move(s, move)
-            return best
-        if n > 1 and player == PAST:
-            chosen = weigh_plans(&self.past_judge, s, plans, n, others)
-        elif n > 1 and learning and fraction(&self.random) < WANDER:
-            chosen = below(&self.random, n)
-        elif n > 1 and learning:
-            for i in range(n):
-                others[i] = worths[i] + BLUR * fraction(&self.random)
-                if i == 0 or others[i] > others[chosen]:
-                    chosen = i
-        make_plan(s, plans[chosen])
-        return chosen != best and learning and worths[best] - worths[chosen] > BLUR / 2
-
-    cdef void imitate(
-        self, const State* s, const Plan* plans, int n, const float* worths, int best
-    ) noexcept nogil:
-        """The policy learns to like the net's choice, the more so the more is at stake."""
-        cdef float odds[MAX_PLANS]
-        cdef int habits[FACTS]
-        cdef float total = 0, stake = 0
-        cdef int i, k
-        for i in range(n):
-            odds[i] = expf(liking(self.net.weights.habits, s, plans[i]))
-            total += odds[i]
-            stake += (worths[best] - worths[i]) / (n - 1)
-        for i in range(n):
-            for k in range(plan_habits(s, plans[i], habits)):
-                self.gradient.habits[habits[k]] += min(stake, <float>0.1) * (odds[i] / total - (i == best))
 
     cdef void fit(self, int n, int viewer) noexcept nogil:
         """Walk a game backwards, since each target is built from those after it.
