@@ -1,14 +1,12 @@
 """From an entrant to an `Engine`."""
 
 import inspect
-import re
-from pathlib import Path
 from typing import Any
 
 from dsai.arena.event import Entrant, Event
 from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.outside import OutsideEngine
-from dsai.engines.spec import create_engine
+from dsai.engines.spec import engine_at_home
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -22,7 +20,7 @@ def make_engine(event: Event, entrant: Entrant) -> Engine:
         command = entrant.spec.partition(":")[2]
         return OutsideEngine(command, entrant.options, event.timeout, event.restart, event.home)
     if isinstance(entrant.engine, str):
-        return create_engine(_with_weights_from(event.home, entrant.spec))
+        return engine_at_home(entrant.spec, event.home)
     return _Guest(entrant.engine)
 
 
@@ -33,14 +31,6 @@ def identify(event: Event) -> list[Identity]:
         with make_engine(event, entrant) as engine:
             identities.append(engine.identity)
     return identities
-
-
-def _with_weights_from(home: Path | None, spec: str) -> str:
-    def located(found: re.Match[str]) -> str:
-        beside = home / found[2].strip() if home else None
-        return f"{found[1]}{beside}" if beside and beside.is_file() else found[0]
-
-    return re.sub(r"(\bweights\s*=)([^,]+)", located, spec)
 
 
 class _Guest(Engine):

@@ -1,6 +1,7 @@
 """Engine specs: `NAME` or `NAME:key=value,key=value`."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -44,6 +45,11 @@ _KEYS = {
 
 def create_engine(spec: str) -> Engine:
     """Make the engine that a spec names, such as `best:ms=10`. Raises InputError."""
+    return engine_at_home(spec, None)
+
+
+def engine_at_home(spec: str, home: Path | None) -> Engine:
+    """The same for a spec from a file, whose weights may lie in that file's folder."""
     if len(spec) > MAX_SPEC:
         raise InputError(f"an engine spec has at most {MAX_SPEC} characters")
     name, _, rest = spec.partition(":")
@@ -52,9 +58,14 @@ def create_engine(spec: str) -> Engine:
         from dsai.engines.outside import OutsideEngine  # processes and threads are slow to import
 
         return OutsideEngine(rest)
+    if name not in _KEYS and re.search(r"[/\\]|\.(py|exe|sh)\b", spec):
+        raise InputError(f"unknown engine {quoted(spec)}: for a program of your own, write exec:COMMAND")
     if name not in _KEYS:
         raise unknown_name("engine", name, [*_KEYS, "exec"])
     options = _read_options(name, rest)
+    if "weights" in options:
+        path = Path(os.path.expanduser(options["weights"]))
+        options["weights"] = Weights(home / path if home and os.path.isfile(home / path) else path)
     if name in POLICIES:
         return Baseline(name, options.get("seed"))
     if level := _LEVELS.get(name):
@@ -98,8 +109,7 @@ def _number(key: str, text: str) -> float:
 
 
 def _settings(options: dict[str, Any], evaluator: str) -> Settings:
-    path = options.pop("weights", None)
-    weights = Weights(Path(path)) if path else None  # a bad file is an error even where it would go unused
-    return Settings(
-        **options, weights=(weights or shipped_weights()) if evaluator in ("net", "policy") else None
-    )
+    weights = options.pop("weights", None)
+    if evaluator in ("net", "policy"):
+        return Settings(**options, weights=weights or shipped_weights())
+    return Settings(**options)

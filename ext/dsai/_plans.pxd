@@ -4,6 +4,7 @@
 # column that has no face-down cards. The first serves only to free a card that goes up, and the second
 # only to make room for a king. Both can wait until that moment, so a plan joins each to the move that it
 # serves. Every plan is then progress or `end`, and no line of search can go round in circles.
+# docs/architecture.md says how the race and the one-deck game differ.
 #
 # A plan names cards and never a column, so it holds in all positions that share a key.
 

@@ -1,6 +1,8 @@
 import pytest
 
 from dsai import InputError, create_engine
+from dsai.engines.spec import engine_at_home
+from dsai.engines.weights import SHIPPED
 
 
 @pytest.mark.parametrize(
@@ -9,6 +11,7 @@ from dsai import InputError, create_engine
         ("", "unknown engine"),
         ("expectimx", "did you mean 'expectimax'"),
         ("level7", "unknown engine 'level7'"),
+        ("./Mine.py", "write exec:COMMAND"),
         ("best:node=5", "did you mean 'nodes'"),
         ("best:depth=3", "unknown best option 'depth'"),
         ("greedy:ms=5", "unknown greedy option 'ms'"),
@@ -38,3 +41,13 @@ def test_case_and_spaces_do_not_matter():
 def test_an_engine_with_a_net_names_its_weights():
     assert len(create_engine("best").identity["weights"]) == 64
     assert "weights" not in create_engine("expectimax:eval=hand").identity
+
+
+def test_weights_are_found_at_home_and_beside_an_event_file(tmp_path, monkeypatch):
+    folder = tmp_path / "a, b"
+    folder.mkdir()
+    (folder / "w").write_bytes(SHIPPED.read_bytes())
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    assert create_engine("best:weights=~/w").identity == create_engine("best").identity
+    assert engine_at_home("best:weights=w", folder).identity == create_engine("best").identity
