@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from threading import Event, Lock
 from time import monotonic
+from typing import Never
 
 from tqdm import tqdm
 
@@ -86,7 +87,7 @@ class _Lesson:
             with self.lock:
                 self.save()
 
-    def _work(self, job: int, bar: "tqdm[object]") -> None:
+    def _work(self, job: int, bar: "tqdm[Never]") -> None:
         random = Random(f"{self.checkpoint.plan['seed']} {self.course.name} {self.played} {job}")
         learner, gradient = Learner(random.getrandbits(64)), zeros()
         with self.lock:
