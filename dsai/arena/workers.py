@@ -125,22 +125,32 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 _table: Table  # in a pool's worker
+_not_playing = threading.Lock()
 
 
 def _start_worker(table: bytes, lifeline: Any) -> None:
     def die_with_the_runner() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
+        # A worker that died while sending a result would leave the runner waiting for the rest of it.
+        runner = multiprocessing.parent_process()
+        while runner and runner.is_alive() and not _not_playing.acquire(timeout=0.02):
+            pass
         os._exit(0)
 
     global _table
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _not_playing.acquire()
     threading.Thread(target=die_with_the_runner, daemon=True).start()
     _table = pickle.loads(table)
 
 
 def _play_in_worker(pairs: Sequence[Pair]) -> Played:
-    return _table.play(pairs)
+    _not_playing.release()
+    try:
+        return _table.play(pairs)
+    finally:
+        _not_playing.acquire()
 
 
 class Cluster(Workers):

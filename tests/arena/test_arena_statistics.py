@@ -50,7 +50,14 @@ def test_the_llr_is_finite_and_mirrors_at_the_extremes(model):
         assert down.llr(counts[::-1]) == pytest.approx(-llr, rel=1e-3, abs=1e-3)
 
 
-@pytest.mark.parametrize(("second", "pairs"), [("random", 3), ("greedy", 3), ("book", 1)])
+class Idler:
+    """Plays only the aces that it must, and so loses."""
+
+    def choose(self, position):
+        return position.legal_moves()[-1]
+
+
+@pytest.mark.parametrize(("second", "pairs"), [(Idler, 3), ("greedy", 3), ("book", 1)])
 def test_all_wins_all_level_pairs_and_one_pair_are_not_enough_games(second, pairs):
     results = run_match("greedy", second, pairs=pairs, seed=2, sprt=(0, 5))
     assert len(results.tallies[0, 1].samples.counts) == 1
