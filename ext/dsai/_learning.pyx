@@ -18,7 +18,7 @@ from dsai._rules cimport reveal
 from dsai._selfplay cimport SelfPlay
 from dsai._state cimport MAX_PLAYERS, Rules, State, copy_state
 
-from dsai._selfplay import OPPONENTS
+from dsai._selfplay import OPPONENTS as _OPPONENTS
 
 cdef extern from "gradients.h" nogil:
     void add_scaled(float* target, const float* source, float factor, int n)
@@ -109,7 +109,7 @@ cdef class Learner(SelfPlay):
         self.past, self.gradient = past, parameters_of(gradient)
         self.habit_gradient = self.gradient.habits
         for rules, cut, name in games:
-            table, opponent = checked_rules(rules), OPPONENTS[name]
+            table, opponent = checked_rules(rules), _OPPONENTS[name]
             with nogil:
                 n = self.play(table, cut, opponent, True)
                 self.fit(n, below(&self.random, table.players))

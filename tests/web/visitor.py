@@ -18,8 +18,12 @@ _MY_MOVE = """async (moves) => {
   });
   return (await fetch(`api/games/${location.hash.split("/")[2]}`)).json();
 }"""
-_TOP_EDGE = """(selector) => {
-  const { x, y, width } = document.querySelector(selector).getBoundingClientRect();
+# A card that is still sliding would be gone from the point by the time of the click.
+_TOP_EDGE = """async (selector) => {
+  const element = document.querySelector(selector);
+  const slides = () => element.getAnimations().filter((animation) => animation instanceof CSSTransition);
+  while (slides().length) await Promise.allSettled(slides().map((slide) => slide.finished));
+  const { x, y, width } = element.getBoundingClientRect();
   return [x + width / 2, y + width / 6];
 }"""
 
