@@ -202,7 +202,7 @@ def test_the_tutor_warns_before_a_card_is_shown(visit, opening, monkeypatch):
     assert visitor.page.locator(".card .face").count() == faces
     visitor.press("Take it back")
     visitor.count('[data-spot="column-1-7"][aria-label$="6 of spades"]', 1)
-    visitor.page.mouse.click(*visitor.point("1-6S"))
+    visitor.drag("1-6S", "column-1-4")  # a click, this soon, could be taken for half of a double click
     visitor.press("Play it anyway")
     assert moves_of(visitor.wait_for_my_move(2))[1] == "6S-4"
 
