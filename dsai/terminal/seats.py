@@ -38,7 +38,7 @@ def seat_players(rules: Rules, specs: Sequence[str], stack: ExitStack) -> list[P
     for seat, (spec, name) in enumerate(zip(specs, names, strict=True), 1):
         engine = None if is_person(spec) else stack.enter_context(create_engine(spec))
         if engine:
-            engine.new_game(SystemRandom().getrandbits(64))
+            engine.new_game(SystemRandom().getrandbits(31))  # the protocol promises no more
         players.append(Player(spec, f"{name} ({seat})" if names.count(name) > 1 else name, engine))
     return players
 

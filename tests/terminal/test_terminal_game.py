@@ -164,6 +164,13 @@ def test_a_saved_game_cannot_start_a_program_or_steer_the_terminal(play, tmp_pat
     assert code == 0 and "?[2J[red]" in out and "\x1b" not in out
 
 
+def test_an_engine_gets_a_seed_within_the_protocol_s_range(play, monkeypatch):
+    seeds = []
+    monkeypatch.setattr("dsai.engines.baselines.Baseline.new_game", lambda _, seed=None: seeds.append(seed))
+    play(*AGAINST_GREEDY)
+    assert 0 <= seeds[-1] < 2**31
+
+
 def test_the_browser_is_the_default_and_takes_the_race(play, browser_games):
     play()
     play("--port", 8123, "--no-browser", "--level", 2, "--deal", 0)
