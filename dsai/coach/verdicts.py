@@ -49,11 +49,8 @@ class Verdict:
 
     @property
     def summary(self) -> str:
-        if self.forced:
-            return f"{self.move} was forced."
-        if self.move == self.best:
-            return f"{self.move} was the best move: {self.why}."
-        grade = {"good": "good", "inaccuracy": "an inaccuracy"}.get(self.grade, f"a {self.grade}")
+        """An error, in words."""
+        grade = "an inaccuracy" if self.grade == "inaccuracy" else f"a {self.grade}"
         return f"{self.move} was {grade}, costing {self.cost:.1%}. Best was {self.best}: {self.why}."
 
     def to_dict(self) -> dict[str, Any]:
@@ -82,8 +79,7 @@ def judge_move(position: Position, move: Move, engine: Searcher | str | None = N
 
 def is_decision(position: Position, move: Move) -> bool:
     """Whether the player had a sensible choice, or went out of their way to make one."""
-    legal = position.legal_moves()
-    if position.rules.aces == "forced" and all(m.card and m.card.rank == 1 for m in legal):
+    if position.forced_ace():
         return False
     sensible = {plan[0] for plan in position.plans()}
     if not any(other.card for other in sensible):  # a racer may always turn the stock before saying done

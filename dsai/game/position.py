@@ -119,6 +119,11 @@ class Position:
         """Empty once the game is over, and while a card is due."""
         return [MOVES[move] for move in self._board.legal_moves()]
 
+    def forced_ace(self) -> Move | None:
+        """The first legal move, if the mover must send an ace up."""
+        moves = self._board.legal_moves() if self.rules.aces == "forced" else []
+        return MOVES[moves[0]] if moves and (card := MOVES[moves[0]].card) and card.rank == 1 else None
+
     def plans(self) -> list[tuple[Move, ...]]:
         """The moves worth searching. One that only shifts cards comes with the move that it prepares."""
         return [tuple(MOVES[move] for move in plan) for plan in self._board.plans()]

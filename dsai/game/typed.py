@@ -136,10 +136,8 @@ def _why_no_move(position: Position, aces: bool = True) -> str:
         return "the game is over"
     if position.due:
         return "the card that was turned must be named first"
-    if aces and position.rules.aces == "forced":
-        for move in position.legal_moves():
-            if move.card and move.card.rank == 1:
-                return f"aces go up: the {move.card.pretty} must go to a foundation first"
+    if aces and (move := position.forced_ace()) and move.card:
+        return f"aces go up: the {move.card.pretty} must go to a foundation first"
     return ""
 
 

@@ -66,7 +66,7 @@ class _Sitting:
         self.decisions = [  # where in the history a person chose a move
             index
             for index, step in enumerate(game.history)
-            if not players[step.seat - 1].engine and not _forced_ace(step.position)
+            if not players[step.seat - 1].engine and not step.position.forced_ace()
         ]
 
     def run(self) -> None:
@@ -85,7 +85,7 @@ class _Sitting:
         position = self.game.position
         if engine := self.players[position.turn - 1].engine:
             self._let_engine_move(engine)
-        elif move := _forced_ace(position) or self._keeps_turning(position):
+        elif move := position.forced_ace() or self._keeps_turning(position):
             self._play(move)
         else:
             if position is not self.drawn:
@@ -233,11 +233,6 @@ def _mistyped(word: str, commands: Sequence[str]) -> str | None:
     """The command that a word was meant for. One-letter commands are left out: `h 7` is a card."""
     spelled_out = [command for command in commands if len(command) > 1]
     return next(iter(get_close_matches(word[:20].lower(), spelled_out, cutoff=0.75)), None)
-
-
-def _forced_ace(position: Position) -> Move | None:
-    move = position.legal_moves()[0]
-    return move if position.rules.aces == "forced" and move.card and move.card.rank == 1 else None
 
 
 def _worthwhile(position: Position) -> set[Move]:

@@ -147,7 +147,7 @@ class Sitting:
                 "frame": frame(game.position, Piles(game.start, game.history)),
                 "log": list(self._log),
                 "movers": movers,
-                "forced": [seat for seat in movers if _must_play_ace(seen_by(game.position, seat))],
+                "forced": [seat for seat in movers if seen_by(game.position, seat).forced_ace()],
                 "finish": {seat: way for seat in movers if (way := _way_out(game.position, seat))},
                 "can_undo": not game.is_over and self._last_choice() is not None,
                 "race": self.clock and self._race_view(self.clock),
@@ -221,7 +221,7 @@ class Sitting:
 
     def _last_choice(self) -> int | None:
         def is_choice(step: Step) -> bool:
-            return step.seat in self._people and not _must_play_ace(step.position)
+            return step.seat in self._people and not step.position.forced_ace()
 
         steps = [] if self.clock else self.game.history
         return next((index for index in reversed(range(len(steps))) if is_choice(steps[index])), None)
@@ -256,11 +256,6 @@ def summary(name: str, record: Record, about: Particulars) -> Json:
         "ending": record.ending if over else None,
         "winners": record.winners,
     }
-
-
-def _must_play_ace(position: Position) -> bool:
-    ups = (move.card for move in position.legal_moves() if move.goes_up)
-    return position.rules.aces == "forced" and any(card and card.rank == 1 for card in ups)
 
 
 def _way_out(position: Position, seat: int) -> list[str]:
