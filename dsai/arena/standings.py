@@ -2,11 +2,11 @@
 
 import csv
 import io
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dsai.errors import printable
+from dsai.game.words import aligned
 
 Figures = Mapping[str, Any]  # `Results.to_dict()`, or one of its rows
 Rows = list[list[str]]  # the heading first
@@ -115,17 +115,17 @@ def rounds(results: Figures) -> Rows:
 
 
 def standings_text(results: Figures) -> str:
-    parts = [f"{title(results)}\n{_aligned(facts(results), left=2)}", _aligned(standings(results), left=2)]
+    parts = [[title(results), *aligned(facts(results), "<<")], aligned(standings(results), "<<")]
     if len(results["engines"]) > 2:
         engines = ranked(results)
         grid = [["#", "Row's score against", *(str(engine["rank"]) for engine in engines)]] + [
             [str(engine["rank"]), engine["name"], *(percent(*cell) if cell else "-" for cell in cells)]
             for engine, cells in zip(engines, head_to_head(results), strict=True)
         ]
-        parts.append(_aligned(grid, left=2))
+        parts.append(aligned(grid, "<<"))
     if results["rounds"]:
-        parts.append(_aligned(rounds(results), left=3))
-    return "\n\n".join(parts)
+        parts.append(aligned(rounds(results), "<<<"))
+    return "\n\n".join("\n".join(part) for part in parts)
 
 
 def as_csv(rows: Sequence[Figures]) -> str:
@@ -145,18 +145,3 @@ def _cell(value: object) -> object:
 
 def _ms(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}" if value < 1 else f"{value:,.1f}"
-
-
-def _aligned(rows: Rows, left: int) -> str:
-    """The first `left` columns are set to the left, and the others to the right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def padded(index: int, cell: str) -> str:
-        space = " " * (widths[index] - _width(cell))
-        return cell + space if index < left else space + cell
-
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in rows)
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

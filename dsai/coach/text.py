@@ -1,13 +1,11 @@
 """Hints and reviews as plain lines. The HTML page shows the same words and rows."""
 
-from collections.abc import Iterable, Sequence
-
 from dsai.coach.hints import Hint, Option
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import GRADES
 from dsai.errors import printable
 from dsai.game.record import Record
-from dsai.game.words import listed
+from dsai.game.words import aligned, listed
 
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
 DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why the best move")
@@ -15,7 +13,7 @@ UNITS = "Losses and luck are in winning chance. Luck is what the turned cards ga
 
 
 def hint_text(hint: Hint) -> str:
-    lines = _aligned([("Move", "Win", "±", "Margin", "Why"), *map(_option_row, hint.moves)], "<>>><")
+    lines = aligned([("Move", "Win", "±", "Margin", "Why"), *map(_option_row, hint.moves)], "<>>><")
     notes = []
     if len(hint.turn) > 1:
         notes.append(f"The turn, as far as the cards are known: {' '.join(map(str, hint.turn))}")
@@ -35,10 +33,10 @@ def review_text(review: Review, errors_only: bool = False) -> str:
         (f"Move {point.index + 1},", f"player {point.seat}:", point.text) for point in review.turning_points
     ]
     blocks = [
-        _aligned([DECISION_HEADINGS, *map(decision_row, shown)], ">><<>><<") if shown else [],
-        ["Turning points", *_aligned(points, "<<<", gap=" ")] if points else [],
+        aligned([DECISION_HEADINGS, *map(decision_row, shown)], ">><<>><<") if shown else [],
+        ["Turning points", *aligned(points, "<<<", gap=" ")] if points else [],
         [f"{title(review.record)}. {outcome(review.record)}"],
-        _aligned([PLAYER_HEADINGS, *player_rows(review)], "<" + ">" * (len(PLAYER_HEADINGS) - 1)),
+        aligned([PLAYER_HEADINGS, *player_rows(review)], "<"),
         [UNITS],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -91,8 +89,3 @@ def _option_row(option: Option) -> tuple[str, ...]:
         *("-" if value is None else format(value, form) for value, form in figures),
         option.why,
     )
-
-
-def _aligned(rows: Sequence[Sequence[str]], sides: Iterable[str], gap: str = "  ") -> list[str]:
-    forms = [f"{side}{max(map(len, cells))}" for side, *cells in zip(sides, *rows, strict=True)]
-    return [gap.join(map(format, row, forms)).rstrip() for row in rows]
