@@ -25,10 +25,9 @@ def hint(
     """Rank the moves of a position, with winning chances and reasons."""
     from dsai.coach import hints
     from dsai.coach.text import hint_text
-    from dsai.files import read_text
-    from dsai.game.reading import MAX_POSITION_SIZE
+    from dsai.game.reading import read_position_text
 
-    found = hints.hint(read_text(file, MAX_POSITION_SIZE, "position"), engine)
+    found = hints.hint(read_position_text(file), engine)
     print(json.dumps(found.to_dict()) if as_json else hint_text(found))
 
 
@@ -89,10 +88,9 @@ def follow(
     engine: _Engine = None,
 ) -> None:
     """Keep up with a game on a real table, give hints, or play one side of it."""
-    from dsai.files import read_text
-    from dsai.game.reading import MAX_POSITION_SIZE, parse_position
+    from dsai.game.reading import parse_position, read_position_text
     from dsai.game.rules import Rules
     from dsai.terminal.follow import follow_game
 
-    start = None if position is None else parse_position(read_text(position, MAX_POSITION_SIZE, "position"))
+    start = None if position is None else parse_position(read_position_text(position))
     follow_game(file, Rules.parse(rules) if rules else None, start, play, new, engine)

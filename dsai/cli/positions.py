@@ -27,9 +27,9 @@ def show(
     elif deal is not None or moves or rules:
         raise InputError("a position file stands for itself: give no --deal, --moves or --rules with it")
     else:
-        from dsai.game.reading import parse_position
+        from dsai.game.reading import parse_position, read_position_text
 
-        position = parse_position(_read(file))
+        position = parse_position(read_position_text(file))
     if text:
         print(position.text())
     else:
@@ -40,9 +40,9 @@ def show(
 
 def moves(file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]) -> None:
     """List the legal moves of a position, one a line."""
-    from dsai.game.reading import parse_sketch
+    from dsai.game.reading import parse_sketch, read_position_text
 
-    for move in parse_sketch(_read(file)).legal_moves():
+    for move in parse_sketch(read_position_text(file)).legal_moves():
         print(move)
 
 
@@ -60,13 +60,6 @@ def perft(
         print(f"{move}: {count}", flush=True)
         total += count
     print(total)
-
-
-def _read(file: str) -> str:
-    from dsai.files import read_text
-    from dsai.game.reading import MAX_POSITION_SIZE
-
-    return read_text(file, MAX_POSITION_SIZE, "position")
 
 
 def _dealt(deal: int | None, rules: str, moves: str) -> "Game":

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from dsai.errors import InputError
+from dsai.files import read_text
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
 from dsai.game.position import Layout, Position
 from dsai.game.rules import STANDARD, Rules
@@ -17,6 +18,11 @@ MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' writ
 
 _DECK, _TALON = 52, 24
 _LAYOUT_KEYWORDS = ("columns", "waste", "stock", "pass")
+
+
+def read_position_text(path: str) -> str:
+    """What a position file holds, or standard input for `-`. Raises InputError."""
+    return read_text(path, MAX_POSITION_SIZE, "position")
 
 
 def parse_position(text: str) -> Position:
