@@ -81,7 +81,7 @@ class Event:
     ms: float | None = None
     nodes: int | None = None
     clock: float | None = None  # seconds for each player's whole game
-    increment: float = 0  # seconds more for each move
+    increment: float = 0  # seconds more for each move that is progress or `end`
     timeout: float | None = None  # seconds that an outside engine may be late
     restart: bool = False  # start outside engines afresh for each game
     sprt: Sprt | None = None

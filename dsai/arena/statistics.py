@@ -1,9 +1,7 @@
 """What a set of samples says about strength. A sample is one side's mean score over the games of a deal."""
 
 from collections import Counter
-from collections.abc import Sequence
 from math import erf, log, log10, sqrt
-from typing import Self
 
 Z95 = 1.959963984540054
 NORMALIZED_ELO = 800 / log(10)  # for each standard deviation of one game's score
@@ -23,12 +21,6 @@ class Samples:
 
     def __init__(self) -> None:
         self.counts: Counter[float] = Counter()
-
-    @classmethod
-    def of_pentanomial(cls, counts: Sequence[int]) -> Self:
-        samples = cls()
-        samples.counts += Counter(dict(zip(PAIR_SCORES, counts, strict=True)))
-        return samples
 
     def __len__(self) -> int:
         return self.counts.total()

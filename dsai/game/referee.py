@@ -13,8 +13,6 @@ from dsai.game.record import Ending, Record, check_time
 from dsai.game.rules import STANDARD, Rules, as_rules
 from dsai.game.typed import parse_card, parse_move, why_illegal
 
-__all__ = ["Game", "Step", "check_deal", "quick_record"]
-
 STALLING_LIMIT = 200  # moves in a row with neither progress nor `end`
 RACE_PATIENCE = 120  # seconds without progress
 MAX_REPLAY_MOVES = 200_000

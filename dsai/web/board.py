@@ -17,7 +17,7 @@ def open_text(text: str, number: int = 1) -> Json:
         records = parse_records(text)
         if not 1 <= number <= len(records):
             raise InputError(f"there is no game {number} among these {len(records)}")
-        return open_record(records[number - 1]) | {"games": len(records)}
+        return _open_record(records[number - 1]) | {"games": len(records)}
     sketch = parse_sketch(text)
     return {
         "names": [f"Player {seat}" for seat in sketch.rules.seats],
@@ -29,7 +29,7 @@ def open_text(text: str, number: int = 1) -> Json:
     }
 
 
-def open_record(record: Record) -> Json:
+def _open_record(record: Record) -> Json:
     game = replayed(record)
     frames = frames_of(game)
     return {
@@ -38,7 +38,6 @@ def open_record(record: Record) -> Json:
         "log": [log_entry(step) for step in game.history[: len(frames) - 1]],
         "record": game.record(record.players).to_dict(),
         "sketch": None,
-        "games": 1,
     }
 
 

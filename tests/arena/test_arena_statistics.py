@@ -1,5 +1,6 @@
 import json
 import math
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -8,8 +9,14 @@ import simulate
 from dsai.arena.ratings import fit_ratings
 from dsai.arena.runner import run_match
 from dsai.arena.sprt import MAX_BOUND, Sprt, Trial
-from dsai.arena.statistics import Samples
+from dsai.arena.statistics import PAIR_SCORES, Samples
 from dsai.arena.timing import Timing
+
+
+def samples_of(pentanomial):
+    samples = Samples()
+    samples.counts += Counter(dict(zip(PAIR_SCORES, pentanomial, strict=True)))
+    return samples
 
 
 @pytest.mark.parametrize(
@@ -33,12 +40,12 @@ def test_the_llr_agrees_with_fastchess(counts, sprt, llr, digits):
     ],
 )
 def test_elo_agrees_with_fastchess(counts, figures):
-    s = Samples.of_pentanomial(counts)
+    s = samples_of(counts)
     assert [round(x, 2) for x in (s.elo, s.elo_error, s.normalized_elo, s.normalized_elo_error)] == figures
 
 
 def test_superiority_is_the_normal_tail_of_the_score():
-    samples = Samples.of_pentanomial([30, 0, 25, 0, 45])  # mean 0.575, variance 0.181875
+    samples = samples_of([30, 0, 25, 0, 45])  # mean 0.575, variance 0.181875
     assert samples.superiority() == pytest.approx(0.9607, abs=1e-4)
 
 
@@ -82,14 +89,14 @@ def test_the_sprt_errs_about_as_often_as_it_is_told_to():
 
 
 def test_the_ratings_of_two_are_their_elo():
-    samples = Samples.of_pentanomial([332, 433, 498, 333, 334])
+    samples = samples_of([332, 433, 498, 333, 334])
     first, second = fit_ratings(2, {(0, 1): samples}, anchor=1)
     assert first == pytest.approx((samples.elo, samples.elo_error), abs=0.02)
     assert second == (0, 0)
 
 
 def test_a_circle_of_wins_gives_equal_ratings():
-    wins, losses = Samples.of_pentanomial([0, 0, 0, 0, 50]), Samples.of_pentanomial([50, 0, 0, 0, 0])
+    wins, losses = samples_of([0, 0, 0, 0, 50]), samples_of([50, 0, 0, 0, 0])
     ratings = fit_ratings(3, {(0, 1): wins, (1, 2): wins, (0, 2): losses}, anchor=None)
     assert [rating.elo for rating in ratings] == pytest.approx([0, 0, 0], abs=1e-6)
 

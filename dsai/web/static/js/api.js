@@ -1,6 +1,6 @@
 // Calls to the server. docs/web.md describes the routes.
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.status = status; // 0 if the server did not answer

@@ -42,8 +42,6 @@ export function onPress(id, action) {
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 /** Whether a key press is meant for the table rather than a field, a dialog or the browser. */
 export const isTableKey = (event) =>
   !(event.ctrlKey || event.metaKey || event.altKey) &&

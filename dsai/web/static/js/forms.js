@@ -2,7 +2,7 @@
 
 import { picturedCard } from "./art.js";
 import { button, html, option, range } from "./dom.js";
-import { RANKS, sentence, spoken, SUITS } from "./words.js";
+import { DECK, sentence, spoken } from "./words.js";
 
 export const field = (label, control) => html("label", { class: "field" }, label, control);
 
@@ -105,11 +105,10 @@ export const submitButton = (label, attributes) => html("button", { class: "prim
 
 /** All 52 cards as buttons, of which only the `allowed` can be pressed. */
 export function palette(onPick, allowed) {
-  const cards = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
   const cardButton = (card) =>
     button(picturedCard(card), () => onPick(card), {
       "aria-label": spoken(card),
       disabled: allowed && !allowed.includes(card),
     });
-  return html("div", { class: "palette" }, cards.map(cardButton));
+  return html("div", { class: "palette" }, DECK.map(cardButton));
 }

@@ -8,7 +8,7 @@ export const legalMoves = (frame, seat) => frame.legal[seat - 1];
 export const topOf = (pile) => (pile.owners.length ? RANKS[pile.owners.length - 1] + pile.suit : null);
 
 /** The foundations that a card would continue. Twins are one destination, and the card lands on the first. */
-export const pilesFor = (frame, [rank, suit]) =>
+const pilesFor = (frame, [rank, suit]) =>
   frame.piles.flatMap((pile, index) =>
     pile.suit === suit && pile.owners.length === RANKS.indexOf(rank) ? [index] : [],
   );

@@ -4,7 +4,7 @@ import { emblem, picturedCard } from "./art.js";
 import { html } from "./dom.js";
 import { deckOf } from "./frames.js";
 import { converse } from "./messages.js";
-import { count, RANKS, spoken, SUITS } from "./words.js";
+import { count, DECK, RANKS, spoken } from "./words.js";
 
 const row = (title, cards, deck) =>
   cards.length > 0 &&
@@ -25,7 +25,7 @@ function unseen(frame, deck) {
     owners.map((seat, rank) => deckOf(frame, seat) === deck && RANKS[rank] + suit),
   );
   const seen = new Set([...columns.flatMap(({ cards }) => cards), ...waste, ...stock, ...up]);
-  return SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit)).filter((card) => !seen.has(card));
+  return DECK.filter((card) => !seen.has(card));
 }
 
 export function seenDialog({ frame, names, near }) {

@@ -2,6 +2,7 @@
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = [..."CDHS"];
+export const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
 export const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
