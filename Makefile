@@ -19,8 +19,8 @@ help:
 play: $(VENV)/core.stamp ## play a game against the computer
 	@$(BIN)/dsai play $(ARGS)
 
-test: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## run the tests
-	$(BIN)/python -m pytest $(ARGS)
+test: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## run the tests, on two cores
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 thorough: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## test the rules at length, and solve 10,000 endings
 	DSAI_THOROUGH=1 $(BIN)/python -m pytest tests/game $(ARGS)

@@ -1,4 +1,5 @@
 import io
+import signal
 import sys
 from typing import NamedTuple
 
@@ -11,6 +12,11 @@ class Outcome(NamedTuple):
     code: int
     out: str
     err: str
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
