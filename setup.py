@@ -1,6 +1,7 @@
 """Builds the Cython core. Everything else is in pyproject.toml."""
 
 import os
+import platform
 import sys
 from pathlib import Path
 
@@ -12,10 +13,12 @@ HEADERS = [path.as_posix() for path in sorted(SOURCES.iterdir()) if path.suffix 
 # No -march flag: vector code is chosen at run time, so that a wheel runs on any processor.
 # No fused multiply-add either, so that a seeded search plays the same moves on all of them.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
-if (
-    sys.platform == "linux"
-):  # the rules are small inline functions, and a tenth faster if GCC takes that seriously
+if sys.platform == "linux":
+    # The rules are small inline functions, and a tenth faster if GCC takes that seriously.
     FLAGS.append("--param=max-inline-insns-single=1000")
+    if platform.machine() == "x86_64":
+        # This adds no instructions. With its generic tuning GCC copies structs by slow string moves.
+        FLAGS.append("-mtune=znver2")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,

@@ -9,18 +9,11 @@ _Floats = NDArray[np.float32]
 
 PARAMETERS: int
 SHAPES: dict[str, tuple[int, ...]]
-BIAS: int
+BIAS_ROWS: slice
 
 def fill_net(net: Net, values: _Floats) -> None: ...
-def adam_step(
-    values: _Floats,
-    gradient: _Floats,
-    mean: _Floats,
-    square: _Floats,
-    rate: float,
-    decay: float,
-    limit: float,
-) -> None: ...
+def adam(gradient: _Floats, mean: _Floats, square: _Floats) -> None: ...
+def move(values: _Floats, step: _Floats, rate: float, decay: float, limit: float) -> None: ...
 
 class Learner(SelfPlay):
     def adopt(self, values: _Floats) -> None: ...

@@ -12,7 +12,7 @@ _CHAMPION = "best:ms=10"
 _TITLES = {
     "playout_moves_per_s": "random moves a second",
     "mcts_sims_per_s": "MCTS simulations a second, greedy playouts",
-    "evals_per_s": "net evaluations a second",
+    "evals_per_s": "evaluations a second, inside a search",
     "signature": "signature",
 }
 
@@ -60,7 +60,7 @@ def comparisons(seconds: float) -> Iterator[Row]:
         lambda: peers.openspiel_sims_per_s(seconds),
     )
     yield _beside(
-        Row(_TITLES["evals_per_s"], speed.nodes_per_s("best", seconds), 20),
+        Row("runs of the net a second, inside a search", speed.net_runs_per_s(seconds), 20),
         "GNU Backgammon (another game)",
         lambda: peers.gnubg_evals_per_s(seconds),
     )
@@ -98,12 +98,12 @@ def _beside(row: Row, peer: str, measure: Callable[[], float]) -> Row:
 
 
 def _on_two_cores(units: str, worker: str, measure: Callable[[int], float]) -> Row:
-    def on_one() -> float:
-        if (os.cpu_count() or 1) < 2:
-            raise peers.MissingPeerError("this machine has one core")
-        return measure(1)
-
-    return _beside(Row(f"{units} a second, two {worker}s", measure(2), 1.8), f"one {worker}", on_one)
+    """In the order 2, 1, 1, 2, so that a steady drift in the machine's speed cancels."""
+    title, peer, first = f"{units} a second, two {worker}s", f"one {worker}", measure(2)
+    if (os.cpu_count() or 1) < 2:
+        return Row(title, first, 1.8, peer, missing="this machine has one core")
+    on_one, on_two = (measure(1) + measure(1)) / 2, (first + measure(2)) / 2
+    return Row(title, on_two, 1.8, peer, on_one, on_two / on_one)
 
 
 def _line(title: str, figure: float | str, remark: str = "") -> str:

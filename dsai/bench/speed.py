@@ -10,8 +10,10 @@ from time import perf_counter
 
 from dsai import _playouts
 from dsai._board import Dealer
+from dsai._mcts import Mcts
 from dsai.engines.base import Limits, Searcher
 from dsai.engines.spec import create_engine
+from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD
@@ -93,6 +95,17 @@ def nodes_per_s(spec: str, seconds: float, threads: int = 1) -> float:
     with _searcher(spec, threads) as engine:
         engine.analyse(positions()[0], Limits(nodes=100))  # loads the weights and starts the threads
         return search_rate(lambda position, limits: engine.analyse(position, limits).nodes, seconds)
+
+
+def net_runs_per_s(seconds: float) -> float:
+    """The nodes of `best`, less those that it answers from memory."""
+    mcts, net = Mcts(), shipped_weights().net(net_name(STANDARD))
+
+    def search(position: Position, limits: Limits) -> int:
+        _, nodes, _ = mcts.run(net, position._board, 1, (limits.ms or 0) / 1000, 2**62, 1)
+        return max(nodes - mcts.recalls, 1)
+
+    return search_rate(search, seconds)
 
 
 def batch_steps_per_s(seconds: float) -> float:

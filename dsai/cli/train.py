@@ -13,7 +13,7 @@ def train(
     out: Annotated[Path, typer.Option(help="The weights file to write.")] = Path("dsai.weights"),
     games: Annotated[
         int, typer.Option(help="Games for the two-player net; the others get a share.")
-    ] = 1_600_000,
+    ] = 2_500_000,
     seed: Annotated[int, typer.Option(help="Seeds the first weights and the deals.")] = 1,
     jobs: Annotated[int, typer.Option(help="Threads.", show_default="all cores")] = os.cpu_count() or 1,
 ) -> None:
@@ -25,6 +25,8 @@ def train(
     ):
         if not low <= value <= high:
             raise InputError(f"--{option} must be from {low} to {high:,}")
+    for library in ("OPENBLAS", "MKL"):  # their threads would only fight ours for the cores
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     from dsai.training import trainer
 
     trainer.train(out.expanduser(), games, seed, jobs)

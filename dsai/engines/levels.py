@@ -46,6 +46,6 @@ class CarelessEngine(SearchEngine):
             return True
         layout = position.layout(position.turn)
         ease = 0.4 if len(plan) > 1 else 1 + move.goes_up + (move.card in layout.waste[-1:])
-        # What is overlooked stays so until the player turns another card.
+        # What is overlooked stays so until the player turns another card or makes progress.
         luck = Random(f"{self._seed} {move.card} {move.goes_up} {len(layout.stock)} {position.idle}").random()
         return luck >= self._careless**ease

@@ -94,8 +94,8 @@ class SearchEngine(Searcher):
 
     def _run(self, net: Net | None, position: Position, limits: Limits) -> list[_Report]:
         seconds = math.inf if limits.ms is None else limits.ms / 1000
-        nodes = min(limits.nodes or _UNLIMITED_NODES, _UNLIMITED_NODES) // len(self._searches)
-        depth = min(limits.depth or _UNLIMITED_DEPTH, _UNLIMITED_DEPTH)
+        nodes = _within(limits.nodes, _UNLIMITED_NODES) // len(self._searches)
+        depth = _within(limits.depth, _UNLIMITED_DEPTH)
 
         def run(thread: int) -> _Report:
             search = self._searches[thread]
@@ -123,6 +123,10 @@ class SearchEngine(Searcher):
         if limits.ms is None and limits.nodes is None and limits.depth is None:
             return replace(limits, ms=DEFAULT_MS)
         return limits
+
+
+def _within(limit: int | None, most: int) -> int:
+    return most if limit is None else min(max(limit, 0), most)
 
 
 def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:

@@ -90,7 +90,7 @@ def shipped_weights() -> Weights:
 
 
 def _pack(net: Net) -> bytes:
-    """Low bytes and high bytes apart: most weights are small, so the high ones compress to little."""
+    """Low bytes and high bytes apart, as each kind is more alike and so compresses better."""
     raw = net.pack()
     return zlib.compress(raw[::2] + raw[1::2], 9)
 

@@ -3,19 +3,18 @@
 import io
 import json
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from dsai import _learning
 from dsai.errors import InputError
 from dsai.files import shown, write_atomically
-from dsai.training.model import Model
+from dsai.training.model import Floats, Model
 
 FORMAT = 1
-_ARRAYS = ("values", "mean", "square")
 
 
 @dataclass
@@ -27,8 +26,10 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         notes = {"format": FORMAT, "plan": self.plan, "games": self.games, "curve": self.curve}
-        arrays = {
-            f"{name}.{key}": getattr(model, key) for name, model in self.models.items() for key in _ARRAYS
+        arrays: dict[str, Any] = {
+            f"{name}.{key}": array
+            for name, model in self.models.items()
+            for key, array in model.arrays().items()
         }
         content = io.BytesIO()
         np.savez(content, notes=json.dumps(notes), **arrays)
@@ -41,11 +42,8 @@ class Checkpoint:
             with np.load(path) as file:
                 notes = json.loads(str(file["notes"]))
                 if notes["format"] == FORMAT:
-                    models = {
-                        name: Model(*(file[f"{name}.{key}"] for key in _ARRAYS)) for name in notes["games"]
-                    }
-                    if all(_is_whole(model) for model in models.values()):
-                        return cls(notes["plan"], models, notes["games"], notes["curve"])
+                    models = {name: _read_model(file, name) for name in notes["games"]}
+                    return cls(notes["plan"], models, notes["games"], notes["curve"])
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             pass
         raise InputError(
@@ -53,8 +51,11 @@ class Checkpoint:
         )
 
 
-def _is_whole(model: Model) -> bool:
-    arrays = (getattr(model, key) for key in _ARRAYS)
-    return all(
-        a.shape == (_learning.PARAMETERS,) and a.dtype == np.float32 and np.isfinite(a).all() for a in arrays
-    )
+def _read_model(file: Mapping[str, Floats], name: str) -> Model:
+    model = Model.random(0)
+    for key, array in model.arrays().items():
+        saved = file[f"{name}.{key}"]
+        if saved.shape != array.shape or saved.dtype != array.dtype or not np.isfinite(saved).all():
+            raise ValueError(key)
+        array[:] = saved
+    return model

@@ -35,7 +35,7 @@ class Course(NamedTuple):
 # The two-player net comes first, and the others start from it.
 COURSES = (
     Course("two-player", 1, {Rules(): 1}),
-    Course("multi-player", 0.06, {Rules(players=3): 3, Rules(players=4): 2}),
-    Course("race", 0.08, {Rules(mode="race", players=n): w for n, w in ((2, 10), (3, 1), (4, 1))}),
-    Course("one-deck", 0.12, {Rules(mode="one-deck", players=n): w for n, w in ((2, 8), (3, 1), (4, 1))}),
+    Course("multi-player", 0.04, {Rules(players=3): 3, Rules(players=4): 2}),
+    Course("race", 0.04, {Rules(mode="race", players=n): w for n, w in ((2, 10), (3, 1), (4, 1))}),
+    Course("one-deck", 0.02, {Rules(mode="one-deck", players=n): w for n, w in ((2, 8), (3, 1), (4, 1))}),
 )

@@ -1,7 +1,7 @@
-"""A net's parameters as floats, with the optimizer's memory of them."""
+"""A net's parameters as floats, and the optimizer that moves them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -12,48 +12,81 @@ from dsai._net import Net
 
 Floats = NDArray[np.float32]
 _DECAY = 0.02
+_LIMIT = 8  # this and the next are what the net's integers can hold
+_ROW_LIMIT = 0.49
+_MATRICES = ("rows", "hidden")
+_SAMPLE_EVERY = 4  # steps
+_TURN_EVERY = 40
 
 
 def zeros() -> Floats:
-    return np.zeros(_learning.PARAMETERS, np.float32)
+    """An array for the parameters. It starts on a cache line, as vectors that span two are slow."""
+    room = np.zeros(_learning.PARAMETERS + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: _learning.PARAMETERS]
 
 
 @dataclass
 class Model:
+    """The optimizer is AdamW, but for a matrix it works along the principal axes of the rows' gradients.
+
+    A few directions carry most of a gradient, and plain AdamW is slow to learn the rest, which are what
+    tells two moves apart. This is one side of SOAP (Vyas and others, 2024).
+    """
+
     values: Floats
-    mean: Floats  # AdamW's running averages of the gradient, and of its square
+    mean: Floats  # running averages of the gradient, and of its square
     square: Floats
+    rows_axes: Floats  # the axes as columns, stacked on the covariance that they come from
+    hidden_axes: Floats
 
     @classmethod
     def random(cls, seed: int) -> Self:
         random = np.random.default_rng(seed)
-        model = cls(zeros(), zeros(), zeros())
-        parts = model._parts()
+        widths = (_learning.SHAPES[name][1] for name in _MATRICES)
+        axes = (np.stack([np.eye(width), np.zeros((width, width))], dtype=np.float32) for width in widths)
+        model = cls(zeros(), zeros(), zeros(), *axes)
+        parts = _parts(model.values)
         for name, spread in (("rows", 0.02), ("hidden", 0.1), ("output", 0.1)):
             parts[name][:] = random.normal(0, spread, parts[name].shape)
         # Every unit starts in the range where it has a slope.
-        parts["rows"][_learning.BIAS] = 0.4
+        parts["rows"][_learning.BIAS_ROWS] = 0.2
         parts["hidden"] -= parts["hidden"].mean(axis=1, keepdims=True)
         parts["hidden_bias"][:] = 0.2
         return model
 
-    def step(self, gradient: Floats, rate: float) -> None:
-        """Go down a gradient, and clear it."""
-        rows = math.prod(_learning.SHAPES["rows"])
-        # The limits are what the net's integers can hold.
-        for part, limit in ((slice(rows), 0.99), (slice(rows, None), 8)):
-            _learning.adam_step(
-                self.values[part], gradient[part], self.mean[part], self.square[part], rate, _DECAY, limit
-            )
+    def arrays(self) -> dict[str, Floats]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def step(self, gradient: Floats, rate: float, number: int) -> None:
+        """Go down a gradient, and clear it. `number` counts the steps."""
+        slopes, values, means, squares = map(_parts, (gradient, self.values, self.mean, self.square))
+        slopes["rows"][0] = 0  # the row of no input
+        for name, limit in zip(_MATRICES, (_ROW_LIMIT, _LIMIT), strict=True):
+            axes, covariance = getattr(self, f"{name}_axes")
+            slope, mean = slopes[name], means[name]
+            if number % _SAMPLE_EVERY == 0:
+                covariance += 0.03 * (slope.T @ slope - covariance)
+            if number % _TURN_EVERY == 0:
+                # One round of power iteration: the axes turn slowly, so the squares stay about right.
+                turned = np.linalg.qr(covariance @ axes + 1e-9 * axes).Q
+                mean[:], axes[:] = mean @ (axes.T @ turned), turned
+            change = slope @ axes
+            _learning.adam(change.ravel(), mean.ravel(), squares[name].ravel())
+            _learning.move(values[name].ravel(), (change @ axes.T).ravel(), rate, _DECAY, limit)
+        rest = slice(sum(slopes[name].size for name in _MATRICES), None)
+        _learning.adam(gradient[rest], self.mean[rest], self.square[rest])
+        _learning.move(self.values[rest], gradient[rest], rate, _DECAY, _LIMIT)
+        gradient.fill(0)
 
     def net(self) -> Net:
         net = Net()
         _learning.fill_net(net, self.values)
         return net
 
-    def _parts(self) -> dict[str, Floats]:
-        parts, start = {}, 0
-        for name, shape in _learning.SHAPES.items():
-            parts[name] = self.values[start : start + math.prod(shape)].reshape(shape)
-            start += math.prod(shape)
-        return parts
+
+def _parts(array: Floats) -> dict[str, Floats]:
+    parts, start = {}, 0
+    for name, shape in _learning.SHAPES.items():
+        parts[name] = array[start : start + math.prod(shape)].reshape(shape)
+        start += math.prod(shape)
+    return parts

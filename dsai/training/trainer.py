@@ -5,6 +5,7 @@ import io
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from copy import deepcopy
 from pathlib import Path
 from random import Random
 from threading import Event, Lock
@@ -22,9 +23,9 @@ from dsai.training.checkpoint import Checkpoint
 from dsai.training.courses import COURSES, Course
 from dsai.training.model import Model, zeros
 
-BATCH = 32  # games a step
-PEAK_RATE = 7e-4
-WARM_UP = 200  # steps
+BATCH = 64  # games a step
+PEAK_RATE = 0.0012
+WARM_UP = 100  # steps
 CURVE_POINTS = 20
 CURVE_GAMES = 2000
 SAVE_SECONDS = 30
@@ -51,7 +52,7 @@ def train(out: Path, games: int, seed: int, jobs: int) -> None:
     for course in COURSES:
         if course.name not in checkpoint.models:
             first = checkpoint.models.get(COURSES[0].name)
-            model = Model(first.values.copy(), zeros(), first.square.copy()) if first else Model.random(seed)
+            model = deepcopy(first) if first else Model.random(seed)
             checkpoint.models[course.name], checkpoint.games[course.name] = model, 0
         save()
         _Lesson(course, checkpoint, save).run(jobs)
@@ -100,7 +101,7 @@ class _Lesson:
             )
             with self.lock:
                 before = self.played
-                self.model.step(gradient, self._rate())
+                self.model.step(gradient, self._rate(), before // BATCH)
                 learner.adopt(self.model.values)
                 self.checkpoint.games[self.course.name] = after = min(before + BATCH, self.total)
                 bar.update(after - before)

@@ -1,13 +1,12 @@
 """The core's door to Python. Whatever passes it is checked, so the rest of the core trusts its input."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from dsai._cards cimport ACES, DECK, UNKNOWN, Cards, bit, children, count, has, highest, lowest
 from dsai._deals cimport determinize, due_card, reveal_from
 from dsai._opening cimport open_game, shuffle_deal
 from dsai._plans cimport MAX_PLANS, Plan, next_step, prepares, sensible_plans, tidy
-from dsai._random cimport Random
 from dsai._rules cimport MAX_MOVES, Move, legal_moves, make_move, move_cards, reveal
 from dsai._state cimport (
     BLOCKED, COLUMNS, MAX_HIDDEN, MAX_IDLE, MAX_PLAYERS, MAX_TALON, ONE_DECK, RACE, WENT_OUT, Layout,
@@ -287,11 +286,10 @@ cdef class Dealer:
         shuffle_deal(&self.deal, number)
 
     @staticmethod
-    def sample(Board board not None, uint64_t seed):
-        """A dealer whose cards fit the board, each arrangement being equally likely."""
+    def sample(Board board not None, uint64_t seed, uint16_t number=0):
+        """One of a seed's series of dealers that fit the board, each arrangement being equally likely."""
         cdef Dealer dealer = Dealer()
-        cdef Random random = seed
-        determinize(&board.state, &dealer.deal, &random)
+        determinize(&board.state, &dealer.deal, seed, number)
         return dealer
 
     cdef check_fits(self, Board board):

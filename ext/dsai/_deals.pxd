@@ -1,9 +1,10 @@
 # Deals: what lies in the unknown places. The referee holds the real one, and search samples others.
 
 from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
 
-from dsai._cards cimport Cards, lowest
-from dsai._random cimport Random, any_card, below
+from dsai._cards cimport Cards, count, lowest
+from dsai._random cimport Random, any_card, below, mix
 from dsai._rules cimport reveal
 from dsai._state cimport COLUMNS, MAX_HIDDEN, MAX_PLAYERS, MAX_TALON, Layout, State
 
@@ -34,25 +35,32 @@ cdef inline void reveal_at_random(State* s, Random* random) noexcept nogil:
         reveal(s, any_card(random, s.layouts[s.due_deck].unseen))
 
 
-cdef inline void determinize(const State* s, Deal* deal, Random* random) noexcept nogil:
-    """Sample uniformly among the deals that fit a position."""
-    cdef uint8_t cards[52]
+cdef inline void determinize(const State* s, Deal* deal, Random seed, int number) noexcept nogil:
+    """One of a series of deals, each uniform among those that fit a position.
+
+    The series is spread evenly: one shuffle serves as many deals as it has cards, moved on by one place
+    each time. So every card comes to every place before any comes twice.
+    """
+    cdef uint8_t cards[2 * 52]
     cdef const Layout* layout
     cdef Cards unseen
-    cdef int deck, column, place, n, swap
+    cdef Random random
+    cdef int deck, column, place, n, size, swap
     for deck in range(s.rules.decks):
         layout = &s.layouts[deck]
-        unseen = layout.unseen
-        n = 0
-        while unseen:  # Fisher-Yates, inside out
-            swap = below(random, n + 1)
+        unseen, size = layout.unseen, count(layout.unseen)
+        if not size:
+            continue
+        random = mix(seed + deck + MAX_PLAYERS * <Random>(number // size))
+        for n in range(size):  # Fisher-Yates, inside out
+            swap = below(&random, n + 1)
             cards[n] = lowest(unseen)
             cards[n], cards[swap] = cards[swap], cards[n]
-            n += 1
             unseen &= unseen - 1
+        memcpy(cards + size, cards, size)
+        n = number % size
         for column in range(COLUMNS):
             for place in range(layout.hidden[column]):
-                n -= 1
                 deal.decks[deck].down[column][place] = cards[n]
-        for place in range(n):
-            deal.decks[deck].stock[MAX_TALON - 1 - place] = cards[place]
+                n += 1
+        memcpy(deal.decks[deck].stock + MAX_TALON - layout.unknown, cards + n, layout.unknown)

@@ -42,7 +42,7 @@ cdef class Expectimax(Search):
     cdef Entry* table
     cdef uint64_t salt  # new for each search, which empties the table at no cost
     cdef uint64_t guesses  # counts the lines that ended at the horizon, or in a sample of the cards
-    cdef float variance  # of the mean at the last chance node
+    cdef float variance  # of the mean at the first chance node on the best line of the last search call
 
     def __cinit__(self):
         self.table = <Entry*>calloc(TABLE_SIZE, sizeof(Entry))
@@ -63,7 +63,6 @@ cdef class Expectimax(Search):
             for i in range(self.count):  # a full window for each, as hints want every value
                 copy_state(&child, &self.root)
                 make_plan(&child, self.plans[i])
-                self.variance = 0
                 values[i] = self.search(&child, self.depth, 1, LOWEST, HIGHEST)
                 errors[i] = sqrtf(self.variance)
             if self.halted:
@@ -77,6 +76,7 @@ cdef class Expectimax(Search):
                 return
 
     cdef Value search(self, const State* s, int depth, int ply, float alpha, float beta) noexcept nogil:
+        self.variance = 0
         if s.ending or depth <= 0 or ply >= MAX_PLY or self.must_stop():
             self.guesses += not s.ending
             return evaluate(&self.judge, s, self.seat)
@@ -110,18 +110,20 @@ cdef class Expectimax(Search):
         cdef float low = alpha, high = beta
         cdef uint64_t guesses = self.guesses
         cdef Value value, best = Value(-9 * sign, 0)
+        cdef float variance = 0
         for i in range(n):
             copy_state(&child, s)
             make_plan(&child, plans[i])
             value = self.search(&child, depth - 1, ply + 1, low, high)
             if sign * worth(value) > sign * worth(best):
-                best, chosen = value, i
+                best, chosen, variance = value, i, self.variance
                 if sign > 0:
                     low = max(low, worth(value))
                 else:
                     high = min(high, worth(value))
             if low >= high or self.halted:
                 break
+        self.variance = variance
         entry[0] = Entry(key ^ self.salt, best, plans[chosen], SOLVED if guesses == self.guesses else depth,
                          AT_LEAST * (worth(best) > alpha) | AT_MOST * (worth(best) < beta))
         return best

@@ -1,7 +1,7 @@
-# What the net is told about a position: a fixed list of inputs, each the number of a first-layer row.
+# What the net is told about a position: a block of inputs for each seat, each naming a first-layer row.
 #
-# No input names a suit, and a card is described by its distance from the piles rather than its rank.
-# So what is learned of one suit and height holds for all. A weights file depends on every number here.
+# No input names a suit or a seat, and a card is described by its distance from the piles rather than its
+# rank. So what is learned of one holds for all. A weights file depends on every number here.
 
 from libc.stdint cimport uint8_t, uint16_t
 
@@ -11,7 +11,6 @@ from dsai._state cimport MAX_PLAYERS, Layout, State
 cdef extern from "vectors.h":
     enum:
         BLOCK
-        SUIT_INPUTS
 
 cdef enum:  # where a card is
     UNSEEN = 1  # + 4 classes by how likely it is to be in the stock
@@ -28,42 +27,40 @@ cdef enum:
     ROUGH_SPOTS = 6
     TIES = 128  # a card's ties to those that it could lie on or under
 
-cdef enum:  # the rows of one side; the viewer's come first, and all other seats share the second lot
-    PLACE_ROWS = 0
-    TIE_ROWS = PLACE_ROWS + SPOTS * PLACES
-    COLUMN_ROWS = TIE_ROWS + ROUGH_SPOTS * TIES
-    HIDDEN_ROWS = COLUMN_ROWS + 7 * 33
-    TALON_ROWS = HIDDEN_ROWS + 22
-    UNKNOWN_ROWS = TALON_ROWS + 25
-    STOCK_ROWS = UNKNOWN_ROWS + 25
-    SCORE_ROWS = STOCK_ROWS + 25
-    PASS_ROWS = SCORE_ROWS + 53
-    TURN_ROWS = PASS_ROWS + 10
-    READY_ROWS = TURN_ROWS + 12
-    RACE_ROWS = READY_ROWS + 24
-    SIDE_ROWS = RACE_ROWS + 9
-
 cdef enum:  # row 0 is "nothing"
-    PILE_ROWS = 1 + 2 * SIDE_ROWS
-    BLOCK_ROWS = PILE_ROWS + 105
-    LEAD_ROWS = BLOCK_ROWS + 12 * 7 * 2
-    RULE_ROWS = LEAD_ROWS + 41
-    BIAS_ROW = RULE_ROWS + 12
-    ROWS = BIAS_ROW + 1
+    PLACE_ROWS = 1
+    TIE_ROWS = PLACE_ROWS + SPOTS * PLACES
+    PILE_ROWS = TIE_ROWS + ROUGH_SPOTS * TIES
+    CHAIN_ROWS = PILE_ROWS + 105
+    COLUMN_ROWS = CHAIN_ROWS + 125
+    HIDDEN_ROWS = COLUMN_ROWS + 7 * 25
+    TALON_ROWS = HIDDEN_ROWS + 22
+    STOCK_ROWS = TALON_ROWS + 25
+    READY_ROWS = STOCK_ROWS + 49
+    SCORE_ROWS = READY_ROWS + 24
+    LEAD_ROWS = SCORE_ROWS + 53
+    BLOCK_ROWS = LEAD_ROWS + 41
+    RULE_ROWS = BLOCK_ROWS + 12 * 7 * 2
+    TURN_ROWS = RULE_ROWS + 3 * 4 * 4
+    ROWS = TURN_ROWS + 12
 
-cdef struct Spots:  # how each card stands to the piles; kept between positions, as few moves change it
+cdef struct Spots:  # how each card stands to the piles
     Cards piles[MAX_PLAYERS]
-    int decks
-    uint8_t distance[56]
-    uint16_t place_row[56]
-    uint16_t tie_row[56]
-    uint16_t pile_row[4]
+    Cards further[2]  # the cards more than 0 and more than 2 steps from going up
+    uint8_t exact[64]
+    uint8_t rough[64]
 
-cdef struct Sight:  # one viewer's inputs, and what they were made from, so that only changes cost time
+cdef struct Block:  # what one seat's inputs were made from, so that only changes cost time
+    uint8_t places[64]  # of the cards that are not in the talon
+    uint8_t ties[64]
+    Layout layout
+    Cards talon
+    int ends_left
+
+cdef struct Sight:
     uint16_t inputs[MAX_PLAYERS * BLOCK]
-    Layout layouts[MAX_PLAYERS]
-    int ends_left[MAX_PLAYERS]
     Spots spots
+    Block blocks[MAX_PLAYERS]
 
 
-cdef void describe(const State* s, int viewer, Sight* sight) noexcept nogil
+cdef void describe(const State* s, const Sight* before, Sight* sight, bint with_avx2) noexcept nogil

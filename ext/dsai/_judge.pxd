@@ -1,30 +1,53 @@
 # One evaluator interface for all searches: the net where there are weights, else the hand-written one.
 
 from libc.math cimport expf
-from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from dsai._cards cimport Cards, count, has
-from dsai._net cimport DRAW, GAIN, GAIN_UNIT, WIN, View, Weights, run_net
+from dsai._net cimport DRAW, GAIN, GAIN_UNIT, WIN, View, Weights, on_cache_line, output, run_net
 from dsai._plans cimport Plan, make_plan, moves_cards
-from dsai._policies cimport ready_cards, talon_cards
+from dsai._policies cimport ready_cards
 from dsai._state cimport (
-    MAX_PLAYERS, RACE, Layout, State, copy_state, deck_of, idle_limit, lead, result, winners,
+    MAX_PLAYERS, RACE, Layout, State, copy_state, deck_of, idle_limit, lead, result, state_key, talon_of,
+    winners,
 )
 
 cdef struct Value:  # for one seat
     float win  # its expected result, 0 to 1
     float margin  # its expected lead in cards at the end
 
+ctypedef Value Values[MAX_PLAYERS]
+
+cdef enum:
+    MEMORY = 1 << 16
+
+cdef struct Memo:  # what the net said of one position for two players
+    uint64_t key
+    Value value  # of the first seat
+
+cdef struct Room:  # for a view that starts on a cache line
+    View view
+    char slack[64]
+
 cdef struct Judge:
-    View views[MAX_PLAYERS]
     const Weights* weights  # NULL for the hand-written evaluator
+    Memo* memory  # NULL, or MEMORY of them: rival lines often meet, and a search retraces the last one
     int64_t calls
+    int64_t recalls  # the calls that the memory answered
+    Values values  # of the position judged last
+    View* base  # the net's view that each new one is made from
+    View* latest  # where the new one goes
+    View* spare
+    Room rooms[3]
 
 
 cdef inline void start_judge(Judge* judge, const Weights* weights) noexcept nogil:
     memset(judge, 0, sizeof(Judge))
     judge.weights = weights
+    judge.latest = <View*>on_cache_line(&judge.rooms[0])
+    judge.base = <View*>on_cache_line(&judge.rooms[1])
+    judge.spare = <View*>on_cache_line(&judge.rooms[2])
 
 
 cdef inline float sigmoid(float x) noexcept nogil:
@@ -48,7 +71,7 @@ cdef inline float appeal(Plan plan, float its_worth) noexcept nogil:
 cdef inline float prospects(const State* s, int seat) noexcept nogil:
     """Roughly how many more cards a seat will put up, less a constant."""
     cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
-    cdef Cards ready = ready_cards(layout), talon = talon_cards(layout)
+    cdef Cards ready = ready_cards(layout), talon = talon_of(s, seat)
     cdef Cards sure = s.wanted & s.piles[s.rules.decks - 1] << 4  # there is a pile for every copy
     return (
         <float>0.8 * count(ready & sure)  # no rival can take these places: holding them costs nothing
@@ -74,35 +97,108 @@ cdef inline Value rule_of_thumb(const State* s, int seat) noexcept nogil:
     return Value(sigmoid(margin / (1 + 4 * trust)), margin)
 
 
-cdef inline Value evaluate(Judge* judge, const State* s, int seat) noexcept nogil:
-    """A card may still be due: the value is then the mean over what it could be."""
-    cdef View* view = &judge.views[seat]
+cdef inline Value plain_value(const State* s, int seat) noexcept nogil:
+    return Value(result(s, seat), lead(s, seat)) if s.ending else rule_of_thumb(s, seat)
+
+
+cdef inline void share_out(Judge* judge, Value first) noexcept nogil:
+    """Of two players, the one's value is what the other's leaves."""
+    judge.values[0], judge.values[1] = first, Value(1 - first.win, -first.margin)
+
+
+cdef inline void read_outputs(Judge* judge, const State* s) noexcept nogil:
+    cdef const View* view = judge.latest
+    cdef float most = output(view, 0, WIN), total = 0, gain
+    cdef int seat
+    if s.rules.players == 2:  # the usual case is quicker, and there the leads cancel
+        gain = GAIN_UNIT * (output(view, 0, GAIN) - output(view, 1, GAIN))
+        share_out(judge, Value(sigmoid(most - output(view, 1, WIN)), s.score[0] - s.score[1] + gain))
+        return
+    for seat in range(s.rules.players):
+        most = max(most, output(view, seat, WIN))
+    for seat in range(s.rules.players):
+        gain = GAIN_UNIT * output(view, seat, GAIN)
+        judge.values[seat] = Value(expf(output(view, seat, WIN) - most), lead(s, seat) + gain)
+        total += judge.values[seat].win
+    for seat in range(s.rules.players):
+        judge.values[seat].win /= total
+
+
+cdef inline bint appraise(Judge* judge, const State* s) noexcept nogil:
+    """Fill `judge.values`, and return whether the net was needed.
+
+    A card may still be due: a value is then the mean over what it could be.
+    """
+    cdef Memo* memo = NULL
+    cdef uint64_t key = 0
+    cdef int seat
     judge.calls += 1
-    if s.ending:
-        return Value(result(s, seat), lead(s, seat))
-    if not judge.weights:
-        return rule_of_thumb(s, seat)
-    run_net(judge.weights, view, s, seat)
-    return Value(sigmoid(view.outputs[<int>WIN]), lead(s, seat) + GAIN_UNIT * view.outputs[<int>GAIN])
+    if s.ending or not judge.weights:
+        if s.rules.players == 2:
+            share_out(judge, plain_value(s, 0))
+        else:
+            for seat in range(s.rules.players):
+                judge.values[seat] = plain_value(s, seat)
+        return False
+    if judge.memory:
+        key = state_key(s)
+        memo = &judge.memory[key % MEMORY]
+        if memo.key == key:
+            share_out(judge, memo.value)
+            judge.recalls += 1
+            return False
+    run_net(judge.weights, s, judge.base, judge.latest)
+    read_outputs(judge, s)
+    if memo:
+        memo[0] = Memo(key, judge.values[0])
+    return True
+
+
+cdef inline void go_to(Judge* judge, const State* s) noexcept nogil:
+    """Appraise a position from which the next ones will follow."""
+    if appraise(judge, s):
+        judge.base, judge.latest = judge.latest, judge.base
+
+
+cdef inline Value evaluate(Judge* judge, const State* s, int seat) noexcept nogil:
+    if not judge.weights:  # the hand-written evaluator takes as long again for each seat
+        judge.calls += 1
+        return plain_value(s, seat)
+    go_to(judge, s)
+    return judge.values[seat]
 
 
 cdef inline float draw_chance(const Judge* judge, const State* s, int seat) noexcept nogil:
-    """The chance that a seat shares the win, in the position that the net has just evaluated for it."""
+    """The chance that a seat shares the win, in the position that the net has just evaluated.
+
+    The judge must have no memory.
+    """
     if s.ending:
         return has(winners(s), seat) and count(winners(s)) > 1
-    return sigmoid(judge.views[seat].outputs[<int>DRAW])
+    return sigmoid(output(judge.base, seat, DRAW))
 
 
 cdef inline int weigh_plans(
-    Judge* judge, const State* s, const Plan* plans, int n, float* worths
+    Judge* judge, const State* s, const Plan* plans, int n, Values* values
 ) noexcept nogil:
-    """Look one plan ahead for the mover, and return the index of the best."""
+    """Appraise what each plan leads to, and return the index of the mover's best.
+
+    Each view is made from the same base, which is nearer than a rival plan. The best is the next base.
+    """
     cdef State child
+    cdef float liked, best_liked = -1e9
     cdef int i, best = 0
+    cdef bint viewed, kept = False
     for i in range(n):
         copy_state(&child, s)
         make_plan(&child, plans[i])
-        worths[i] = appeal(plans[i], worth(evaluate(judge, &child, s.turn)))
-        if worths[i] > worths[best]:
-            best = i
+        viewed = appraise(judge, &child)
+        memcpy(values[i], judge.values, sizeof(Values))
+        liked = appeal(plans[i], worth(judge.values[s.turn]))
+        if liked > best_liked:
+            best, best_liked = i, liked
+            if viewed:
+                judge.spare, judge.latest, kept = judge.latest, judge.spare, True
+    if kept:
+        judge.base, judge.spare = judge.spare, judge.base
     return best

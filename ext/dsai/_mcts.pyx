@@ -7,32 +7,37 @@ than the luck of one card, so that luck is taken out again on the way up. And th
 about as large as those differences, so each simulation averages its opinion over a line of decisions.
 """
 
+cimport cython
 from libc.math cimport logf, sqrtf
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from dsai._cards cimport count
 from dsai._deals cimport Deal, determinize, due_card
 from dsai._habits cimport HABIT, play_out_by_habit
-from dsai._judge cimport Value, appeal, evaluate, worth
+from dsai._judge cimport Value, Values, appeal, go_to, weigh_plans, worth
 from dsai._plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
-from dsai._policies cimport GREEDY, RANDOM, play_out
+from dsai._playouts cimport play_out
+from dsai._policies cimport GREEDY, RANDOM
 from dsai._random cimport Random, mix
 from dsai._rules cimport reveal
 from dsai._search cimport Search
 from dsai._state cimport MAX_PLAYERS, State, copy_state
 
 cdef enum:
-    MAX_NODES = 1 << 20  # of 48 bytes each. A full tree stops growing, and the search goes on
+    MAX_NODES = 660000  # of 72 bytes each
     MAX_PATH = 256
     MAX_VISITS = 2000000000
     NO_PLAYOUT = -1
-    CHANCE = -1  # in place of a seat
-    STRIDE = 8  # the decisions that a simulation adds to the tree, where there is an evaluator
+    CHANCE = MAX_PLAYERS  # in place of a seat
+    STRIDE = 5  # the decisions that a simulation adds to the tree, where there is an evaluator
 
-cdef float FADE = 0.15  # the weight of each new node's own value, against all that comes after it
-cdef float EXPLORE = 0.01  # small, since whatever is tried below the root spoils the means above it
-cdef float EXPLORE_ROOT = 0.11  # at the root trying costs nothing but time
+cdef float FADE = 0.1  # the weight of each new node's own value, against all that comes after it
+cdef float KINSHIP = 0.6  # how much of the evaluator's error about one plan it also makes about its rivals
+cdef float LUCK = 8  # the variance of a card's luck, over that of the evaluator's error about their mean
+cdef float EXPLORE = 0.012  # small, since whatever is tried below the root spoils the means above it
+cdef float EXPLORE_ROOT = 0.15  # at the root trying costs nothing but time
 cdef float EXPLORE_PLAYOUTS = 0.5
 
 PLAYOUTS = {"playout": GREEDY, "random": RANDOM, "policy": HABIT}
@@ -42,30 +47,41 @@ cdef struct Outcome:
     float margin  # the root player's
 
 cdef struct Node:
-    double total  # of the worths, for the seat that chose this node
+    double mean  # of the worths, for the seat that chose this node
+    float surprise  # where a seat chooses: the sum of what simulations added to its plans' guesses
     Outcome guess  # the evaluator's, where `guessed`. For a plan it counts as the first visit
+    Outcome fault  # where a card is due: what the guesses for the cards say should be added to `guess`
     int32_t visits
     int32_t child  # the first, or 0
     int32_t sibling
     uint16_t label  # the plan or the card that leads here
-    uint16_t guessed
+    uint8_t guessed
+    uint8_t unseen  # where a card is due: how many it could be
 
 cdef struct Tally:  # for a plan at the root
     double wins, squares, margins
+    int simulations
 
 cdef struct Path:
-    int nodes[MAX_PATH]
-    int choosers[MAX_PATH]
+    Node* nodes[MAX_PATH]  # from the root on
+    int choosers[MAX_PATH]  # who chose each
     int length
 
 
-cdef inline void add_difference(Outcome* outcome, float weight, Outcome plus, Outcome minus) noexcept nogil:
+cdef inline void add(Outcome* outcome, float weight, Outcome other) noexcept nogil:
     cdef int seat
-    outcome.margin += weight * (plus.margin - minus.margin)
+    outcome.margin += weight * other.margin
     for seat in range(MAX_PLAYERS):
-        outcome.worths[seat] += weight * (plus.worths[seat] - minus.worths[seat])
+        outcome.worths[seat] += weight * other.worths[seat]
 
 
+cdef inline float standing(const Node* parent, const Node* plan) noexcept nogil:
+    """What a plan is chosen by. Its guess, which is in the mean, is corrected by how all the plans fared."""
+    cdef float correction = KINSHIP * parent.surprise / max(parent.visits, 1)
+    return appeal(plan.label, <float>plan.mean + correction / plan.visits)
+
+
+@cython.final
 cdef class Mcts(Search):
     """Leaves are valued by the evaluator, or by playing the game out in one of the ways in PLAYOUTS."""
 
@@ -86,26 +102,34 @@ cdef class Mcts(Search):
     cdef void think(self) noexcept nogil:
         cdef int i
         self.size = 0
-        self.add_node(0, 0)
-        self.expand(0, &self.root, self.plans, self.count)
+        self.expand(self.add_node(0, 0), &self.root, self.plans, self.count)
         memset(self.tallies, 0, sizeof(self.tallies))
         while not self.must_stop() and self.nodes[0].visits < MAX_VISITS:
+            if self.size > MAX_NODES - MAX_PATH * MAX_PLANS:
+                self.cut_back()
             self.simulate()
         for i in range(self.count if self.nodes[0].visits else 0):
             self.give_verdict(i)
 
+    cdef void cut_back(self) noexcept nogil:
+        """A full tree is grown again on new samples. The plans at the root keep their means."""
+        cdef int i
+        self.size = 1 + self.count
+        for i in range(1, self.size):
+            self.nodes[i].child = 0
+            memset(&self.nodes[i].fault, 0, sizeof(Outcome))
+
     cdef void give_verdict(self, int i) noexcept nogil:
         cdef Node* node = &self.nodes[1 + i]
         cdef Tally* tally = &self.tallies[i]
-        cdef int n = node.visits - node.guessed
+        cdef int n = tally.simulations
         cdef float caution = 0.02 if self.playout == NO_PLAYOUT else 0.5  # about a mean of few visits
         if n:
             self.verdicts[i].value = Value(tally.wins / n, tally.margins / n)
             self.verdicts[i].error = sqrtf(max(tally.squares - tally.wins * tally.wins / n, 0) + 0.01) / n
         self.verdicts[i].rank = -1
         if node.visits:
-            self.verdicts[i].rank = appeal(node.label, node.total / node.visits)
-            self.verdicts[i].rank -= caution / sqrtf(node.visits)
+            self.verdicts[i].rank = standing(self.nodes, node) - caution / sqrtf(node.visits)
 
     cdef void simulate(self) noexcept nogil:
         cdef Plan plans[MAX_PLANS]
@@ -113,143 +137,160 @@ cdef class Mcts(Search):
         cdef Path path
         cdef State s
         cdef Deal deal
-        cdef int n, added = 0, node = self.select(0)
-        cdef int stride = STRIDE if self.playout == NO_PLAYOUT else 1
+        cdef Node* node = self.select(self.nodes)
+        cdef Tally* tally = &self.tallies[node - self.nodes - 1]
+        cdef Random random = mix(self.random + tally.simulations)
+        cdef int n, added = 0, stride = STRIDE if self.playout == NO_PLAYOUT else 1
         # 1. The n-th simulation of every root plan has the same cards, so that luck decides less.
-        cdef Random random = mix(self.random + self.nodes[node].visits)
-        determinize(&self.root, &deal, &random)
+        determinize(&self.root, &deal, self.random, tally.simulations)
         copy_state(&s, &self.root)
-        s.hashed = False
-        make_plan(&s, self.nodes[node].label)
-        path.nodes[0], path.choosers[0], path.length = node, self.seat, 1
+        s.hashed = self.playout == NO_PLAYOUT and self.judge.memory != NULL
+        make_plan(&s, node.label)
+        path.nodes[0], path.nodes[1], path.choosers[1], path.length = self.nodes, node, self.seat, 2
 
         # 2. Go down the tree, and on past its edge.
-        while added < stride and not s.ending and path.length < MAX_PATH and self.can_leave(node, &s, &deal):
+        while added < stride and not s.ending and path.length < MAX_PATH:
             if s.due:
                 self.guess(node, &s)
+                node.unseen = count(s.layouts[s.due_deck].unseen)
                 node, path.choosers[path.length] = self.follow_card(node, due_card(&s, &deal)), CHANCE
-                reveal(&s, self.nodes[node].label)
+                reveal(&s, node.label)
                 self.guess(node, &s)
             else:
-                if not self.nodes[node].child:
+                if not node.child:
                     n = sensible_plans(&s, plans)
                     self.expand(node, &s, plans, n)
                     added += n > 1
                 node, path.choosers[path.length] = self.select(node), s.turn
-                make_plan(&s, self.nodes[node].label)
+                make_plan(&s, node.label)
             path.nodes[path.length] = node
             path.length += 1
-        self.depth = max(self.depth, path.length)
+        self.depth = max(self.depth, path.length - 1)
 
         # 3. Value the leaf, and tell the nodes above it.
         if self.playout == HABIT and self.judge.weights:
             play_out_by_habit(self.judge.weights.habits, &s, &deal)
         elif self.playout != NO_PLAYOUT:
             play_out(&s, &deal, self.playout, &random)
-        outcome = self.nodes[node].guess if added == STRIDE else self.assess(&s)
+        outcome = node.guess if added == STRIDE else self.assess(&s)
         self.back_up(&path, &outcome)
-
-    cdef void back_up(self, const Path* path, Outcome* outcome) noexcept nogil:
-        cdef Node* node
-        cdef int i
-        for i in range(path.length - 1, -1, -1):
-            node = &self.nodes[path.nodes[i]]
-            node.visits += 1
-            if path.choosers[i] != CHANCE:
-                if node.guessed and node.visits <= 2:
-                    add_difference(outcome, FADE, node.guess, outcome[0])
-                node.total += outcome.worths[path.choosers[i]]
-            elif node.guessed:  # the card's luck is what it did to the evaluator's opinion
-                add_difference(outcome, -1, node.guess, self.nodes[path.nodes[i - 1]].guess)
-        self.nodes[0].visits += 1
-        cdef Tally* tally = &self.tallies[path.nodes[0] - 1]
         cdef float win = outcome.worths[self.seat] - worth(Value(0, outcome.margin))
         tally.wins += win
         tally.squares += win * win
         tally.margins += outcome.margin
+        tally.simulations += 1
 
-    cdef int select(self, int parent) noexcept nogil:
-        """The child with the highest upper bound."""
+    cdef void back_up(self, const Path* path, Outcome* outcome) noexcept nogil:
+        cdef Node* parent
         cdef Node* node
-        cdef int i = self.nodes[parent].child, best = i
-        if not self.nodes[i].sibling:
-            return i
+        cdef int i, seat
+        for i in range(path.length - 1, 0, -1):
+            parent, node, seat = path.nodes[i - 1], path.nodes[i], path.choosers[i]
+            node.visits += 1
+            if seat == CHANCE:
+                if node.guessed:
+                    self.take_luck_out(parent, node, outcome)
+                continue
+            if node.guessed and node.visits <= 2:
+                add(outcome, -FADE, outcome[0])
+                add(outcome, FADE, node.guess)
+            if node.guessed:
+                parent.surprise += outcome.worths[seat] - node.guess.worths[seat]
+            node.mean += (outcome.worths[seat] - node.mean) / node.visits
+        self.nodes[0].visits += 1
+
+    cdef void take_luck_out(self, Node* parent, const Node* card, Outcome* outcome) noexcept nogil:
+        """A card's luck is how far its guess is from the mean for all cards.
+
+        At first the guess from before the card stands in for that mean. It can be off by a point or
+        two, so the cards' own guesses take over as more of them are tried.
+        """
+        cdef Outcome total
+        cdef int i = parent.child, cards = 0, earlier = -1
+        if card.visits == 1:
+            memset(&total, 0, sizeof(total))
+            while i:
+                add(&total, 1, self.nodes[i].guess)
+                cards, earlier, i = cards + 1, earlier + self.nodes[i].visits, self.nodes[i].sibling
+            add(&total, -cards, parent.guess)
+            add(outcome, -earlier, parent.fault)  # this also puts right the simulations that came before
+            memset(&parent.fault, 0, sizeof(Outcome))
+            add(&parent.fault, 1 / (cards + LUCK * (1 - <float>cards / parent.unseen)), total)
+            add(outcome, earlier, parent.fault)
+        add(outcome, 1, parent.guess)
+        add(outcome, 1, parent.fault)
+        add(outcome, -1, card.guess)
+
+    cdef inline Node* select(self, const Node* parent) noexcept nogil:
+        """The child with the highest upper bound."""
+        cdef Node* node = &self.nodes[parent.child]
+        cdef Node* best = node
+        if not node.sibling:
+            return node
         cdef float bound, best_bound = -1e9, doubt = self.doubt(parent)
-        while i:
-            node = &self.nodes[i]
+        while node != self.nodes:
             if not node.visits:
-                return i
-            bound = appeal(node.label, <float>node.total / node.visits) + doubt / sqrtf(node.visits)
+                return node
+            bound = standing(parent, node) + doubt / sqrtf(node.visits)
             if bound > best_bound:
-                best, best_bound = i, bound
-            i = node.sibling
+                best, best_bound = node, bound
+            node = &self.nodes[node.sibling]
         return best
 
-    cdef float doubt(self, int parent) noexcept nogil:
+    cdef inline float doubt(self, const Node* parent) noexcept nogil:
         """How far off the mean of one visit to a child may be."""
-        cdef float visits = self.nodes[parent].visits + 2
+        cdef float visits = parent.visits + 2
         if self.playout != NO_PLAYOUT:
             return EXPLORE_PLAYOUTS * sqrtf(logf(visits))
         # Chances move less as they near 0 or 1. The fourth root lets a long search doubt the evaluator.
-        cdef Node* first = &self.nodes[self.nodes[parent].child]
-        cdef float chance = min(max(<float>first.total / first.visits, <float>0.03), <float>0.97)
-        return (EXPLORE if parent else EXPLORE_ROOT) * 2 * sqrtf(chance * (1 - chance) * sqrtf(visits))
+        cdef float chance = min(max(<float>self.nodes[parent.child].mean, <float>0.03), <float>0.97)
+        cdef float explore = EXPLORE_ROOT if parent == self.nodes else EXPLORE
+        return explore * 2 * sqrtf(chance * (1 - chance) * sqrtf(visits))
 
-    cdef void expand(self, int parent, const State* s, const Plan* plans, int n) noexcept nogil:
-        cdef State child
-        cdef int i, node
-        self.nodes[parent].child = self.size
+    cdef void expand(self, Node* parent, const State* s, const Plan* plans, int n) noexcept nogil:
+        cdef Values values[MAX_PLANS]
+        cdef bint guessing = self.playout == NO_PLAYOUT and n > 1
+        cdef Node* node
+        cdef int i
+        if guessing:
+            weigh_plans(&self.judge, s, plans, n, values)
+        parent.child = self.size
         for i in range(n):
             node = self.add_node(plans[i], self.size + 1 if i + 1 < n else 0)
-            if self.playout == NO_PLAYOUT and n > 1:
-                copy_state(&child, s)
-                make_plan(&child, plans[i])
-                self.guess(node, &child)
-                self.nodes[node].visits = 1
-                self.nodes[node].total = self.nodes[node].guess.worths[s.turn]
+            if guessing:
+                node.guess, node.guessed = self.outcome_of(values[i]), True
+                node.visits, node.mean = 1, node.guess.worths[s.turn]
 
-    cdef int add_node(self, int label, int sibling) noexcept nogil:
+    cdef inline Node* add_node(self, int label, int sibling) noexcept nogil:
         cdef Node* node = &self.nodes[self.size]
         memset(node, 0, sizeof(Node))
         node.label, node.sibling = label, sibling
         self.size += 1
-        return self.size - 1
+        return node
 
-    cdef int find_card(self, int parent, int card) noexcept nogil:
-        cdef int i = self.nodes[parent].child
+    cdef inline Node* follow_card(self, Node* parent, int card) noexcept nogil:
+        cdef int i = parent.child
         while i and self.nodes[i].label != card:
             i = self.nodes[i].sibling
-        return i
-
-    cdef int follow_card(self, int parent, int card) noexcept nogil:
-        cdef int i = self.find_card(parent, card)
         if not i:
-            i = self.add_node(card, self.nodes[parent].child)
-            self.nodes[parent].child = i
-        return i
+            i = self.size
+            self.add_node(card, parent.child)
+            parent.child = i
+        return &self.nodes[i]
 
-    cdef bint can_leave(self, int node, const State* s, const Deal* deal) noexcept nogil:
-        """Whether the next node exists, or there is room for it."""
-        if self.size + MAX_PLANS <= MAX_NODES:
-            return True
-        return self.find_card(node, due_card(s, deal)) if s.due else self.nodes[node].child
-
-    cdef void guess(self, int node, const State* s) noexcept nogil:
-        if self.playout == NO_PLAYOUT and not self.nodes[node].guessed:
-            self.nodes[node].guessed = True
-            self.nodes[node].guess = self.assess(s)
+    cdef inline void guess(self, Node* node, const State* s) noexcept nogil:
+        if self.playout == NO_PLAYOUT and not node.guessed:
+            node.guess, node.guessed = self.assess(s), True
 
     cdef Outcome assess(self, const State* s) noexcept nogil:
-        """Each seat plays for its own result. Of two, the one's is what the other's leaves."""
-        cdef Value value = evaluate(&self.judge, s, self.seat)
+        go_to(&self.judge, s)
+        return self.outcome_of(self.judge.values)
+
+    cdef inline Outcome outcome_of(self, const Value* values) noexcept nogil:
+        """Each seat plays for its own result."""
         cdef Outcome outcome
         cdef int seat
-        outcome.margin = value.margin
+        outcome.margin = values[self.seat].margin
         for seat in range(MAX_PLAYERS):
-            if seat == self.seat:
-                outcome.worths[seat] = worth(value)
-            elif s.rules.players == 2 or seat >= s.rules.players:
-                outcome.worths[seat] = 1 - worth(value)
-            else:
-                outcome.worths[seat] = worth(evaluate(&self.judge, s, seat))
+            outcome.worths[seat] = worth(values[seat])
         return outcome

@@ -1,17 +1,18 @@
-"""Runs the net. Only the inputs that differ from the last position's are added and taken away."""
+"""Runs the net. Only the inputs that differ from an earlier position's are added and taken away."""
 
 from libc.math cimport isfinite
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from dsai._inputs cimport describe
+from dsai._processor cimport ForAvx2, has_avx2
 
 cdef extern from "vectors.h" nogil:
-    bint has_avx2()
-    void update_avx2(Sum* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
-    void update_portable(Sum* sums, const Row* rows, const uint16_t* old, const uint16_t* now, int n)
-    void forward_avx2(const Sum* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
-    void forward_portable(const Sum* sums, const int16_t* weights, int16_t* pooled, int32_t* hidden)
+    void update_avx2(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
+    void update_portable(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
+    void multiply_avx2(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
+    void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
 
 SIZE = sizeof(Weights)
 PATHS = ("avx2", "portable") if has_avx2() else ("portable",)
@@ -19,7 +20,7 @@ cdef bint use_avx2 = has_avx2()
 
 
 def choose_path(str path):
-    """Make the whole process use one of PATHS. They give the same numbers; this is for the tests."""
+    """Make every net use one of PATHS. They give the same numbers; this is for the tests."""
     global use_avx2
     use_avx2 = PATHS[PATHS.index(path)] == "avx2"
 
@@ -29,17 +30,15 @@ cdef class Net:
         self.memory = calloc(1, sizeof(Weights) + 64)
         if not self.memory:
             raise MemoryError
-        self.weights = <Weights*>((<size_t>self.memory + 63) & ~<size_t>63)  # rows start on cache lines
+        self.weights = <Weights*>on_cache_line(self.memory)
         if packed is None:
             return
         if len(packed) != SIZE:
             raise ValueError("a net has the wrong size")
         memcpy(self.weights, <const char*>packed, sizeof(Weights))
-        cdef const float* number = self.weights.hidden_bias
-        while number < <const float*>(self.weights + 1):
-            if not (isfinite(number[0]) and abs(number[0]) < 1000):
+        for habit in self.weights.habits:
+            if not (isfinite(habit) and abs(habit) < 1000):
                 raise ValueError("a net holds a number that is out of range")
-            number += 1
 
     def __dealloc__(self):
         free(self.memory)
@@ -48,27 +47,62 @@ cdef class Net:
         return (<const char*>self.weights)[:sizeof(Weights)]
 
 
-cdef void run_net(const Weights* weights, View* view, const State* s, int viewer) noexcept nogil:
-    """Leaves the result in `view.outputs`. A view serves one set of weights and one number of decks."""
-    cdef uint16_t* inputs = view.sight.inputs
-    cdef int32_t totals[HIDDEN]
-    cdef float outputs[OUTPUTS]
-    cdef float unit
-    cdef int j, k, n = s.rules.decks * BLOCK
-    describe(s, viewer, &view.sight)
-    if use_avx2:
-        update_avx2(<Sum*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
-        forward_avx2(<const Sum*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
+cdef inline void multiply(
+    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, bint with_avx2
+) noexcept nogil:
+    if with_avx2:
+        multiply_avx2(matrix, vector, n, totals, m)
     else:
-        update_portable(<Sum*>view.sums, <const Row*>weights.rows, view.inputs, inputs, n)
-        forward_portable(<const Sum*>view.sums, &weights.hidden[0][0][0], view.pooled, totals)
-    memcpy(view.inputs, inputs, n * sizeof(uint16_t))
+        multiply_portable(matrix, vector, n, totals, m)
 
+
+cdef inline void run_layers(
+    const Weights* weights, const View* before, View* view, int seats, bint with_avx2
+) noexcept nogil:
+    cdef int32_t common[HIDDEN]
+    cdef int32_t totals[HIDDEN]
+    cdef int16_t total
+    cdef int seat, j, k
+    if with_avx2:
+        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows, before.sight.inputs,
+                    view.sight.inputs, <Pooled*>view.pooled, seats)
+    else:
+        update_portable(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
+                        before.sight.inputs, view.sight.inputs, <Pooled*>view.pooled, seats)
+    for k in range(PAIRS):
+        total = 0
+        for seat in range(seats):
+            total += view.pooled[seat][k]
+        view.all_pooled[k] = total
     for j in range(HIDDEN):
-        unit = <float>totals[j] / <float>(HIDDEN_UNIT * HIDDEN_UNIT) + weights.hidden_bias[j]
-        view.hidden[j] = unit if unit > <float>0 else <float>0
-    memcpy(outputs, weights.output_bias, sizeof(outputs))
-    for j in range(HIDDEN):
+        common[j] = weights.hidden_bias[j]
+    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, with_avx2)
+    for seat in range(seats):
+        for j in range(HIDDEN):
+            totals[j] = common[j]
+        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, with_avx2)
+        for j in range(HIDDEN):
+            view.hidden[seat][j] = min(max(totals[j] >> 10, 0), 32767)
+    for seat in range(seats):
         for k in range(OUTPUTS):
-            outputs[k] += view.hidden[j] * weights.output[j][k]
-    memcpy(view.outputs, outputs, sizeof(outputs))
+            totals[k] = weights.output_bias[k]
+        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, with_avx2)
+        for k in range(OUTPUTS):
+            view.outputs[seat][k] = totals[k]
+
+
+cdef ForAvx2 run_with_avx2(const Weights* weights, const View* before, View* view, int seats) noexcept nogil:
+    if seats == 2:  # with a constant here, the compiler unrolls the loops over seats
+        run_layers(weights, before, view, 2, True)
+    else:
+        run_layers(weights, before, view, seats, True)
+
+
+cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
+    """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
+    this position, the faster."""
+    describe(s, &before.sight, &view.sight, use_avx2)
+    if use_avx2:
+        run_with_avx2(weights, before, view, s.rules.players)
+    else:
+        run_layers(weights, before, view, s.rules.players, False)

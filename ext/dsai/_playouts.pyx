@@ -3,14 +3,47 @@
 from libc.stdint cimport uint64_t
 
 from dsai._board cimport Board, Dealer, board_of, checked_rules
-from dsai._deals cimport Deal, reveal_from
+from dsai._deals cimport reveal_from
 from dsai._opening cimport open_game, shuffle_deal
-from dsai._policies cimport BOOK, GREEDY, RANDOM, play_out, policy_move
-from dsai._random cimport Random
+from dsai._policies cimport BOOK, GREEDY, RANDOM, policy_move
+from dsai._processor cimport ForAvx2, has_avx2
 from dsai._rules cimport Move, make_move
-from dsai._state cimport Rules, State
+from dsai._state cimport Rules
 
 POLICIES = {"random": RANDOM, "greedy": GREEDY, "book": BOOK}
+
+
+cdef inline int follow_policy(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
+    cdef int moves = 0
+    s.hashed = False
+    reveal_from(s, deal)
+    while not s.ending:
+        make_move(s, policy_move(s, policy, random))
+        reveal_from(s, deal)
+        moves += 1
+    return moves
+
+
+cdef ForAvx2 follow_with_avx2(
+    State* s, const Deal* deal, int policy, Random* random, int* moves
+) noexcept nogil:
+    """The gain is from the bit instructions that came with AVX2."""
+    cdef State own = s[0]  # the compiler knows that nothing else points to these copies
+    cdef Random luck = random[0]
+    if policy == RANDOM:  # with a constant here, the loop holds one policy alone
+        moves[0] = follow_policy(&own, deal, RANDOM, &luck)
+    else:
+        moves[0] = follow_policy(&own, deal, policy, &luck)
+    s[0], random[0] = own, luck
+
+
+cdef int play_out(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
+    """Play to the end of the game, and return the number of moves."""
+    cdef int moves
+    if not has_avx2():
+        return follow_policy(s, deal, policy, random)
+    follow_with_avx2(s, deal, policy, random, &moves)
+    return moves
 
 
 def choose(Board board not None, str policy, uint64_t seed):

@@ -1,15 +1,12 @@
 # Ways to choose a move without search.
 
-from dsai._cards cimport (
-    ACES, KINGS, UNKNOWN, Cards, bit, children, count, has, highest, lowest, nth, parents, twins,
-)
-from dsai._deals cimport Deal, reveal_from
+from dsai._cards cimport ACES, KINGS, Cards, bit, children, count, has, highest, lowest, nth, parents, twins
 from dsai._plans cimport (
     MAX_PLANS, Plan, goes_up, moves_cards, next_step, plan_card, reachable, sensible_plans, tidy,
 )
 from dsai._random cimport Random, below
 from dsai._rules cimport (
-    END, FOUNDATION, MAX_MOVES, Move, forced_aces, legal_moves, make_move, move_of, placeable,
+    END, FOUNDATION, MAX_MOVES, Move, forced_aces, legal_moves, move_of, placeable,
 )
 from dsai._state cimport (
     COLUMNS, RACE, TURNS, Layout, State, column_of, copy_state, cover_of, idle_limit, lead, mover, waste_top,
@@ -104,15 +101,6 @@ cdef inline Move greedy_move(const State* s) noexcept nogil:
     return END
 
 
-cdef inline Cards talon_cards(const Layout* layout) noexcept nogil:
-    """The known cards in the stock and the waste."""
-    cdef Cards cards = 0
-    cdef int place
-    for place in range(layout.size):
-        cards |= bit(layout.talon[place])
-    return cards & ~bit(UNKNOWN)
-
-
 cdef inline Cards ready_cards(const Layout* layout) noexcept nogil:
     """The cards that could go up at once, were they wanted."""
     return reachable(layout) | waste_top(layout)
@@ -164,15 +152,3 @@ cdef inline Move policy_move(const State* s, int policy, Random* random) noexcep
     if policy == GREEDY:
         return greedy_move(s)
     return book_move(s) if policy == BOOK else random_move(s, random)
-
-
-cdef inline int play_out(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
-    """Play to the end of the game, and return the number of moves."""
-    cdef int moves = 0
-    s.hashed = False
-    reveal_from(s, deal)
-    while not s.ending:
-        make_move(s, policy_move(s, policy, random))
-        reveal_from(s, deal)
-        moves += 1
-    return moves

@@ -2,7 +2,8 @@
 
 from libc.stdint cimport int64_t
 
-from dsai._judge cimport Judge, Value
+from dsai._judge cimport Judge, Memo, Value
+from dsai._net cimport Net
 from dsai._plans cimport MAX_PLANS, Plan
 from dsai._random cimport Random
 from dsai._state cimport State
@@ -15,6 +16,8 @@ cdef struct Verdict:
 
 cdef class Search:
     cdef Judge judge  # its `calls` are the nodes that limits speak of
+    cdef Memo* memory
+    cdef Net net  # the one that the memory speaks of
     cdef Random random
     cdef State root
     cdef int seat  # to move at the root

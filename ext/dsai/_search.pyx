@@ -2,14 +2,14 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
 
 from dsai._board cimport Board
-from dsai._judge cimport appeal, draw_chance, evaluate, start_judge, worth
-from dsai._net cimport Net
+from dsai._judge cimport MEMORY, appeal, draw_chance, evaluate, start_judge, worth
 from dsai._plans cimport make_plan, next_step, prepares, sensible_plans, tidy
 from dsai._random cimport mix
 from dsai._rules cimport Move, move_cards
-from dsai._state cimport copy_state, state_key
+from dsai._state cimport copy_state
 
 cdef extern from "portable.h" nogil:
     double seconds_now "dsai_seconds" ()
@@ -42,6 +42,14 @@ cdef tuple steps_of(const State* start, Plan plan):
 cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
+    def __dealloc__(self):
+        free(self.memory)
+
+    @property
+    def recalls(self):
+        """How many of the last search's nodes did not need the net, as it had valued them before."""
+        return self.judge.recalls
+
     def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth):
         """Returns (moves, win, margin, error, rank) for each plan, the nodes and the depth."""
         cdef double start = seconds_now()
@@ -51,15 +59,23 @@ cdef class Search:
             raise ValueError("there is no move to choose")
         if self.running:
             raise RuntimeError("an engine can run one search at a time")
+        if net is not self.net:
+            free(self.memory)
+            self.memory, self.net = <Memo*>calloc(MEMORY, sizeof(Memo)), net  # without one we are only slower
         self.running, self.halted, self.interruption = True, False, None
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
         self.max_nodes, self.max_depth, self.depth = nodes, depth, 1
         start_judge(&self.judge, net.weights if net is not None else NULL)
+        self.judge.memory = self.memory if board.state.rules.players == 2 else NULL
         with nogil:
             self.root = board.state
             tidy(&self.root)
             self.seat = self.root.turn
-            self.random = mix(seed) ^ state_key(&self.root)
+            # While no card is turned, one search after another has the same samples, and so meets
+            # positions that the judge remembers.
+            self.random = mix(seed)
+            for i in range(self.root.rules.decks):
+                self.random = mix(self.random + self.root.layouts[i].unseen)
             self.count = sensible_plans(&self.root, self.plans)
             for i in range(self.count):
                 copy_state(&child, &self.root)

@@ -17,11 +17,11 @@ cdef class SelfPlay:
     cdef Net past  # an earlier version, as an opponent
     cdef Judge judge, past_judge
     cdef Random random
-    cdef Step steps[MAX_STEPS]  # the last game, with a step for each plan and for each turning of cards
+    cdef Step steps[MAX_STEPS]  # the last game, with a step for each choice and for each turning of cards
     cdef float* habit_gradient  # must be set for a game that is `learning`
 
     cdef int play(self, Rules rules, bint cut, int opponent, bint learning) noexcept nogil
-    cdef bint move(self, State* s, int player, bint learning) noexcept nogil
+    cdef bint move(self, State* s, const Plan* plans, int n, int player, bint learning) noexcept nogil
     cdef void imitate(
         self, const State* s, const Plan* plans, int n, const float* worths, int best
     ) noexcept nogil

@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 from dsai._board cimport checked_rules
 from dsai._deals cimport Deal, reveal_from
 from dsai._habits cimport FACTS, liking, plan_habits
-from dsai._judge cimport evaluate, start_judge, weigh_plans
+from dsai._judge cimport Values, appeal, evaluate, start_judge, weigh_plans, worth
 from dsai._opening cimport open_game, shuffle_deal
 from dsai._plans cimport MAX_PLANS, make_plan, next_step, sensible_plans
 from dsai._policies cimport BOOK, GREEDY, policy_move
@@ -20,6 +20,7 @@ cdef enum:  # players, beside the policies
 
 cdef float WANDER = 0.04  # the chance of trying any plan at all
 cdef float BLUR = 0.02  # plans this close to the best are tried often: choosing needs their values too
+cdef float IMITATE = 0.1  # the share of decisions that teach the policy, which needs far fewer than the net
 
 OPPONENTS = {"self": SELF, "past": PAST, "greedy": GREEDY, "book": BOOK}
 
@@ -44,7 +45,8 @@ cdef class SelfPlay:
         """Fill `steps` with a game of the net in seat 0, and return their number."""
         cdef State s
         cdef Deal deal
-        cdef int n
+        cdef Plan plans[MAX_PLANS]
+        cdef int n, choices
         shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63)  # past all numbered deals
         open_game(&s, rules, cut, &deal)
         s.hashed = False
@@ -59,21 +61,26 @@ cdef class SelfPlay:
                 return n + 1
             if s.due:
                 reveal_from(&s, &deal)
-            else:
-                self.steps[n].strays = self.move(&s, opponent if s.turn else SELF, learning)
+                continue
+            choices = 1
+            while choices == 1 and not (s.due or s.ending):  # no search asks what a forced move leads to
+                choices = sensible_plans(&s, plans)
+                self.steps[n].strays |= self.move(&s, plans, choices, opponent if s.turn else SELF, learning)
         return MAX_STEPS
 
-    cdef bint move(self, State* s, int player, bint learning) noexcept nogil:
+    cdef bint move(self, State* s, const Plan* plans, int n, int player, bint learning) noexcept nogil:
         """Make one player's move. Returns whether it strays from what the net would play."""
-        cdef Plan plans[MAX_PLANS]
+        cdef Values values[MAX_PLANS]
         cdef float worths[MAX_PLANS]
-        cdef float others[MAX_PLANS]
-        cdef int i, best = 0, chosen = 0, n = sensible_plans(s, plans)
+        cdef float blurred, most = -1e9
+        cdef int i, best = 0, chosen = 0
         cdef Move move
         cdef bint strays
         if n > 1 and (learning or player == SELF):
-            chosen = best = weigh_plans(&self.judge, s, plans, n, worths)
-            if learning:
+            chosen = best = weigh_plans(&self.judge, s, plans, n, values)
+            for i in range(n):
+                worths[i] = appeal(plans[i], worth(values[i][s.turn]))
+            if learning and fraction(&self.random) < IMITATE:
                 self.imitate(s, plans, n, worths, best)
         if player >= 0:
             move = policy_move(s, player, &self.random)
@@ -81,14 +88,14 @@ cdef class SelfPlay:
             make_move(s, move)
             return strays
         if n > 1 and player == PAST:
-            chosen = weigh_plans(&self.past_judge, s, plans, n, others)
+            chosen = weigh_plans(&self.past_judge, s, plans, n, values)
         elif n > 1 and learning and fraction(&self.random) < WANDER:
             chosen = below(&self.random, n)
         elif n > 1 and learning:
             for i in range(n):
-                others[i] = worths[i] + BLUR * fraction(&self.random)
-                if i == 0 or others[i] > others[chosen]:
-                    chosen = i
+                blurred = worths[i] + BLUR * fraction(&self.random)
+                if blurred > most:
+                    chosen, most = i, blurred
         make_plan(s, plans[chosen])
         return chosen != best and learning and worths[best] - worths[chosen] > BLUR / 2
 

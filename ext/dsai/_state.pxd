@@ -45,6 +45,7 @@ cdef struct Layout:
     uint8_t waste  # how many of them are in the waste
     uint8_t unknown  # how many of them are UNKNOWN
     uint8_t pass_number  # from 1; stays 1 where passes are not limited
+    uint8_t padding[4]  # so that layouts can be compared in whole words
 
 cdef struct State:
     Rules rules
@@ -84,6 +85,12 @@ cdef inline int seat_after(const State* s, int seat) noexcept nogil:
 
 cdef inline Cards waste_top(const Layout* layout) noexcept nogil:
     return bit(layout.talon[layout.waste - 1]) & DECK if layout.waste else 0
+
+
+cdef inline Cards talon_of(const State* s, int seat) noexcept nogil:
+    """The known cards of a seat's stock and waste."""
+    cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
+    return DECK & ~(layout.unseen | layout.face_up | (s.piles[0] if s.rules.decks == 1 else s.played[seat]))
 
 
 cdef inline int column_of(const Layout* layout, int card) noexcept nogil:

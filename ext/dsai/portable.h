@@ -1,4 +1,4 @@
-/* The few things that Cython cannot say in a portable way: bit scans and a steady clock. */
+/* The few things that Cython cannot say in a portable way: bit scans, newer instructions and a steady clock. */
 #ifndef DSAI_PORTABLE_H
 #define DSAI_PORTABLE_H
 
@@ -19,6 +19,20 @@ static inline int dsai_count(uint64_t bits) {
     bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL);
     return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
 }
+
+/* A function marked DSAI_AVX2 is compiled, with all that it calls, for processors since about 2013.
+   It may run only where `has_avx2` says so. */
+#if defined(__x86_64__) && defined(__GNUC__)
+#define DSAI_HAS_AVX2_PATH
+#define DSAI_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
+static inline int has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")
+        && __builtin_cpu_supports("popcnt");
+}
+#else
+#define DSAI_AVX2
+static inline int has_avx2(void) { return 0; }
+#endif
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN

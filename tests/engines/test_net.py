@@ -59,11 +59,19 @@ def test_suits_and_columns_can_be_swapped(suits):
 
 
 @pytest.mark.parametrize("rules", SOME_RULES, ids=str)
-def test_the_seats_chances_add_up_to_about_one(rules):
-    totals = [
-        sum(estimate(Game(deal, rules).position, seat).win for seat in rules.seats) for deal in range(30)
-    ]
-    assert 0.85 < sum(totals) / len(totals) < 1.15
+def test_the_seats_chances_add_up_to_one(rules):
+    for position in some_positions(rules, every=40):
+        assert sum(estimate(position, seat).win for seat in rules.seats) == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(players=3)], ids=str)
+def test_it_makes_no_difference_which_seat_is_called_the_first(rules):
+    for position in some_positions(rules):
+        parts = parts_of(position)
+        for key in ("layouts", "played"):
+            parts[key] = [parts[key][-1], *parts[key][:-1]]
+        moved = Position.build(**parts | {"turn": position.turn % rules.players + 1})
+        assert estimate(moved, 2) == pytest.approx(estimate(position, 1), abs=1e-5)
 
 
 def test_the_shipped_weights_are_small_and_say_how_they_were_made():

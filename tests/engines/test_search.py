@@ -4,12 +4,18 @@ import sys
 import threading
 from functools import cache
 from random import Random
+from statistics import fmean
 
 import pytest
 from game.endings import KINDS, random_ending
-from game.sampling import some_positions
+from game.sampling import EVERY_RULES, some_positions
 
 from dsai import Game, InputError, Limits, Rules, create_engine
+from dsai._expectimax import Expectimax
+from dsai._mcts import Mcts
+from dsai.engines.judge import estimate
+from dsai.engines.weights import NETS, net_name, shipped_weights
+from dsai.game.cards import END
 
 SEARCHES = ["expectimax", "expectimax:eval=hand", "mcts", "mcts:eval=playout", "best"]
 FOR_EVER = Limits(ms=10**8)
@@ -96,6 +102,25 @@ def test_nodes_and_a_seed_repeat_exactly_whatever_came_before(spec):
         assert analysis.nodes < 600
 
 
+@pytest.mark.parametrize("search", [Mcts, Expectimax])
+@pytest.mark.parametrize("rules", [rules for rules in EVERY_RULES if rules.players == 2][::9], ids=str)
+def test_remembering_the_nets_values_saves_runs_and_changes_nothing(search, rules):
+    used, net, recalls = search(), shipped_weights().net(net_name(rules)), 0
+    for position in some_positions(rules, every=2)[:25]:
+        used.run(net, position._board, 2, 1e6, 100, 99)
+        fresh, arguments = search(), (net, position._board, 1, 1e6, 300, 99)
+        assert used.run(*arguments) == fresh.run(*arguments)
+        recalls += used.recalls - fresh.recalls
+    assert recalls > 0
+
+
+def test_another_net_is_not_answered_from_memory():
+    used, board = Mcts(), choices()[0]._board
+    for name in NETS:
+        arguments = shipped_weights().net(name), board, 1, 1e6, 300, 99
+        assert used.run(*arguments) == Mcts().run(*arguments)
+
+
 @pytest.mark.parametrize("spec", SEARCHES)
 def test_the_seed_changes_the_samples(spec):
     engine, seen = create_engine(spec), set()
@@ -107,10 +132,19 @@ def test_the_seed_changes_the_samples(spec):
 
 @pytest.mark.parametrize("spec", SEARCHES)
 @pytest.mark.parametrize(
-    "limits", [Limits(ms=0), Limits(ms=2), Limits(nodes=1), Limits(clock_ms=0), Limits(depth=1)]
+    "limits",
+    [Limits(ms=2), *(Limits(**{key: n}) for key in ("ms", "nodes", "clock_ms", "depth") for n in (-1, 0, 1))],
 )
 def test_there_is_a_move_under_any_limit(spec, limits):
     assert create_engine(spec).choose(choices()[0], limits) in choices()[0].legal_moves()
+
+
+def test_a_lone_plan_that_turns_a_card_is_valued_without_bias():
+    engine = create_engine("mcts:nodes=60")
+    lone = [p for p in some_positions(Rules(), every=1) if p.plans() == [(END,)] and p.after(END).due]
+    gaps = [engine.analyse(p).candidates[0].win - estimate(p.after(END), p.turn).win for p in lone]
+    assert len(gaps) >= 5
+    assert abs(fmean(gaps)) < 0.02
 
 
 def test_depth_limits_expectimax():

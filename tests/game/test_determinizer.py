@@ -55,6 +55,14 @@ def test_every_card_is_as_likely_in_every_place_of_a_full_stock():
     assert is_even(counts, len(counts))
 
 
+def test_a_series_brings_every_card_to_every_place_before_any_comes_twice():
+    board = Game(1, "aces=free").position._board
+    series = [turned_by(Dealer.sample(board, 3, number), board, [END] * 10) for number in range(2 * 45)]
+    for deals in (series[:45], series[45:]):
+        assert [len(set(place)) for place in zip(*deals, strict=True)] == [45] * 10
+    assert not set(series[:45]) & set(series[45:])
+
+
 def test_a_slight_bias_would_be_noticed():
     assert not is_even(Counter({cell: 180 + 56 * (cell % 2) for cell in range(48)}), 48)
 

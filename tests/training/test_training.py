@@ -31,30 +31,41 @@ def test_self_play_learns():
     model, learner, gradient, rules = Model.random(1), Learner(1), zeros(), Rules()._core
     learner.adopt(model.values)
     before = learner.score(rules, "greedy", 300)
-    for _ in range(500):
-        learner.learn([(rules, False, "self")] * 3, learner.net, gradient)
-        model.step(gradient, 5e-4)
+    for step in range(80):
+        learner.learn([(rules, False, "self")] * 12, learner.net, gradient)
+        model.step(gradient, 2e-3, step)
         learner.adopt(model.values)
     assert learner.score(rules, "greedy", 300) > before + 0.1
+
+
+def test_a_checkpoint_holds_all_that_the_next_step_needs(tmp_path):
+    model, random = Model.random(1), np.random.default_rng(1)
+    for step in range(3):
+        model.step(random.standard_normal(model.values.size, np.float32), 1e-3, step)
+    Checkpoint({}, {"net": model}, {"net": 0}).save(tmp_path / "c")
+    loaded = Checkpoint.load(tmp_path / "c").models["net"]
+    for each in (model, loaded):
+        each.step(np.linspace(-1, 1, model.values.size, dtype=np.float32), 1e-3, 0)
+    assert np.allclose(loaded.values, model.values, atol=1e-6)
 
 
 def test_a_killed_run_resumes(run_dsai, tmp_path):
     out, checkpoint = tmp_path / "w", tmp_path / "w.checkpoint"
     script = "from dsai.training import trainer; trainer.SAVE_SECONDS = 0; from dsai.cli import main; main()"
-    arguments = ["train", "--out", str(out), "--games", "320", "--jobs", "1"]
+    arguments = ["train", "--out", str(out), "--games", "640", "--jobs", "1"]
     with subprocess.Popen([sys.executable, "-c", script, *arguments], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None and not (checkpoint.exists() and Checkpoint.load(checkpoint).curve):
             time.sleep(0.02)
         process.kill()
     assert process.returncode == (-signal.SIGKILL if sys.platform != "win32" else 1)
     killed = Checkpoint.load(checkpoint)
-    assert 0 < killed.games["two-player"] < 320
+    assert 0 < killed.games["two-player"] < 640
 
     other = run_dsai("train", "--out", out, "--games", 999)
-    assert (other.code, "--games 320" in other.err) == (2, True)
+    assert (other.code, "--games 640" in other.err) == (2, True)
     assert run_dsai(*arguments).code == 0
     finished = Checkpoint.load(checkpoint)
-    assert finished.games["two-player"] == 320
+    assert finished.games["two-player"] == 640
     assert finished.curve[: len(killed.curve)] == killed.curve
 
 
