@@ -37,6 +37,8 @@ class Weights:
                 content = file.read(MAX_BYTES + 1)
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror}") from None
+        except ValueError:  # a null or half a Unicode pair
+            raise self._error("has a character in its name that no file can have") from None
         if len(content) > MAX_BYTES:
             raise self._error(f"is larger than the limit of {MAX_BYTES // 10**6} MB")
         line, _, body = content.partition(b"\n")
