@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -52,10 +52,4 @@ class Checkpoint:
 
 
 def _read_model(file: Mapping[str, Floats], name: str) -> Model:
-    model = Model.random(0)
-    for key, array in model.arrays().items():
-        saved = file[f"{name}.{key}"]
-        if saved.shape != array.shape or saved.dtype != array.dtype or not np.isfinite(saved).all():
-            raise ValueError(key)
-        array[:] = saved
-    return model
+    return Model.from_arrays({part.name: file[f"{name}.{part.name}"] for part in fields(Model)})

@@ -1,6 +1,7 @@
 """A net's parameters as floats, and the optimizer that moves them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -52,6 +53,17 @@ class Model:
         parts["rows"][_learning.BIAS_ROWS] = 0.2
         parts["hidden"] -= parts["hidden"].mean(axis=1, keepdims=True)
         parts["hidden_bias"][:] = 0.2
+        return model
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Floats]) -> Self:
+        """A model with copies of these. Raises KeyError or ValueError if they are not a model's."""
+        model = cls.random(0)
+        for key, own in model.arrays().items():
+            given = arrays[key]
+            if given.shape != own.shape or given.dtype != own.dtype or not np.isfinite(given).all():
+                raise ValueError(key)
+            own[:] = given
         return model
 
     def arrays(self) -> dict[str, Floats]:

@@ -5,7 +5,6 @@ import io
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from copy import deepcopy
 from pathlib import Path
 from random import Random
 from threading import Event, Lock
@@ -52,7 +51,7 @@ def train(out: Path, games: int, seed: int, jobs: int) -> None:
     for course in COURSES:
         if course.name not in checkpoint.models:
             first = checkpoint.models.get(COURSES[0].name)
-            model = deepcopy(first) if first else Model.random(seed)
+            model = Model.from_arrays(first.arrays()) if first else Model.random(seed)
             checkpoint.models[course.name], checkpoint.games[course.name] = model, 0
         save()
         _Lesson(course, checkpoint, save).run(jobs)
