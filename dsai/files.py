@@ -3,7 +3,10 @@
 import codecs
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from dsai.errors import InputError, quoted
 
@@ -15,24 +18,28 @@ _MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
 )
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """A path as someone gave it, where `~` is their home. Raises InputError if no file could have it."""
+    with suppress(UnicodeEncodeError):  # half of a surrogate pair
+        if b"\0" not in os.fsencode(name):
+            return Path(os.path.expanduser(name))  # Path's own fails where `~x` is nobody's home
+    raise InputError(f"{shown(name)} has a character in it that no file's name can have")
+
+
 def read_text(path: str | os.PathLike[str], limit_bytes: int, what: str) -> str:
     """The text of a file, or of standard input for `-`. `what` names it in messages. Raises InputError."""
-    piped = os.fspath(path) == "-"
-    where = f"cannot read the {what} " + ("on standard input" if piped else shown(path))
-    try:
-        if piped:
-            data = sys.stdin.buffer.read(limit_bytes + 1) if sys.stdin else b""
-        else:
-            with open(os.path.expanduser(path), "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > limit_bytes
-                if too_large:
-                    raise InputError(f"it is larger than {_size(limit_bytes)}")
-                data = file.read(limit_bytes + 1)
-        if len(data) > limit_bytes:
-            raise InputError(f"it is larger than {_size(limit_bytes)}")
-        return decode(data)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{where}: {_reason(error)}") from None
+    if os.fspath(path) != "-":
+        data = read_bytes(path, limit_bytes, what)
+        with _explained(f"cannot read the {what} {shown(path)}"):
+            return decode(data)
+    with _explained(f"cannot read the {what} on standard input"):
+        return decode(_at_most(limit_bytes, sys.stdin.buffer) if sys.stdin else b"")
+
+
+def read_bytes(path: str | os.PathLike[str], limit_bytes: int, what: str) -> bytes:
+    source = user_path(path)
+    with _explained(f"cannot read the {what} {shown(path)}"), open(source, "rb") as file:
+        return _at_most(limit_bytes, file, known_size=os.fstat(file.fileno()).st_size)
 
 
 def decode(data: bytes) -> str:
@@ -50,15 +57,13 @@ def decode(data: bytes) -> str:
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file in one step, making its folder if need be. Raises InputError."""
-    try:
+    target = user_path(path)
+    with _explained(f"cannot write {shown(path)}"):
         data = content.encode() if isinstance(content, str) else content
-        target = Path(os.path.expanduser(path))
         if target.exists() and not target.is_file():  # such as a pipe, which must not be replaced
             target.write_bytes(data)
         else:
             _replace(Path(os.path.realpath(target)), data)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot write {shown(path)}: {_reason(error)}") from None
 
 
 def data_folder() -> Path:
@@ -66,7 +71,7 @@ def data_folder() -> Path:
     from platformdirs import user_data_path
 
     chosen = os.environ.get("DSAI_DATA")
-    return Path(os.path.expanduser(chosen)) if chosen else user_data_path("dsai", appauthor=False)
+    return user_path(chosen) if chosen else user_data_path("dsai", appauthor=False)
 
 
 def shown(path: str | os.PathLike[str]) -> str:
@@ -101,9 +106,19 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
     return "utf-8", "cp1252"
 
 
-def _reason(error: Exception) -> str:
-    words = getattr(error, "strerror", None) or str(error)
-    return words[:1].lower() + words[1:]
+def _at_most(limit_bytes: int, file: BinaryIO, known_size: int = 0) -> bytes:
+    if known_size > limit_bytes or len(data := file.read(limit_bytes + 1)) > limit_bytes:
+        raise InputError(f"it is larger than {_size(limit_bytes)}")
+    return data
+
+
+@contextmanager
+def _explained(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"{failure}: {cause[:1].lower()}{cause[1:]}") from None
 
 
 def _size(count: int) -> str:

@@ -13,7 +13,7 @@ from dsai.arena.checks import check_text
 from dsai.arena.event import Entrant, Event
 from dsai.arena.sprt import Sprt
 from dsai.errors import InputError, quoted, unknown_name
-from dsai.files import read_text, shown
+from dsai.files import read_text, shown, user_path
 from dsai.game.rules import Rules
 
 MAX_BYTES = 10**6
@@ -37,7 +37,7 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
             settings |= dict.fromkeys(("ms", "nodes", "clock", "increment"))
         if "pairs" in given:
             engines = [engine | {"pairs": None} if isinstance(engine, dict) else engine for engine in engines]
-        file = Path(path).expanduser()
+        file = user_path(path)
         home = file.resolve().parent if file.is_file() else None  # a pipe has no folder
         return build_event(engines, settings | given, home)
     except InputError as error:

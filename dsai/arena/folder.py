@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from dsai.arena.event import Event
@@ -16,7 +15,7 @@ from dsai.arena.schedule import Match, Pair, deal_number, random_seed
 from dsai.arena.table import Outcome
 from dsai.arena.timing import Timing
 from dsai.errors import InputError, quoted
-from dsai.files import read_text, shown, write_atomically
+from dsai.files import read_text, shown, user_path, write_atomically
 from dsai.game.record import Record
 from dsai.version import VERSION
 
@@ -29,7 +28,7 @@ class Folder:
     """Holds the folder's lock until it is closed. Raises InputError for one that is not this event's."""
 
     def __init__(self, path: str | os.PathLike[str], event: Event, identities: Sequence[Identity]) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         self._whole = 0  # bytes of games.jsonl that are known to be whole pairs
         self._lines = 0  # and their number of lines
         self._checked = False  # whether that is all of them

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from dsai.errors import InputError
+from dsai.files import user_path
 
 
 def train(
@@ -29,5 +30,5 @@ def train(
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     from dsai.training import trainer
 
-    trainer.train(out.expanduser(), games, seed, jobs)
+    trainer.train(user_path(out), games, seed, jobs)
     print(f"The weights are in {out}. Try them with: dsai match best:weights={out} best --ms 1")

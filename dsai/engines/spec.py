@@ -18,6 +18,7 @@ from dsai.engines.levels import LEVELS, CarelessEngine
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
 from dsai.errors import InputError, quoted, unknown_name
+from dsai.files import user_path
 
 MAX_SPEC = 4096
 _RANGES = {
@@ -64,7 +65,7 @@ def engine_at_home(spec: str, home: Path | None) -> Engine:
         raise unknown_name("engine", name, [*_KEYS, "exec"])
     options = _read_options(name, rest)
     if "weights" in options:
-        path = Path(os.path.expanduser(options["weights"]))
+        path = user_path(options["weights"])
         options["weights"] = Weights(home / path if home and os.path.isfile(home / path) else path)
     if name in POLICIES:
         return Baseline(name, options.get("seed"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from dsai import _net
 from dsai._net import Net
 from dsai.errors import InputError
-from dsai.files import write_atomically
+from dsai.files import read_bytes, shown, write_atomically
 from dsai.game.rules import Rules
 
 FORMAT = 1
@@ -32,16 +32,7 @@ class Weights:
         self.path = path
         self._nets: dict[str, Net] = {}
         self._packed: dict[str, bytes] = {}
-        try:
-            with path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise self._error(f"cannot be read: {error.strerror}") from None
-        except ValueError:  # a null or half a Unicode pair
-            raise self._error("has a character in its name that no file can have") from None
-        if len(content) > MAX_BYTES:
-            raise self._error(f"is larger than the limit of {MAX_BYTES // 10**6} MB")
-        line, _, body = content.partition(b"\n")
+        line, _, body = read_bytes(path, MAX_BYTES, "weights file").partition(b"\n")
         try:
             header = json.loads(line)
             version, self.checksum, self.command = header["format"], header["sha256"], header["command"]
@@ -71,7 +62,7 @@ class Weights:
         return self._nets[name]
 
     def _error(self, cause: str) -> InputError:
-        return InputError(f"the weights file {str(self.path)[:200]!r} {cause}")
+        return InputError(f"the weights file {shown(self.path)} {cause}")
 
 
 def write_weights(path: Path, nets: dict[str, Net], command: str) -> None:

@@ -10,7 +10,7 @@ from dsai.coach.judge import as_engine, judge_nodes
 from dsai.coach.text import hint_text, outcome
 from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
-from dsai.files import data_folder, shown, write_atomically
+from dsai.files import data_folder, shown, user_path, write_atomically
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.game.record import Record, read_records
@@ -41,7 +41,7 @@ def follow_game(
     if file == "-":
         raise InputError("the record needs a file of its own, as the moves are typed on standard input")
     is_fresh = new or start is not None
-    path = Path(file).expanduser() if file else _usual_path(rules, resume=not is_fresh)
+    path = user_path(file) if file else _usual_path(rules, resume=not is_fresh)
     record = _saved_game(path, is_fresh) if path.exists() else None
     game = Game.replay(record) if record else Game.at_table(start) if start else None
     if game and rules not in (None, game.rules):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError, quoted
-from dsai.files import shown, write_atomically
+from dsai.files import shown, user_path, write_atomically
 from dsai.game.cards import END, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
@@ -32,7 +32,7 @@ def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) ->
     screen = Screen()
     if file == "-":
         raise InputError("a game cannot be resumed from standard input, which is where the moves come from")
-    path = saves.last_unfinished(screen.say) if file is None else Path(os.path.expanduser(file))
+    path = saves.last_unfinished(screen.say) if file is None else user_path(file)
     record = saves.read_save(path)
     if record.rules.mode == "race":
         raise InputError("this game is a race, which is played in the browser")
@@ -194,7 +194,7 @@ class _Sitting:
             if self.saved:
                 self.screen.say(f"Every move is saved in {self.path}. For a copy, type save FILE.")
             return
-        taken = file not in self.copies and os.path.exists(os.path.expanduser(file))
+        taken = file not in self.copies and os.path.exists(user_path(file))
         if not taken or self._agrees(f"{shown(file)} exists. Replace it?"):
             write_atomically(file, self._record_line())
             self.copies.add(file)

@@ -95,7 +95,7 @@ def with_header(content, **changes):
         (lambda content: with_header(content, format=2), "newer dsai"),
         (lambda content: with_header(content, nets={"two-player": 1000}), "cannot be unpacked"),
         (lambda content: with_header(content, nets={"race": 1000}), "no two-player net"),
-        (lambda content: content + bytes(20_000_000), "limit of 20 MB"),
+        (lambda content: content + bytes(20_000_000), "larger than 20 MB"),
     ],
 )
 def test_a_damaged_file_gets_a_clear_message(tmp_path, damage, message):
@@ -118,5 +118,5 @@ def test_a_net_with_a_number_that_is_none_is_refused():
 
 @pytest.mark.parametrize("name", ["a\0b", "a\ud800b"], ids=["null", "surrogate"])
 def test_an_impossible_name_of_a_weights_file_gets_a_message(tmp_path, name):
-    with pytest.raises(InputError, match="no file can have"):
+    with pytest.raises(InputError, match="no file's name can have"):
         Weights(tmp_path / name)

@@ -25,7 +25,7 @@ from dsai.engines.weights import SHIPPED
         ("best:seed=" + "9" * 30, "seed must be"),
         ("mcts:eval=playouts", "did you mean 'playout'"),
         ("expectimax:eval=playout", "unknown expectimax eval"),
-        ("best:weights=nowhere.weights", "nowhere.weights.*cannot be read"),
+        ("best:weights=nowhere.weights", "nowhere.weights.*no such file"),
         ("best:" + " " * 5000, "at most 4096"),
     ],
 )

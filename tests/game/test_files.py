@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import dsai
 from dsai.errors import InputError
 from dsai.files import data_folder, read_text, write_atomically
 
@@ -50,3 +51,25 @@ def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
     assert data_folder() == tmp_path
     monkeypatch.delenv("DSAI_DATA")
     assert data_folder().name == "dsai"
+
+
+@pytest.mark.parametrize("name", ["a\0b", "a\ud800b"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda name: list(dsai.read_records(name)),
+        lambda name: write_atomically(name, "text"),
+        lambda name: dsai.run_match("greedy", "book", pairs=1, out=name),
+        dsai.run_tournament,
+    ],
+    ids=["read", "write", "folder", "event file"],
+)
+def test_a_name_that_no_file_can_have_is_refused(name, use):
+    with pytest.raises(InputError, match="no file's name can have"):
+        use(name)
+
+
+def test_a_tilde_that_is_nobodys_home_is_part_of_the_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dsai.run_match("greedy", "book", pairs=1, out="~results")
+    assert len(list(dsai.read_records("~results/games.jsonl"))) == 2
