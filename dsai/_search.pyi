@@ -2,6 +2,7 @@ from dsai._board import Board
 from dsai._net import Net
 
 def estimate(net: Net, board: Board, seat: int) -> tuple[float, float, float]: ...
+def estimate_in_turn(net: Net, boards: list[Board]) -> list[float]: ...
 
 class Search:
     stopped: bool

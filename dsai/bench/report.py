@@ -1,11 +1,11 @@
 """What `dsai bench` measures, and how it is shown."""
 
-import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from dsai.arena.standings import percent
+from dsai.arena.workers import all_cores
 from dsai.bench import peers, speed
 
 _CHAMPION = "best:ms=10"
@@ -26,6 +26,9 @@ class Row:
     theirs: float | None = None
     ratio: float | None = None
     missing: str | None = None  # why `theirs` could not be measured
+
+    def beside(self, peer: str, theirs: float) -> Self:
+        return replace(self, peer=peer, theirs=theirs, ratio=self.ours / theirs)
 
     def __str__(self) -> str:
         if self.peer is None:
@@ -60,7 +63,7 @@ def comparisons(seconds: float) -> Iterator[Row]:
         lambda: peers.openspiel_sims_per_s(seconds),
     )
     yield _beside(
-        Row("runs of the net a second, inside a search", speed.net_runs_per_s(seconds), 20),
+        Row("net evaluations a second, with no search", speed.net_runs_per_s(seconds), 20),
         "GNU Backgammon (another game)",
         lambda: peers.gnubg_evals_per_s(seconds),
     )
@@ -75,7 +78,7 @@ def openspiel_match(pairs: int) -> dict[str, Any]:
     from dsai.arena.runner import run_match
     from dsai.interop.openspiel_mcts import OpenSpielMcts
 
-    return run_match(_CHAMPION, OpenSpielMcts(ms=1000), pairs=pairs, progress=True).to_dict()
+    return run_match(_CHAMPION, OpenSpielMcts(ms=1000), pairs=pairs, jobs=None, progress=True).to_dict()
 
 
 def figures_text(figures: dict[str, Any]) -> str:
@@ -91,19 +94,18 @@ def match_text(match: dict[str, Any]) -> str:
 
 def _beside(row: Row, peer: str, measure: Callable[[], float]) -> Row:
     try:
-        theirs = measure()
+        return row.beside(peer, measure())
     except peers.MissingPeerError as error:
-        return Row(row.measure, row.ours, row.target, peer, missing=str(error))
-    return Row(row.measure, row.ours, row.target, peer, theirs, row.ours / theirs)
+        return replace(row, peer=peer, missing=str(error))
 
 
 def _on_two_cores(units: str, worker: str, measure: Callable[[int], float]) -> Row:
     """In the order 2, 1, 1, 2, so that a steady drift in the machine's speed cancels."""
-    title, peer, first = f"{units} a second, two {worker}s", f"one {worker}", measure(2)
-    if (os.cpu_count() or 1) < 2:
-        return Row(title, first, 1.8, peer, missing="this machine has one core")
-    on_one, on_two = (measure(1) + measure(1)) / 2, (first + measure(2)) / 2
-    return Row(title, on_two, 1.8, peer, on_one, on_two / on_one)
+    row, peer = Row(f"{units} a second, two {worker}s", measure(2), 1.8), f"one {worker}"
+    if all_cores() < 2:
+        return replace(row, peer=peer, missing="this machine has one core")
+    on_one = (measure(1) + measure(1)) / 2
+    return replace(row, ours=(row.ours + measure(2)) / 2).beside(peer, on_one)
 
 
 def _line(title: str, figure: float | str, remark: str = "") -> str:

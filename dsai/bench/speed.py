@@ -8,9 +8,8 @@ from itertools import count
 from statistics import harmonic_mean
 from time import perf_counter
 
-from dsai import _playouts
+from dsai import _playouts, _search
 from dsai._board import Dealer
-from dsai._mcts import Mcts
 from dsai.engines.base import Limits, Searcher
 from dsai.engines.spec import create_engine
 from dsai.engines.weights import net_name, shipped_weights
@@ -21,6 +20,7 @@ from dsai.game.rules import STANDARD
 _SIGNED_SEARCHES = {"expectimax": 5000, "mcts:eval=playout": 200, "best": 5000}  # and their nodes
 _PERFT_DEPTH = 14
 _BATCH_SIZE = 4096
+_NET_GAMES = 40  # too many positions for a processor to learn their branches by heart
 _MATCH_SEARCHER = "best:nodes=300"
 
 
@@ -50,10 +50,7 @@ def positions() -> tuple[Position, ...]:
     """Real choices from the opening, middle and end of four games by `greedy`, which never changes."""
     chosen: list[Position] = []
     for deal in range(1, 5):
-        game, engine = Game(deal), create_engine("greedy")
-        while not game.is_over:
-            game.play(engine.choose(game.position))
-        choices = [step.position for step in game.history if len(step.position.plans()) > 1]
+        choices = [step.position for step in _greedy_game(deal).history if len(step.position.plans()) > 1]
         chosen += [choices[len(choices) * sixths // 6] for sixths in (1, 3, 5)]
     return tuple(chosen)
 
@@ -98,14 +95,15 @@ def nodes_per_s(spec: str, seconds: float, threads: int = 1) -> float:
 
 
 def net_runs_per_s(seconds: float) -> float:
-    """The nodes of `best`, less those that it answers from memory."""
-    mcts, net = Mcts(), shipped_weights().net(net_name(STANDARD))
+    """The net alone, with no search around it and no memory of values."""
+    net = shipped_weights().net(net_name(STANDARD))
+    boards = [step.position._board for deal in range(_NET_GAMES) for step in _greedy_game(deal).history]
 
-    def search(position: Position, limits: Limits) -> int:
-        _, nodes, _ = mcts.run(net, position._board, 1, (limits.ms or 0) / 1000, 2**62, 1)
-        return max(nodes - mcts.recalls, 1)
+    def run(_: int, watch: Stopwatch) -> int:
+        with watch:
+            return len(_search.estimate_in_turn(net, boards))
 
-    return search_rate(search, seconds)
+    return rate(run, seconds)
 
 
 def batch_steps_per_s(seconds: float) -> float:
@@ -136,6 +134,13 @@ def _games_per_s(spec: str, pairs: int, jobs: int) -> float:
 
     with tempfile.TemporaryDirectory() as folder:
         return run_match(spec, spec, pairs=pairs, seed=1, jobs=jobs, out=folder).games_per_second or 0
+
+
+def _greedy_game(deal: int) -> Game:
+    game, engine = Game(deal), create_engine("greedy")
+    while not game.is_over:
+        game.play(engine.choose(game.position))
+    return game
 
 
 def _searcher(spec: str, threads: int = 1) -> Searcher:

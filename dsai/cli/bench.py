@@ -19,7 +19,7 @@ def bench(
             metavar="N",
             min=1,
             max=1000,
-            help="Also play N pairs against OpenSpiel's MCTS at 1 s a decision. A pair takes minutes.",
+            help="Also play N pairs against OpenSpiel's MCTS at 1 s a decision. A pair takes ten minutes.",
         ),
     ] = None,
     seconds: Annotated[float, typer.Option(metavar="S", help="About how long to time each figure.")] = 1,

@@ -6,8 +6,8 @@ from libc.string cimport memset
 from dsai._cards cimport ACES, DECK, UNKNOWN, Cards, bit, children, count, has, highest, lowest
 from dsai._deals cimport determinize, due_card, reveal_from
 from dsai._opening cimport open_game, shuffle_deal
-from dsai._plans cimport MAX_PLANS, Plan, next_step, prepares, sensible_plans, tidy
-from dsai._rules cimport MAX_MOVES, Move, legal_moves, make_move, move_cards, reveal
+from dsai._plans cimport MAX_PLANS, Plan, sensible_plans, steps_of, tidy
+from dsai._rules cimport MAX_MOVES, Move, legal_moves, make_move, reveal
 from dsai._state cimport (
     BLOCKED, COLUMNS, MAX_HIDDEN, MAX_IDLE, MAX_PLAYERS, MAX_TALON, ONE_DECK, RACE, WENT_OUT, Layout,
     add_to_piles, copy_state, fresh_cards_key, idle_limit, is_blocked, state_key, winners,
@@ -227,19 +227,8 @@ cdef class Board:
     def plans(self):
         """The moves of each plan that search would look at."""
         cdef Plan plans[MAX_PLANS]
-        cdef State s
-        cdef Move step
-        cdef int i
-        lines = []
-        for i in range(sensible_plans(&self.state, plans) if self.legal_moves() else 0):
-            s = self.state
-            step = next_step(&s, plans[i])
-            if prepares(step, plans[i]):
-                move_cards(&s, step)
-                lines.append((step, next_step(&s, plans[i])))
-            else:
-                lines.append((step,))
-        return lines
+        cdef int i, n = sensible_plans(&self.state, plans) if self.legal_moves() else 0
+        return [steps_of(&self.state, plans[i]) for i in range(n)]
 
     def after(self, move):
         if move not in self.legal_moves():

@@ -6,8 +6,9 @@ from libc.string cimport memcpy, memset
 
 from dsai._cards cimport Cards, count, has
 from dsai._net cimport DRAW, GAIN, GAIN_UNIT, WIN, View, Weights, on_cache_line, output, run_net
-from dsai._plans cimport Plan, make_plan, moves_cards
+from dsai._plans cimport MAX_PLANS, Plan, make_plan, moves_cards
 from dsai._policies cimport ready_cards
+from dsai._processor cimport prefetch
 from dsai._state cimport (
     MAX_PLAYERS, RACE, Layout, State, copy_state, deck_of, idle_limit, lead, result, state_key, talon_of,
     winners,
@@ -185,14 +186,17 @@ cdef inline int weigh_plans(
 
     Each view is made from the same base, which is nearer than a rival plan. The best is the next base.
     """
-    cdef State child
+    cdef State children[MAX_PLANS]
     cdef float liked, best_liked = -1e9
     cdef int i, best = 0
     cdef bint viewed, kept = False
     for i in range(n):
-        copy_state(&child, s)
-        make_plan(&child, plans[i])
-        viewed = appraise(judge, &child)
+        copy_state(&children[i], s)
+        make_plan(&children[i], plans[i])
+        if judge.memory:  # it is too large for the cache, so we wait for all the memos at once
+            prefetch(&judge.memory[state_key(&children[i]) % MEMORY])
+    for i in range(n):
+        viewed = appraise(judge, &children[i])
         memcpy(values[i], judge.values, sizeof(Values))
         liked = appeal(plans[i], worth(judge.values[s.turn]))
         if liked > best_liked:

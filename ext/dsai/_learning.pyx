@@ -14,7 +14,7 @@ from dsai._net cimport (
     DRAW, FINE_UNIT, GAIN, GAIN_UNIT, HIDDEN, PAIRS, SHARED, WIDTH, WIN, Net, View, on_cache_line,
     sum_of_input,
 )
-from dsai._processor cimport ForAvx2, has_avx2
+from dsai._processor cimport ForAvx2, use_avx2
 from dsai._random cimport Random, any_card
 from dsai._rules cimport reveal
 from dsai._selfplay cimport SelfPlay, Step
@@ -299,7 +299,7 @@ cdef class Learner(SelfPlay):
             table, opponent = checked_rules(rules), _OPPONENTS[name]
             with nogil:
                 n = self.play(table, cut, opponent, True)
-                if has_avx2():
+                if use_avx2:
                     fit_with_avx2(self.fitting, self.steps, n)
                 else:
                     fit(self.fitting, self.steps, n)

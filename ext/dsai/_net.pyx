@@ -6,7 +6,7 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from dsai._inputs cimport describe
-from dsai._processor cimport ForAvx2, has_avx2
+from dsai._processor cimport ForAvx2, use_avx2
 
 cdef extern from "vectors.h" nogil:
     void update_avx2(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
@@ -15,14 +15,6 @@ cdef extern from "vectors.h" nogil:
     void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
 
 SIZE = sizeof(Weights)
-PATHS = ("avx2", "portable") if has_avx2() else ("portable",)
-cdef bint use_avx2 = has_avx2()
-
-
-def choose_path(str path):
-    """Make every net use one of PATHS. They give the same numbers; this is for the tests."""
-    global use_avx2
-    use_avx2 = PATHS[PATHS.index(path)] == "avx2"
 
 
 cdef class Net:

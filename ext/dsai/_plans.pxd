@@ -116,6 +116,16 @@ cdef inline void make_plan(State* s, Plan plan) noexcept nogil:
     make_move(s, step)
 
 
+cdef inline tuple steps_of(const State* start, Plan plan):
+    """A plan's moves, for Python."""
+    cdef State s = start[0]
+    cdef Move step = next_step(&s, plan)
+    if not prepares(step, plan):
+        return (step,)
+    move_cards(&s, step)
+    return step, next_step(&s, plan)
+
+
 cdef inline void tidy(State* s) noexcept nogil:
     """Choose one of the arrangements that the mover can reach by handing runs between twins.
 

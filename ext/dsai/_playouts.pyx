@@ -6,7 +6,7 @@ from dsai._board cimport Board, Dealer, board_of, checked_rules
 from dsai._deals cimport reveal_from
 from dsai._opening cimport open_game, shuffle_deal
 from dsai._policies cimport BOOK, GREEDY, RANDOM, policy_move
-from dsai._processor cimport ForAvx2, has_avx2
+from dsai._processor cimport ForAvx2, use_avx2
 from dsai._rules cimport Move, make_move
 from dsai._state cimport Rules
 
@@ -40,7 +40,7 @@ cdef ForAvx2 follow_with_avx2(
 cdef int play_out(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
     """Play to the end of the game, and return the number of moves."""
     cdef int moves
-    if not has_avx2():
+    if not use_avx2:
         return follow_policy(s, deal, policy, random)
     follow_with_avx2(s, deal, policy, random, &moves)
     return moves

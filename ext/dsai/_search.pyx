@@ -3,12 +3,12 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcmp
 
 from dsai._board cimport Board
 from dsai._judge cimport MEMORY, appeal, draw_chance, evaluate, start_judge, worth
-from dsai._plans cimport make_plan, next_step, prepares, sensible_plans, tidy
+from dsai._plans cimport make_plan, sensible_plans, steps_of, tidy
 from dsai._random cimport mix
-from dsai._rules cimport Move, move_cards
 from dsai._state cimport copy_state
 
 cdef extern from "portable.h" nogil:
@@ -30,13 +30,18 @@ def estimate(Net net not None, Board board not None, int seat):
     return value.win, draw_chance(&judge, &board.state, seat), value.margin
 
 
-cdef tuple steps_of(const State* start, Plan plan):
-    cdef State s = start[0]
-    cdef Move step = next_step(&s, plan)
-    if not prepares(step, plan):
-        return (step,)
-    move_cards(&s, step)
-    return step, next_step(&s, plan)
+def estimate_in_turn(Net net not None, list boards not None):
+    """The first seat's expected result on each board. The net goes from one to the next, as in a search."""
+    cdef Judge judge
+    cdef const State* s
+    start_judge(&judge, net.weights)
+    wins = []
+    for board in boards:
+        s = &(<Board?>board).state
+        if not s.rules.players or memcmp(&s.rules, &(<Board>boards[0]).state.rules, sizeof(s.rules)):
+            raise ValueError("the boards must have the same rules")
+        wins.append(evaluate(&judge, s, 0).win)
+    return wins
 
 
 cdef class Search:

@@ -1,4 +1,4 @@
-/* The few things that Cython cannot say in a portable way: bit scans, newer instructions and a steady clock. */
+/* The few things that Cython cannot say in a portable way: bit scans, prefetch, newer instructions, a clock. */
 #ifndef DSAI_PORTABLE_H
 #define DSAI_PORTABLE_H
 
@@ -11,6 +11,12 @@ static inline int dsai_highest(uint64_t bits) { unsigned long i; _BitScanReverse
 #else
 static inline int dsai_lowest(uint64_t bits) { return __builtin_ctzll(bits); }
 static inline int dsai_highest(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
+#endif
+
+#ifdef __GNUC__
+#define dsai_prefetch(address) __builtin_prefetch(address)
+#else
+#define dsai_prefetch(address) ((void)(address))
 #endif
 
 /* Without a POPCNT flag the compiler's builtin is a library call, which is slower than this. */

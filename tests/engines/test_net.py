@@ -3,23 +3,19 @@ import json
 import pytest
 from game.sampling import EVERY_RULES, SOME_RULES, parts_of, some_positions
 
-from dsai import Card, Game, InputError, Limits, Position, Rules, _net, create_engine
+from dsai import Card, Game, InputError, Limits, Position, Rules, _net, _search, create_engine
 from dsai.engines.judge import estimate
-from dsai.engines.weights import NETS, SHIPPED, Weights, shipped_weights, write_weights
+from dsai.engines.weights import NETS, SHIPPED, Weights, net_name, shipped_weights, write_weights
 from dsai.game.layout import Column
 
 
-@pytest.mark.skipif(len(_net.PATHS) < 2, reason="this processor has only the portable path")
-def test_every_vector_path_gives_the_same_numbers():
-    engine, answers = create_engine("best:nodes=200"), []
-    positions = [position for rules in SOME_RULES for position in some_positions(rules, every=40)]
-    try:
-        for path in _net.PATHS:
-            _net.choose_path(path)
-            answers.append([(estimate(p, 1), engine.analyse(p).candidates) for p in positions])
-    finally:
-        _net.choose_path(_net.PATHS[0])
-    assert answers[0] == answers[1]
+@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
+def test_a_row_of_positions_gets_the_values_that_each_gets_alone(rules):
+    positions, net = list(some_positions(rules, every=7)), shipped_weights().net(net_name(rules))
+    wins = _search.estimate_in_turn(net, [position._board for position in positions])
+    assert wins == [estimate(position, 1).win for position in positions]
+    with pytest.raises(ValueError, match="same rules"):
+        _search.estimate_in_turn(net, [Game(1).position._board, Game(1, "players=3").position._board])
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES[::7], ids=str)

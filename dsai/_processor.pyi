@@ -1,0 +1,3 @@
+PATHS: tuple[str, ...]
+
+def choose_path(path: str) -> None: ...

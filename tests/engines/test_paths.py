@@ -1,0 +1,48 @@
+"""The portable copies of the hot functions give the same numbers as the vector ones."""
+
+import pytest
+from game.sampling import SOME_RULES, some_positions
+
+from dsai import _processor, create_engine
+from dsai._learning import Learner
+from dsai.engines.judge import estimate
+from dsai.training.model import Model, zeros
+
+pytestmark = pytest.mark.skipif(len(_processor.PATHS) < 2, reason="this processor has only the portable path")
+
+
+def on_each_path(work):
+    answers = []
+    try:
+        for path in _processor.PATHS:
+            _processor.choose_path(path)
+            answers.append(work())
+    finally:
+        _processor.choose_path(_processor.PATHS[0])
+    return answers
+
+
+@pytest.mark.parametrize(
+    "spec", ["best:nodes=200", "mcts:eval=playout,nodes=20", "mcts:eval=random,nodes=20"]
+)
+def test_in_the_net_and_the_searches(spec):
+    positions = [position for rules in SOME_RULES for position in some_positions(rules, every=40)]
+
+    def search():
+        engine = create_engine(spec)  # a new one, which remembers no values
+        return [(estimate(position, 1), engine.analyse(position).candidates) for position in positions]
+
+    vector, portable = on_each_path(search)
+    assert vector == portable
+
+
+def test_in_training():
+    def learn():
+        learner, gradient = Learner(1), zeros()
+        learner.adopt(Model.random(1).values)
+        learner.learn([(rules._core, False, "self") for rules in SOME_RULES], learner.net, gradient)
+        return gradient
+
+    vector, portable = on_each_path(learn)
+    assert vector.any()
+    assert (vector == portable).all()
