@@ -2,7 +2,6 @@
 
 import math
 import sys
-import threading
 import time
 from collections.abc import Callable
 from importlib.metadata import version
@@ -13,7 +12,7 @@ import numpy as np
 from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.protocol import serve
 from dsai.errors import InputError, quoted
-from dsai.game.cards import Move
+from dsai.game.cards import END, Move
 from dsai.game.position import Position
 from dsai.interop.openspiel import state_of
 
@@ -56,7 +55,7 @@ class OpenSpielMcts(Engine):
             if limit is not None and not (isinstance(limit, int | float) and 0 < limit < math.inf):
                 raise InputError(f"{name} must be above 0, not {quoted(limit)}")
         self._limits = Limits(ms, nodes)
-        self._stopped = threading.Event()
+        self._stopped = False
         self.simulations = 0  # made for the last decision
         self.new_game()
 
@@ -64,26 +63,28 @@ class OpenSpielMcts(Engine):
         self._random = np.random.RandomState(np.random.MT19937(seed or 0))
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
-        self._stopped.clear()
+        self._stopped = False
         self.simulations = 0
         moves = position.legal_moves()
         if not moves:
             raise InputError("there is no move to choose in this position")
         if len(moves) == 1:
             return moves[0]
+        if list(position.plans()) == [(END,)] and position.after(END).ending:
+            return END  # it cannot see the stalling count, and would put off a loss until it forfeits
         limits = limits if self._limits == NO_LIMITS else self._limits
         deadline = time.perf_counter() + _milliseconds(limits) / 1000
         state = state_of(position)
         playouts = mcts.RandomRolloutEvaluator(random_state=self._random)
         simulations = max(2, int(limits.nodes or sys.maxsize))  # the first does not expand the root
         bot = _Bot(state.get_game(), _EXPLORATION, simulations, playouts, random_state=self._random)
-        bot.enough = lambda: self._stopped.is_set() or time.perf_counter() >= deadline
+        bot.enough = lambda: self._stopped or time.perf_counter() >= deadline
         root = bot.search(state)
         self.simulations = root.explore_count
         return Move(root.best_child().action)
 
     def stop(self) -> None:
-        self._stopped.set()
+        self._stopped = True
 
     @property
     def identity(self) -> dict[str, str]:
