@@ -15,6 +15,8 @@ COPY = ROOT / "build" / "sanitize"
 REPORTS = COPY / "reports"
 FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 FUZZERS = ["tests/fuzz/fuzzers.py", "--seconds", "60"]
+# Chromium and GNU Backgammon hang when they inherit the sanitizer's library.
+TESTS = ["--ignore=tests/web/test_page.py", "--deselect=tests/bench/test_bench.py::test_gnubg_is_measured"]
 LEFT_OUT = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__", "node_modules")
 
 
@@ -57,7 +59,7 @@ def main():
     core = Path(subprocess.check_output(where, cwd=REPORTS, env=settings, text=True).strip())
     if not core.is_relative_to(COPY) or b"__asan_init" not in core.read_bytes():
         raise SystemExit(f"the tests would run on {core}, which is not the sanitized core")
-    checks = [["-m", "pytest", "--capture=sys", *sys.argv[1:]]] + ([] if sys.argv[1:] else [FUZZERS])
+    checks = [["-m", "pytest", "--capture=sys", *TESTS, *sys.argv[1:]]] + ([] if sys.argv[1:] else [FUZZERS])
     failed = sum(subprocess.call([sys.executable, *check], cwd=COPY, env=settings) != 0 for check in checks)
     reports = sorted(REPORTS.iterdir())
     for report in reports:
