@@ -9,6 +9,7 @@ import typer
 
 from dsai.cli.options import RulesOption
 from dsai.errors import InputError
+from dsai.files import user_path, write_atomically
 
 _Engine = Annotated[
     str | None,
@@ -47,13 +48,14 @@ def analyze(
     from dsai.coach.page import review_page
     from dsai.coach.review import review
     from dsai.coach.text import review_text
-    from dsai.files import write_atomically
     from dsai.game.record import read_records
 
+    if html in ("", "-"):
+        raise InputError("--html needs the name of a file for the page")
     records = read_records(file)
     if game is not None and not 1 <= game <= len(records):
         raise InputError(f"--game must be 1 to {len(records)} for this file, not {game}")
-    if html and os.path.exists(html) and os.path.exists(file) and os.path.samefile(html, file):
+    if html and _is_same_file(html, file):
         raise InputError("--html names the game record itself: choose another file for the page")
     if game is None and len(records) > 1:
         print(f"Reviewing the first of {len(records):,} games; --game N picks another.", file=sys.stderr)
@@ -68,6 +70,14 @@ def analyze(
     print(json.dumps(found.to_dict()) if as_json else review_text(found, errors))
     if html:
         write_atomically(html, review_page(found))
+
+
+def _is_same_file(target: str, source: str) -> bool:
+    try:
+        read = os.fstat(sys.stdin.fileno()) if source == "-" else user_path(source).stat()
+        return os.path.samestat(read, user_path(target).stat())
+    except OSError:
+        return False
 
 
 def follow(

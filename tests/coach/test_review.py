@@ -176,3 +176,19 @@ def test_the_command(tmp_path, capsys):
     assert "the first of 2 games" in run()[2]
     assert run("--game", "3")[0] == run("--html", str(file))[0] == 2
     assert file.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("source", "page"),
+    [("game.json", "~/game.json"), ("~/game.json", "game.json"), ("-", "game.json"), ("game.json", "-")],
+)
+def test_the_page_needs_a_file_of_its_own(tmp_path, monkeypatch, source, page):
+    monkeypatch.chdir(tmp_path)
+    for home in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(home, str(tmp_path))
+    (file := tmp_path / "game.json").write_text(text := Game(1).record().to_json())
+    with file.open() as redirected, pytest.raises(SystemExit) as done:
+        monkeypatch.setattr("sys.stdin", redirected)
+        main(["analyze", source, f"--html={page}"])
+    assert done.value.code == 2
+    assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(file, text)]
