@@ -159,7 +159,8 @@ class Position:
         if (due := self.due) is None:
             raise InputError("no card is waiting to be turned")
         if card not in self.unseen(due.seat):
-            raise InputError(f"player {due.seat} cannot turn the {card.pretty}: it has been seen already")
+            who = "nobody can" if self.rules.decks == 1 else f"player {due.seat} cannot"
+            raise InputError(f"{who} turn the {card.pretty}: it has been seen already")
         return self._next(self._board.reveal(card), Position.reveal, card)
 
     def asking(self, seat: int) -> "Position":

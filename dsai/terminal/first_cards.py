@@ -55,7 +55,11 @@ def _dealt(rules: Rules, cards: list[Card]) -> Position | str:
     while waiting := seats_to_cut(rules, cuts):
         if not rest:
             return f"The card that player {waiting[0]} cuts: "
-        cuts[waiting[0] - 1].append(rest.pop(0))
+        seat, card = waiting[0], rest.pop(0)
+        # `opening` checks this too, but only after the later lines, when the wrong one would be asked again.
+        if card in (*rows[seat - 1], *cuts[seat - 1]):
+            raise InputError(f"player {seat} has the {card.pretty} twice")
+        cuts[seat - 1].append(card)
     if rest:
         raise InputError(f"that is {counted(len(rest), 'card')} too many")
     return opening(rules, rows, cuts)

@@ -1,6 +1,7 @@
 """Keeping up with a game on a real table. Its record is saved after every step."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,15 +11,16 @@ from dsai.coach.judge import as_engine, judge_nodes
 from dsai.coach.text import hint_text, outcome
 from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
-from dsai.files import data_folder, shown, user_path, write_atomically
+from dsai.files import data_folder, shown, user_path
 from dsai.game.cards import Card
 from dsai.game.position import Position
-from dsai.game.record import Record, read_records
+from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.statements import read_known_cards
 from dsai.game.words import counted, describe_move
 from dsai.terminal.first_cards import HELP, QUIT, UNDO, ask_first_cards
+from dsai.terminal.saves import Save, read_save
 from dsai.terminal.screen import Screen
 
 _COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
@@ -42,8 +44,14 @@ def follow_game(
         raise InputError("the record needs a file of its own, as the moves are typed on standard input")
     is_fresh = new or start is not None
     path = user_path(file) if file else _usual_path(rules, resume=not is_fresh)
-    record = _saved_game(path, is_fresh) if path.exists() else None
-    game = Game.replay(record) if record else Game.at_table(start) if start else None
+    record, game = None, Game.at_table(start) if start else None
+    if path.exists():
+        if is_fresh:
+            raise InputError(
+                f"{shown(path)} exists already: name another file for a new game, "
+                f"or leave out {'--new' if new else '--position'} to go on with that one"
+            )
+        record, game = _saved_game(path)
     if game and rules not in (None, game.rules):
         raise InputError(f"this game's rules are {game.rules}, not {rules}")
     rules = game.rules if game else rules or STANDARD
@@ -56,24 +64,19 @@ def follow_game(
 
     screen = Screen()
     with as_engine(spec) as engine:
-        try:
-            if record:
-                other = "name another file for a new game" if file else "--new starts another game"
-                screen.say(f"Resuming after {counted(len(record.moves), 'move')}; {other}.")
+        if record:
+            other = "name another file for a new game" if file else "--new starts another game"
+            screen.say(f"Resuming after {counted(len(record.moves), 'move')}; {other}.")
+        with suppress(EOFError):
             game = game or Game.at_table(ask_first_cards(screen, rules))
-            _Follower(screen, engine, game, names, path, record).run()
-        except (EOFError, KeyboardInterrupt):
-            screen.say()
-    if path.exists():
-        screen.say(f"The game is saved in {path}")
-        screen.say("Give that file to dsai analyze for a review, or to dsai follow to go on.")
+            _Follower(engine, game, Save(path, names, screen, record)).run()
 
 
 def _usual_path(rules: Rules | None, resume: bool) -> Path:
     folder = data_folder() / "followed"
     if resume and (last := max(folder.glob("*.json"), default=None)):
         try:
-            record = _saved_game(last, is_fresh=False)
+            record, _ = _saved_game(last)
         except InputError as error:
             raise InputError(f"{error}; --new starts another game") from None
         if record.ending == "unfinished" and rules in (None, record.rules):
@@ -81,13 +84,11 @@ def _usual_path(rules: Rules | None, resume: bool) -> Path:
     return folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.json"
 
 
-def _saved_game(path: Path, is_fresh: bool) -> Record:
-    if is_fresh:
-        raise InputError(f"{shown(path)} exists already: name another file for a new game")
-    record, *others = read_records(path)
-    if others or record.deal is not None:
-        raise InputError(f"{shown(path)} is not the record of one game on a real table")
-    return record
+def _saved_game(path: Path) -> tuple[Record, Game]:
+    record, game = read_save(path)
+    if record.deal is not None:
+        raise InputError(f"{shown(path)} is not the record of a game on a real table")
+    return record, game
 
 
 def _is_opening(position: Position) -> bool:
@@ -101,13 +102,11 @@ def _is_opening(position: Position) -> bool:
 
 
 class _Follower:
-    def __init__(
-        self, screen: Screen, engine: Engine, game: Game, names: list[str], path: Path, record: Record | None
-    ) -> None:
-        self.screen, self.engine, self.game, self.names, self.path = screen, engine, game, names, path
-        self.extra = record.extra if record else {}
+    def __init__(self, engine: Engine, game: Game, save: Save) -> None:
+        self.engine, self.game, self.save = engine, game, save
+        self.screen, self.names = save.screen, save.players
         self.is_race = game.rules.mode == "race"
-        self.racer = game.position.turn
+        self.racer = game.history[-1].seat if game.history else game.position.turn
 
     @property
     def position(self) -> Position:
@@ -115,11 +114,19 @@ class _Follower:
 
     def run(self) -> None:
         self.screen.say("Type help for the commands.")
+        try:
+            self._keep_up()
+        finally:
+            if self.save.is_kept:
+                self.screen.say(f"The game is saved in {self.save.path}")
+                self.screen.say("Give that file to dsai analyze for a review, or to dsai follow to go on.")
+            else:
+                self.save.print_instead(self.game)
+
+    def _keep_up(self) -> None:
         drawn = None
         while True:
-            write_atomically(
-                self.path, replace(self.game.record(self.names), extra=self.extra).to_json() + "\n"
-            )
+            self.save.keep(self.game, "It will be printed when you quit.")
             if self._is_computer(self.position.turn) and not (self.game.is_over or self.position.due):
                 self._play_own_move()
                 continue
@@ -156,6 +163,8 @@ class _Follower:
         if command in HELP:
             self.screen.say(_COMMANDS + f"\n{_RACE_COMMANDS}" * self.is_race)
         elif command in ("hint", "h"):
+            if self.game.is_over:  # a resignation does not show in the position
+                raise InputError("the game is over")
             self.screen.say(hint_text(hint(self.position, self.engine)))
         elif command in UNDO:
             self._undo()

@@ -24,7 +24,8 @@ _THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
 
 def new_game(deal: int | None, rules: Rules, specs: Sequence[str]) -> None:
     with ExitStack() as stack:
-        _Sitting(Game(deal, rules), seat_players(rules, specs, stack), saves.new_save(), Screen()).run()
+        save = saves.Save(saves.new_path(), specs, Screen(), resumed=None)
+        _Sitting(Game(deal, rules), seat_players(rules, specs, stack), save).run()
 
 
 def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) -> None:
@@ -33,32 +34,31 @@ def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) ->
     if file == "-":
         raise InputError("a game cannot be resumed from standard input, which is where the moves come from")
     path = saves.last_unfinished(screen.say) if file is None else user_path(file)
-    record = saves.read_save(path)
+    record, game = saves.read_save(path)
     if record.rules.mode == "race":
         raise InputError("this game is a race, which is played in the browser")
     if record.deal is None:
         raise InputError("this game was played with real cards: go on with it in dsai follow")
-    game = Game.replay(record)
     if game.is_over:
         raise InputError(f"that game is over: review it with dsai analyze {_argument(path)}")
     if not specs and opponent is None and any(map(runs_a_program, record.players)):
         raise InputError(
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
-    specs = specs or [spec if is_person(spec) else opponent or spec for spec in record.players]
+    specs = specs or [spec if opponent is None or is_person(spec) else opponent for spec in record.players]
     with ExitStack() as stack:
         try:
             players = seat_players(game.rules, specs, stack)
         except InputError as error:
             raise InputError(f"{error} (--player says who takes each seat of a saved game)") from None
-        _Sitting(game, players, path if saves.is_ours(path) else saves.new_save(), screen).run()
+        save = saves.Save(path if saves.is_ours(path) else saves.new_path(), specs, screen, record)
+        _Sitting(game, players, save).run()
 
 
 class _Sitting:
-    def __init__(self, game: Game, players: Sequence[Player], path: Path, screen: Screen) -> None:
-        self.game, self.players, self.path, self.screen = game, players, path, screen
+    def __init__(self, game: Game, players: Sequence[Player], save: saves.Save) -> None:
+        self.game, self.players, self.save, self.screen = game, players, save, save.screen
         self.names = [player.name for player in players]
-        self.saved = True
         self.copies: set[str] = set()  # the files that `save` wrote, and may write again unasked
         self.drawn: Position | None = None
         self.fresh: set[tuple[int, Card]] = set()  # what has moved since the table was last drawn
@@ -191,40 +191,31 @@ class _Sitting:
     def _save(self, file: str) -> None:
         if not file:
             self._keep()
-            if self.saved:
-                self.screen.say(f"Every move is saved in {self.path}. For a copy, type save FILE.")
+            if self.save.is_kept:
+                self.screen.say(f"Every move is saved in {self.save.path}. For a copy, type save FILE.")
             return
+        if file == "-":
+            raise InputError("name a file for the copy, as in save game.json")
         taken = file not in self.copies and os.path.exists(user_path(file))
         if not taken or self._agrees(f"{shown(file)} exists. Replace it?"):
-            write_atomically(file, self._record_line())
+            write_atomically(file, self.save.text(self.game))
             self.copies.add(file)
-            self.screen.say(f"Saved. Go on from here with: dsai play {_argument(file)}")
+            self.screen.say(f"Saved. Go on from here with: dsai play {_argument(user_path(file))}")
 
     def _agrees(self, question: str) -> bool:
         return self.screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")
 
-    def _record_line(self) -> str:
-        return self.game.record([player.spec for player in self.players]).to_json() + "\n"
-
     def _keep(self) -> None:
-        """Save the game. A full disk is no reason to stop playing, so it gets one warning."""
-        was_saved, self.saved = self.saved, True
-        try:
-            write_atomically(self.path, self._record_line())
-        except InputError as error:
-            self.saved = False
-            if was_saved:
-                self.screen.say(f"The game is not being saved: {error}. Try save FILE.", "yellow")
+        self.save.keep(self.game, "Try save FILE.")
 
     def _take_leave(self) -> None:
         if self.game.is_over:
             self._table()
             self.screen.say(commentary.result_text(self.game, self.names), "bold")
-        if not self.saved:
-            self.screen.say("The game could not be saved. To keep it, copy this line into a file:")
-            print(self._record_line(), end="")
+        if not self.save.is_kept:
+            self.save.print_instead(self.game)
         elif self.game.is_over:
-            print(f"Review it with: dsai analyze {_argument(self.path)}")
+            print(f"Review it with: dsai analyze {_argument(self.save.path)}")
         else:
             self.screen.say("The game is saved. Go on with: dsai play --resume")
 
@@ -239,6 +230,6 @@ def _worthwhile(position: Position) -> set[Move]:
     return {plan[-1] for plan in position.plans()} - {END}
 
 
-def _argument(path: str | Path) -> str:
+def _argument(path: Path) -> str:
     """A path as it must be typed in a command."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(os.path.expanduser(path))
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -15,7 +15,6 @@ HUMAN = "human"
 
 @dataclass(frozen=True)
 class Player:
-    spec: str  # as the record has it
     name: str  # as the table shows it
     engine: Engine | None  # None for a person
 
@@ -39,7 +38,7 @@ def seat_players(rules: Rules, specs: Sequence[str], stack: ExitStack) -> list[P
         engine = None if is_person(spec) else stack.enter_context(create_engine(spec))
         if engine:
             engine.new_game(SystemRandom().getrandbits(31))  # the protocol promises no more
-        players.append(Player(spec, f"{name} ({seat})" if names.count(name) > 1 else name, engine))
+        players.append(Player(f"{name} ({seat})" if names.count(name) > 1 else name, engine))
     return players
 
 

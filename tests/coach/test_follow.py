@@ -1,12 +1,16 @@
 import io
+import shutil
+from pathlib import Path
 
 import pytest
 
 from dsai.cli import main
-from dsai.game.record import read_records
+from dsai.game.record import Record, read_records
 from dsai.game.referee import Game, quick_record
 
 FIRST_CARDS = ["2h 9c 8d ks 5s 5d jc", "3♣ 4♣ 6♣ 7♣ 10♣ Q♣ K♣"]
+# Written by the first release. Never change this file: every later release must resume it.
+FROZEN = Path(__file__).parent / "followed-format-1.json"
 
 
 @pytest.fixture
@@ -79,7 +83,7 @@ def test_slips_are_refused_or_undone(follow):
 def test_a_resignation_can_be_undone(follow):
     follow([*FIRST_CARDS, "end", "4d", "resign"], "game.json")
     assert saved().ending == "resigned"
-    follow(["undo"], "game.json")
+    assert "the game is over" in follow(["hint", "undo"], "game.json")
     assert (saved().ending, len(saved().moves)) == ("unfinished", 1)
 
 
@@ -103,6 +107,7 @@ def test_it_joins_a_game_under_way(follow, tmp_path):
     (tmp_path / "table.txt").write_text(position.text())
     assert "nothing to take back" in follow(["undo", *FIRST_CARDS], "game.json", "--position", "table.txt")
     assert saved().start == position
+    assert "leave out --position" in follow([], "game.json", "--position", "table.txt", code=2)
 
 
 def test_the_first_cards_can_be_given_again(follow):
@@ -116,15 +121,61 @@ def test_a_turned_card_may_be_several_words(follow, card):
     assert [str(card) for card in saved().record().turned] == ["4H"]
 
 
-def test_the_way_to_a_new_game_is_one_that_works(follow, tmp_path):
+@pytest.mark.parametrize(("old", "new"), [("}", ""), ('"moves": []', '"moves": ["KH-F"]')])
+def test_the_way_to_a_new_game_is_one_that_works(follow, tmp_path, old, new):
     follow(FIRST_CARDS, "game.json")
     assert "--new" not in follow([], "game.json")
     follow(FIRST_CARDS)
     (last,) = (tmp_path / "followed").iterdir()
-    last.write_text("{")
+    last.write_text(damaged := last.read_text().replace(old, new))
     assert "--new" in follow([], code=2)
     follow(FIRST_CARDS, "--new")
-    assert last.read_text() == "{"
+    assert last.read_text() == damaged
+
+
+def test_a_game_of_the_first_release_is_resumed(follow, tmp_path):
+    (tmp_path / "followed").mkdir()
+    copy = Path(shutil.copy(FROZEN, tmp_path / "followed" / "2026-01-31-180000-000000.json"))
+    assert "Card turned onto player 1's waste" in follow([])
+    assert copy.read_text() == FROZEN.read_text()
+    assert "Play for player 2" in follow(["4d"])
+
+
+def test_a_resumed_race_goes_on_with_whoever_moved_last(follow):
+    follow([*FIRST_CARDS, "end", "4d"], "game.json", "--rules", "mode=race")
+    follow(["end"], "game.json")
+    assert saved().record().seats == (1, 1)
+
+
+def test_an_impossible_cut_is_asked_for_again_at_once(follow):
+    out = follow([*FIRST_CARDS, "2h", "3h", "5c"], "game.json", "--rules", "start=cut")
+    assert out.count("player 1 has the 2♥ twice") == 1
+    assert [str(saved().start.layout(seat).waste[0]) for seat in (1, 2)] == ["3H", "5C"]
+
+
+def test_with_one_deck_a_card_seen_twice_is_no_players_fault(follow):
+    out = follow(["2h 9c 9d ks 5s 5d jc", "end", "9h", "end", "9h"], "--rules", "mode=one-deck")
+    assert "nobody can turn the 9♥" in out
+
+
+def test_with_nowhere_to_save_the_game_goes_on_and_is_printed(follow, tmp_path):
+    (tmp_path / "games").write_text("a file is in the way")
+    out = follow([*FIRST_CARDS, "end", "4d"], "games/game.json")
+    assert out.count("not being saved") == 1 and "is saved in" not in out
+    assert [str(card) for card in Record.parse(out.splitlines()[-1]).turned] == ["4D"]
+
+
+def test_ctrl_c_loses_nothing(follow, monkeypatch):
+    answers = [*FIRST_CARDS, "end"]
+
+    def type_or_interrupt(prompt):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop(0)
+
+    monkeypatch.setattr("builtins.input", type_or_interrupt)
+    assert "is saved in game.json" in follow([], "game.json", code=130)
+    assert len(saved().moves) == 1
 
 
 def test_standard_input_cannot_keep_the_record(follow):

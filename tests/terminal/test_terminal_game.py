@@ -1,5 +1,7 @@
 import builtins
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,8 @@ from dsai.game.record import read_records
 from dsai.game.referee import Game, quick_record
 
 AGAINST_GREEDY = ("--engine", "greedy", "--deal", 1)
+# Written by the first release. Never change this file: every later release must resume it.
+FROZEN = Path(__file__).parent / "save-format-1.json"
 
 
 @pytest.fixture
@@ -103,7 +107,7 @@ def test_turning_stops_at_the_first_new_move(play):
     game = Game.replay(saved())
     first, *later = [{*step.position.plans()} for step in game.history if step.seat == 1]
     assert game.position.turn == 1 and {*game.position.plans()} - first
-    assert all(plans <= first for plans in later)
+    assert later and all(plans <= first for plans in later)
 
 
 def test_turning_alone_brings_a_game_to_its_end(play, monkeypatch):
@@ -132,10 +136,43 @@ def test_ctrl_c_loses_nothing(play, monkeypatch):
         patch.setattr(builtins, "input", type_or_interrupt)
         code, out, _ = play(*AGAINST_GREEDY)
     assert code == 130 and "dsai play --resume" in out
-    (data_folder() / "terminal" / "damaged.json").write_text("{")
-    assert "Passing over a damaged save" in play("--resume", typed=["7d"]).out
-    (data_folder() / "terminal" / "damaged.json").unlink()
+    play("--resume", typed=["7d"])
     assert saved_moves() == ["4D-3", "7D-7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{", Game(1).record().to_json().replace('"moves": []', '"moves": ["KH-F"]')],
+    ids=["cut", "illegal"],
+)
+def test_a_damaged_save_is_named_and_passed_over(play, text):
+    play(*AGAINST_GREEDY, typed=["4d"])
+    (damaged := data_folder() / "terminal" / "damaged.json").write_text(text)
+    assert f"Passing over a damaged save. {str(damaged)!r}" in play("--resume", typed=["7d"]).out
+    assert damaged.read_text() == text
+    damaged.unlink()
+    assert saved_moves() == ["4D-3", "7D-7"]
+
+
+def test_a_save_of_the_first_release_is_resumed(play):
+    (folder := data_folder() / "terminal").mkdir(parents=True)
+    copy = Path(shutil.copy(FROZEN, folder / "2026-01-31-180000-0a1b.json"))
+    code, out, _ = play("--resume")
+    assert code == 0 and "Ann> " in out and "Level 1" in out
+    assert copy.read_text() == FROZEN.read_text()
+
+
+def test_added_keys_outlast_a_resumed_game(play, tmp_path):
+    file, copy = tmp_path / "game.json", tmp_path / "copy.json"
+    file.write_text(json.dumps(Game(1).record(["human", "greedy"]).to_dict() | {"event": 3}))
+    play(file, typed=["4d", f"save {copy}"])
+    assert saved().extra == read_records(copy)[0].extra == {"event": 3}
+
+
+def test_a_copy_is_not_given_the_name_of_standard_input(play, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Name a file" in play(*AGAINST_GREEDY, typed=["save -"]).out
+    assert not (tmp_path / "-").exists()
 
 
 def test_a_users_own_file_is_changed_only_when_they_say_so(play, tmp_path):
@@ -160,6 +197,8 @@ def test_a_saved_game_cannot_start_a_program_or_steer_the_terminal(play, tmp_pat
     file.write_text(Game(1).record(["human:\x1b[2J[red]", " exec:no-such-program"]).to_json())
     code, _, err = play(file)
     assert code == 2 and "may not start a program" in err
+    code, _, err = play(file, "--engine", "")
+    assert code == 2 and "unknown engine ''" in err
     code, out, _ = play(file, "--engine", "greedy")
     assert code == 0 and "?[2J[red]" in out and "\x1b" not in out
 
