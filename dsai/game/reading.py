@@ -9,6 +9,7 @@ from typing import Any
 from dsai.errors import InputError
 from dsai.files import read_text
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
+from dsai.game.deals import STOCK
 from dsai.game.position import Layout, Position
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.sketch import Claim, Room, Sketch
@@ -16,7 +17,7 @@ from dsai.game.statements import Statement, at_line, read_statements
 
 MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' written form has under 1,500
 
-_DECK, _TALON = 52, 24
+_DECK = 52
 _LAYOUT_KEYWORDS = ("columns", "waste", "stock", "pass")
 
 
@@ -158,10 +159,10 @@ class _Table:
     def _check_layout(self, deck: _Section) -> None:
         if "columns" not in deck:
             raise deck.error("columns", f"{deck.name} has no 'columns' line")
-        if "waste" not in deck and len(deck.get("stock")) != _TALON:
+        if "waste" not in deck and len(deck.get("stock")) != STOCK:
             raise deck.error("waste", f"{deck.name} has no 'waste' line; write 'waste -' for an empty one")
-        if (size := deck.laid_out - deck.in_columns) > _TALON:
-            cause = f"{deck.name} has {size} cards in the stock and waste, but only {_TALON} are dealt there"
+        if (size := deck.laid_out - deck.in_columns) > STOCK:
+            cause = f"{deck.name} has {size} cards in the stock and waste, but only {STOCK} are dealt there"
             raise deck.error("stock" if "stock" in deck else "waste", cause)
         if not 1 <= deck.get("pass", 1) <= (self.rules.passes or 1):
             passes = self.rules.passes
@@ -242,7 +243,7 @@ class _Table:
     def _room_to_go_up(self, deck: _Section, stated: int | None) -> range:
         """How many of a deck's cards can be on the foundations, given that it has 52."""
         most = _DECK - deck.laid_out
-        least = most if "stock" in deck else max(0, _DECK - _TALON - deck.in_columns)
+        least = most if "stock" in deck else max(0, _DECK - STOCK - deck.in_columns)
         if most >= 0 and stated is None:
             return range(least, most + 1)
         if most >= 0 and stated is not None and least <= stated <= most:
@@ -252,7 +253,7 @@ class _Table:
         parts += [f"{stated} on the foundations"] * (stated is not None)
         total = deck.laid_out + (stated or 0)
         if "stock" not in deck and total < _DECK:
-            cause = f"{deck.name} has cards missing, since a stock and waste hold at most {_TALON}"
+            cause = f"{deck.name} has cards missing, since a stock and waste hold at most {STOCK}"
         else:
             cause = f"{deck.name} has {total} cards, not {_DECK}"
         raise deck.error("stock" if "stock" in deck else "columns", f"{cause}: {', '.join(parts)}")

@@ -291,6 +291,6 @@ def _leaders(position: Position, loser: int | None) -> tuple[int, ...]:
 def _names(rules: Rules, players: Sequence[str] | None) -> tuple[str, ...]:
     if players is None:
         return tuple(f"player {seat}" for seat in rules.seats)
-    if isinstance(players, str) or len(players) != rules.players:
+    if isinstance(players, str) or [isinstance(name, str) for name in players] != [True] * rules.players:
         raise InputError(f"a record of this game needs the names of {rules.players} players")
     return tuple(players)

@@ -125,10 +125,6 @@ def _seat(text: str) -> int:
     return int(match[1])
 
 
-def _rules(text: str) -> Rules:
-    return Rules.parse(re.sub(" ?= ?", "=", text).replace(" ", ","))
-
-
 def _nothing(text: str) -> None:
     if text:
         raise InputError(f"'done' stands alone, without {quoted(text)}")
@@ -181,7 +177,7 @@ def _column(number: int, cards: tuple[Card | None, ...]) -> Column:
 
 
 _READERS: dict[str, Callable[[str], object]] = {
-    "rules": _rules,
+    "rules": Rules.parse,
     "turn": _seat,
     "idle": _number,
     "foundations": read_known_cards,

@@ -98,6 +98,11 @@ def test_each_way_of_typing_gives_the_same_position(typed):
     assert parse_position(typed).text() == CLEAN
 
 
+def test_rule_options_may_be_parted_by_spaces():
+    position = parse_position(CLEAN.replace("standard", "Aces = free  draw=3"))
+    assert str(position.rules) == "draw=3,aces=free"
+
+
 def test_turn_and_idle_have_defaults():
     position = parse_position(without(CLEAN, "turn", "idle"))
     assert (position.turn, position.idle) == (1, (0,))

@@ -38,9 +38,16 @@ def test_added_keys_are_kept():
     assert Record.from_dict(DEALT | {"event": {"round": 3}}).to_dict() == DEALT | {"event": {"round": 3}}
 
 
-def test_who_resigned_is_worked_out_where_another_program_does_not_say():
+@pytest.mark.parametrize(("winners", "losers"), [([3], {1, 2}), ([1, 2], {3})])
+def test_who_resigned_is_worked_out_where_another_program_does_not_say(winners, losers):
     without = {key: value for key, value in RESIGNED.items() if key != "loser"}
-    assert Game.replay(Record.from_dict(without)).winners == tuple(RESIGNED["winners"])
+    assert Game.replay(Record.from_dict(without | {"winners": winners})).loser in losers
+
+
+@pytest.mark.parametrize("players", ["ab", ["a"], [1, 2], ["a", None]], ids=str)
+def test_no_record_is_made_with_players_that_could_not_be_read_back(players):
+    with pytest.raises(InputError, match="the names of 2 players"):
+        Game(1).record(players)
 
 
 @pytest.mark.parametrize(
