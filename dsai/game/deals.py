@@ -73,7 +73,10 @@ def _still_cutting(rules: Rules, cuts: CardRows, rounds: int) -> list[int]:
 
 
 def _contest(rules: Rules, rows: CardRows) -> tuple[list[int], int]:
-    """The seats that are lowest as far as their cards go, and the number of rounds that this took."""
+    """The seats that are lowest as far as their cards go, and the number of rounds that this took.
+
+    The core has the same rule in `choose_starter`, for numbered deals. A test holds the two equal.
+    """
     tied, rounds = list(rules.seats), 0
     while len(tied) > 1 and all(len(rows[seat - 1]) > rounds for seat in tied):
         lowest = min(rows[seat - 1][rounds].rank for seat in tied)

@@ -1,6 +1,6 @@
 """Thousands of games stepped in one call."""
 
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,7 @@ from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name
 from dsai.game.deals import check_deal
 from dsai.game.position import Position
 from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, as_move, observation_shape, observe, reward
+from dsai.interop.encoding import ACTIONS, as_move, observation_shape, observe, reward, whole_number
 
 __all__ = ["Batch", "TimeStep", "observe"]
 
@@ -36,12 +36,11 @@ class Batch:
     """
 
     def __init__(self, size: int, rules: Rules | str = STANDARD, first_deal: int = 0) -> None:
-        if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_GAMES:
+        self.size = whole_number("the size of a batch", size)
+        if not 1 <= self.size <= MAX_GAMES:
             raise InputError(f"a batch holds 1 to {MAX_GAMES:,} games, not {quoted(size)}")
-        check_deal(first_deal)
-        self.size = int(size)
         self.rules = as_rules(rules)
-        self._first_deal = first_deal
+        self._first_deal = check_deal(first_deal)
         self._deal_all()
 
     def reset(self) -> TimeStep:
@@ -68,15 +67,20 @@ class Batch:
 
     def choose(self, engine: str) -> NDArray[np.int64]:
         """The action that `random`, `greedy` or `book` takes in each game. Raises InputError."""
-        if engine not in POLICIES:
+        if not isinstance(engine, str) or engine not in POLICIES:
             raise unknown_name("batch engine", str(engine), POLICIES)
         return np.frombuffer(self._tables.choose(POLICIES[engine]), np.int64)
 
-    def position(self, game: int) -> Position:
+    def position(self, game: SupportsIndex) -> Position:
         """One game, counting from 0, for any other engine or for a hint. Raises InputError."""
-        if not isinstance(game, int | np.integer) or not 0 <= game < self.size:
+        game = whole_number("a game of a batch", game)
+        if not 0 <= game < self.size:
             raise InputError(f"there is no game {quoted(game)} in a batch of {self.size}")
         return Position(self.rules, self._tables.board(game))
+
+    def __reduce__(self) -> NoReturn:
+        """Without this, `copy.copy` would give a second handle on the same games."""
+        raise TypeError("a Batch cannot be copied or pickled: make a new one where it is needed")
 
     def _deal_all(self) -> None:
         self._tables = Tables(self.size, self.rules._core, self.rules.start == "cut", self._first_deal)

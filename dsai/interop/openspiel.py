@@ -7,12 +7,12 @@ import numpy as np
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.spec import create_engine
-from dsai.errors import IllegalMoveError, InputError
+from dsai.errors import IllegalMoveError, InputError, quoted
 from dsai.game.cards import CARDS, DONE, END, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import STALLING_LIMIT, Game
-from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, final_rewards, observation_shape, observe, reward
+from dsai.game.rules import CHOICES, STANDARD, Rules, as_rules
+from dsai.interop.encoding import ACTIONS, check_position, final_rewards, observation_shape, observe, reward
 from dsai.interop.opening import Opening
 
 try:
@@ -58,7 +58,10 @@ def _longest_game(rules: Rules) -> int:
 class _Game(pyspiel.Game):
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         options = _parameters(STANDARD) | (params or {})
-        rules = Rules(**dict[str, Any](options, passes=options["passes"] or None))
+        passes = options["passes"] or None
+        if passes not in CHOICES["passes"].values():  # Rules would offer "unlimited", which OpenSpiel refuses
+            raise InputError(f"passes is 1 to 9, or 0 for no limit, not {quoted(passes)}")
+        rules = Rules(**dict[str, Any](options, passes=passes))
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTIONS,
             max_chance_outcomes=len(CARDS),
@@ -169,7 +172,8 @@ def load_game(rules: Rules | str = STANDARD) -> pyspiel.Game:
 
 
 def state_of(position: Position) -> pyspiel.State:
-    """An OpenSpiel state that starts at this position, with an empty history."""
+    """An OpenSpiel state that starts at this position, with an empty history. Raises InputError."""
+    check_position(position)
     state = load_game(position.rules).new_initial_state()
     state.table, state.winners = position, () if position.due else position.winners
     return state
@@ -185,10 +189,14 @@ def position_of(state: pyspiel.State) -> Position:
 
 
 class EngineBot(pyspiel.Bot):
-    """One of our engines, or its spec, as an OpenSpiel bot. It can take any seat."""
+    """One of our engines, or its spec, as an OpenSpiel bot. It can take any seat. Raises InputError."""
 
     def __init__(self, engine: Engine | str, limits: Limits = NO_LIMITS) -> None:
         super().__init__()
+        if not isinstance(engine, Engine | str):
+            raise InputError(f"a bot needs a spec, or an object of a dsai.Engine class, not {quoted(engine)}")
+        if not isinstance(limits, Limits):
+            raise InputError(f"a bot's limits are a dsai.Limits, such as Limits(ms=10), not {quoted(limits)}")
         self.engine = create_engine(engine) if isinstance(engine, str) else engine
         self.limits = limits
 

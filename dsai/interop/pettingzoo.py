@@ -52,16 +52,16 @@ class _Environment(AECEnv):
         self._later_deals = Random()
 
     def observation_space(self, agent: str) -> spaces.Space:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Space:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is None:
             self.game = Game(self._later_deals.randint(0, MAX_DEAL), self.rules)
         else:
-            self.game = Game(int(seed) if isinstance(seed, np.integer) else seed, self.rules)
+            self.game = Game(seed, self.rules)
             self._later_deals.seed(self.game.deal)
         self.agents = list(self.possible_agents)
         self.truncations = dict.fromkeys(self.agents, False)
@@ -70,14 +70,15 @@ class _Environment(AECEnv):
 
     def step(self, action: SupportsIndex) -> None:
         """Raises IllegalMoveError, saying why, and changes nothing, if the action is not legal."""
-        if self.game.is_over:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:  # a wrapper can end an episode, too
             self._was_dead_step(action)
         else:
             self.game.play(as_move(action))
             self._follow_game()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        position, seat = self.game.position, self.possible_agents.index(agent) + 1
+        position, seat = self.game.position, self.possible_agents.index(self._known(agent)) + 1
         mask = np.zeros(ACTIONS, np.int8)
         if seat == position.turn and not self.game.is_over:
             mask[position.legal_moves()] = 1
@@ -90,6 +91,11 @@ class _Environment(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _known(self, agent: str) -> str:
+        if agent not in self.possible_agents:
+            raise unknown_name("agent", str(agent), self.possible_agents)
+        return agent
 
     def _follow_game(self) -> None:
         self.agent_selection = self.possible_agents[self.game.position.turn - 1]

@@ -11,6 +11,14 @@ VARIANTS = [
 ]
 
 
+def first_cards(game):
+    """The cards that a game shows before its first move, in the order in which chance deals them."""
+    layouts = [game.start.layout(seat) for seat in range(1, game.rules.decks + 1)]
+    cards = [column.cards[0] for layout in layouts for column in layout.columns]
+    cuts = [card for place in range(24) for layout in layouts for card in layout.waste[place : place + 1]]
+    return cards + cuts
+
+
 def shuffle_or_end(position):
     """A move that can be taken back at once if there is one, so that the mover stalls in the end."""
     shifts = [move for move in position.legal_moves() if move.column and not position.makes_progress(move)]

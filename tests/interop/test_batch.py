@@ -1,3 +1,5 @@
+import copy
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -6,7 +8,7 @@ from environments import VARIANTS, shuffle_or_end
 
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
-from dsai.game.cards import MOVES
+from dsai.game.cards import MOVES, Card, Move
 from dsai.game.deals import MAX_DEAL
 from dsai.game.referee import Game
 from dsai.interop.batch import Batch
@@ -67,7 +69,7 @@ def test_the_batch_plays_as_the_referee_does(rules, engine):
     follow(batch, lambda games: batch.choose(engine), 3)
 
 
-@pytest.mark.parametrize("rules", ["standard", "players=3"])
+@pytest.mark.parametrize("rules", ["standard", "players=3", "mode=race"])
 def test_stalling_forfeits(rules):
     ended = follow(Batch(2, rules, 13), lambda games: [shuffle_or_end(game.position) for game in games], 2)
     assert "forfeit" in [game.ending for game in ended]
@@ -81,6 +83,45 @@ def test_the_observation_is_as_documented(rules):
         if len(game.history) % 25 == 1 or game.is_over:
             for seat in game.rules.seats:
                 assert np.array_equal(observe(game.position, seat), plain_observation(game.position, seat))
+
+
+def test_the_actions_are_as_documented():
+    """A trained policy depends on these numbers."""
+    for rank, rank_name in enumerate("A23456789TJQK"):
+        for suit, suit_name in enumerate("CDHS"):
+            card = Card(rank_name + suit_name)
+            assert card == 4 * rank + suit
+            assert [Move(f"{card}-{place}") for place in "1234567F"] == list(range(8 * card, 8 * card + 8))
+    assert (Move("end"), Move("done")) == (416, 417)
+
+
+def test_a_time_step_is_as_documented():
+    batch = Batch(5, "players=3")
+    for step in batch.reset(), batch.step(batch.choose("greedy")):
+        assert {name: (array.dtype.name, array.shape) for name, array in step._asdict().items()} == {
+            "observations": ("uint8", (5, 3, 13, 52)),
+            "masks": ("bool", (5, 418)),
+            "players": ("uint8", (5,)),
+            "deals": ("uint64", (5,)),
+            "rewards": ("float32", (5, 3)),
+            "finished": ("bool", (5,)),
+        }
+
+
+@pytest.mark.parametrize("dtype", ["int16", "int32", "int64", "uint64", ">u2"])
+def test_actions_may_have_any_integer_type_and_stride(dtype):
+    batch = Batch(np.int32(8), first_deal=np.uint64(3))
+    actions = batch.choose("greedy")
+    expected = batch.step(actions).observations
+    batch.reset()
+    strided = np.repeat(actions, 2).astype(dtype)[::2]
+    assert np.array_equal(batch.step(strided).observations, expected)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_a_batch_refuses_to_be_copied(duplicate):
+    with pytest.raises(TypeError, match="a Batch cannot be copied"):
+        duplicate(Batch(2))
 
 
 def test_rewards_add_up_to_nothing():
@@ -131,21 +172,33 @@ def test_an_illegal_action_plays_nothing(action):
         lambda: Batch(0),
         lambda: Batch(2**40),
         lambda: Batch(2.0),
+        lambda: Batch(True),
         lambda: Batch(2, "players=9"),
         lambda: Batch(2, first_deal=-1),
         lambda: Batch(2).step([416]),
         lambda: Batch(2).step([416.0, 416.0]),
         lambda: Batch(2).step([[416], [416, 1]]),
         lambda: Batch(2).step(None),
+        lambda: Batch(2).step([True, False]),
         lambda: Batch(2).choose("best"),
+        lambda: Batch(2).choose(["greedy", "book"]),
+        lambda: Batch(2).position(True),
+        lambda: Batch(2).position(np.array([0, 1])),
         lambda: Batch(2).position(2),
         lambda: Batch(2).position(-1),
         lambda: observe(Game(1).position, 3),
+        lambda: observe(Game(1).position, True),
+        lambda: observe(Game(1), 1),
     ],
 )
 def test_bad_input_is_refused(misuse):
     with pytest.raises(InputError):
         misuse()
+
+
+def test_a_number_given_as_text_is_called_text():
+    with pytest.raises(InputError, match="is a whole number, not the str '2'"):
+        Batch("2")
 
 
 def test_threads_that_share_a_batch_cannot_break_it():

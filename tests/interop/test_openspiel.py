@@ -5,13 +5,13 @@ import threading
 
 import numpy as np
 import pytest
-from environments import VARIANTS, shuffle_or_end
+from environments import VARIANTS, first_cards, shuffle_or_end
 from extras import need
 
 pyspiel = need("pyspiel")
 
 from dsai.arena.runner import run_match  # noqa: E402
-from dsai.engines.base import Limits  # noqa: E402
+from dsai.engines.base import Engine, Limits  # noqa: E402
 from dsai.engines.spec import create_engine  # noqa: E402
 from dsai.errors import IllegalMoveError, InputError  # noqa: E402
 from dsai.game.referee import Game  # noqa: E402
@@ -23,10 +23,7 @@ from dsai.interop.openspiel_mcts import OpenSpielMcts  # noqa: E402
 def dealt(game):
     """The state after the chance events that deal this game's cards."""
     state = load_game(game.rules).new_initial_state()
-    layouts = [game.start.layout(seat) for seat in range(1, game.rules.decks + 1)]
-    cards = [column.cards[0] for layout in layouts for column in layout.columns]
-    cards += [card for place in range(24) for layout in layouts for card in layout.waste[place : place + 1]]
-    for card in cards:
+    for card in first_cards(game):
         assert state.is_chance_node()
         state.apply_action(card)
     return state
@@ -65,8 +62,9 @@ def test_chance_deals_the_same_opening_as_the_core(rules):
         assert position_of(dealt(game)) == game.position
 
 
-def test_stalling_forfeits():
-    game = Game(13)
+@pytest.mark.parametrize(("deal", "rules"), [(13, "standard"), (13, "players=3"), (14, "mode=race")])
+def test_stalling_forfeits(deal, rules):
+    game = Game(deal, rules)
     follow(game, shuffle_or_end)
     assert game.ending == "forfeit"
 
@@ -79,6 +77,8 @@ def test_the_options_are_parameters():
     assert str(pyspiel.load_game("double_solitaire").new_initial_state()).startswith("rules standard")
     with pytest.raises(InputError, match="draw"):
         pyspiel.load_game("double_solitaire(draw=2)")
+    with pytest.raises(InputError, match="0 for no limit"):
+        pyspiel.load_game("double_solitaire(passes=10)")
 
 
 def test_a_state_shows_the_shared_observation_and_pickles():
@@ -101,11 +101,51 @@ def test_bad_actions_are_refused():
         state_of(Game(7).position).apply_action(417)
 
 
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda: state_of(Game(7)),
+        lambda: position_of(pyspiel.load_game("tic_tac_toe").new_initial_state()),
+        lambda: EngineBot(0, "greedy"),
+        lambda: EngineBot(Engine),
+        lambda: EngineBot("greedy", 100),
+    ],
+)
+def test_the_wrong_kind_of_thing_is_refused(misuse):
+    with pytest.raises(InputError):
+        misuse()
+
+
+def test_an_engine_of_ones_own_is_a_bot_and_gets_its_limits():
+    class Last(Engine):
+        def choose(self, position, limits):
+            assert limits == Limits(nodes=5)
+            return position.legal_moves()[-1]
+
+    bot = EngineBot(Last(), Limits(nodes=5))
+    bot.restart()
+    assert bot.step(state_of(Game(13).position)) == 416
+
+
+def test_a_bot_forgets_at_each_restart():
+    bot, state = EngineBot("random"), state_of(Game(13).position)
+    first = [bot.step(state) for _ in range(20)]
+    bot.restart_at(state)
+    assert [bot.step(state) for _ in range(20)] == first
+
+
 def test_our_engines_play_as_bots_in_openspiels_own_loop():
     game = load_game()
     bots = [EngineBot("greedy"), pyspiel.make_uniform_random_bot(1, 1)]
     results = [pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)[0] for seed in range(10)]
     assert sum(results) > 0
+
+
+def test_openspiels_compiled_mcts_can_search_a_state():
+    """Its `step` would crash the process, as it does on any game written in Python."""
+    state = state_of(Game(13).position)
+    bot = pyspiel.MCTSBot(load_game(), pyspiel.RandomRolloutEvaluator(1, 1), 2, 2, 100, True, 1, False)
+    assert bot.mcts_search(state).best_child().action in state.legal_actions()
 
 
 def test_openspiels_mcts_repeats_and_obeys_its_limits():

@@ -6,10 +6,12 @@ from extras import need
 need("pettingzoo")
 
 from pettingzoo.test import api_test, seed_test  # noqa: E402
+from pettingzoo.utils.wrappers import TerminateIllegalWrapper  # noqa: E402
 
 from dsai.engines.spec import create_engine  # noqa: E402
 from dsai.errors import InputError  # noqa: E402
 from dsai.game.referee import Game  # noqa: E402
+from dsai.interop.encoding import observe  # noqa: E402
 from dsai.interop.pettingzoo import env  # noqa: E402
 
 # PettingZoo says these of every environment with action masks but its own.
@@ -37,6 +39,15 @@ def test_a_whole_game_rewards_the_winner():
     assert rewards == {f"player_{winner - 1}": 1, f"player_{2 - winner}": -1}
 
 
+def test_each_agent_sees_its_own_side_first_and_only_the_mover_has_actions():
+    table, position = env("players=3"), Game(7, "players=3").position
+    table.reset(seed=7)
+    for seat, agent in enumerate(table.agents, 1):
+        seen = table.observe(agent)
+        assert np.array_equal(seen["observation"], observe(position, seat))
+        assert seen["action_mask"].any() == (seat == position.turn)
+
+
 def test_a_seed_fixes_the_later_deals_too():
     def deals(seed):
         table = env()
@@ -53,3 +64,41 @@ def test_a_bad_action_changes_nothing(action):
     with pytest.raises(InputError):
         table.step(action)
     assert table.render() == Game(7).position.text()
+
+
+def test_true_is_not_action_one():
+    table = env()
+    table.reset(seed=7)
+    with pytest.raises(InputError, match="whole number"):
+        table.step(True)
+
+
+@pytest.mark.parametrize("method", ["observe", "action_space", "observation_space"])
+@pytest.mark.parametrize("agent", ["player_2", 0])
+def test_an_unknown_agent_is_refused(method, agent):
+    table = env()
+    table.reset(seed=7)
+    with pytest.raises(InputError, match="unknown agent"):
+        getattr(table, method)(agent)
+
+
+def last_rewards(table):
+    rewards = {}
+    for agent in table.agent_iter():
+        rewards[agent] = table.last()[1]
+        table.step(None)
+    return rewards
+
+
+def test_a_wrapper_can_cut_an_episode_short():
+    table = env()
+    table.reset(seed=7)
+    table.unwrapped.truncations = dict.fromkeys(table.agents, True)
+    assert last_rewards(table) == {"player_0": 0, "player_1": 0}
+
+
+def test_pettingzoos_wrapper_turns_an_illegal_action_into_a_loss():
+    table = TerminateIllegalWrapper(env(), illegal_reward=-1)
+    table.reset(seed=7)
+    table.step(417)
+    assert last_rewards(table) == {"player_0": -1, "player_1": 0}
