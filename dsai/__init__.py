@@ -35,13 +35,13 @@ else:
         "game.rules": ["Rules"],
     }
 
-    def __getattr__(name):
+    def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names:
                 return globals().setdefault(name, getattr(import_module(f"dsai.{home}"), name))
         raise AttributeError(f"module 'dsai' has no attribute {name!r}")
 
-    def __dir__():
+    def __dir__() -> list[str]:
         return [*__all__, "__version__"]
 
 

@@ -1,5 +1,6 @@
 """What is public keeps working. Lines of public_surface.txt may be added or extended, never removed."""
 
+import ast
 import inspect
 import re
 import subprocess
@@ -82,6 +83,17 @@ def test_importing_the_package_loads_nothing_else():
         "dsai",
         "dsai.version",
     ]
+
+
+def test_type_checkers_see_the_names_that_are_loaded_on_first_use():
+    source = ast.parse(Path(dsai.__file__).read_text(encoding="utf-8"))
+    (branch,) = (node for node in source.body if isinstance(node, ast.If))
+    typed = {
+        alias.name: getattr(import_module(line.module), alias.name)
+        for line in branch.body
+        for alias in line.names
+    }
+    assert typed == {name: getattr(dsai, name) for name in dsai.__all__}
 
 
 def test_an_unknown_name_is_an_attribute_error():
