@@ -3,28 +3,26 @@
 Each hands pairs back in the order in which they were asked for, so results do not depend on which is used.
 """
 
-import multiprocessing
 import os
 import pickle
-import signal
-import sys
-import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
+from queue import SimpleQueue
 from typing import Any
 
 from dsai.arena.event import Event
 from dsai.arena.players import Identity
 from dsai.arena.schedule import Pair
 from dsai.arena.table import Played, Table
+from dsai.arena.worker_process import WorkerProcess, ctrl_c_held
 from dsai.errors import InputError, quoted
 
-MAX_JOBS = 61 if sys.platform == "win32" else 1024
+MAX_JOBS = 1024
 _MAX_BATCH = 200
 
 
@@ -76,81 +74,61 @@ class ThisProcess(Workers):
 
 
 class Pool(Workers):
+    """Each process has a pipe of its own, so one that dies in the middle of an answer is not waited for.
+
+    ProcessPoolExecutor shares one pipe among them, and then waits for ever.
+    """
+
     def __init__(self, event: Event, identities: Sequence[Identity], jobs: int) -> None:
         try:
-            table = pickle.dumps(Table(event, identities))
+            self._table = pickle.dumps(Table(event, identities))
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(f"with more than one job, engines must be picklable: {error}") from None
         self._jobs = jobs
-        context = multiprocessing.get_context("spawn")  # a fork would inherit the lifeline and the lock
-        self._far_end, self._lifeline = context.Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(jobs, context, _start_worker, (table, self._far_end))
+        self._workers: list[WorkerProcess] = []
+        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(jobs)  # each waits for one worker's answer
+        self._unanswered = 0
 
     @property
     def backlog(self) -> int:
         return 16 * self._jobs
 
     def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        with _noting_deaths(), _ctrl_c_held():
-            return _noting_deaths()(self._executor.submit(_play_in_worker, pairs).result)
+        self._unanswered += 1
+        with ctrl_c_held():
+            if len(self._workers) < self._jobs:
+                self._workers.append(WorkerProcess(self._table))
+                self._idle.put(self._workers[-1])
+            return partial(self._answer, self._threads.submit(self._play_on_idle_worker, pairs))
 
     def close(self) -> None:
-        self._lifeline.close()
-        self._executor.shutdown(cancel_futures=True)
-        self._far_end.close()
+        """Workers with nothing left to play may close their engines first."""
+        try:
+            if not self._unanswered:
+                for worker in self._workers:
+                    worker.dismiss()
+                for worker in self._workers:
+                    worker.wait()
+        finally:
+            for worker in self._workers:
+                worker.kill()
+            self._threads.shutdown(cancel_futures=True)
+            for worker in self._workers:
+                worker.dismiss()
+                worker.wait()
 
+    def _answer(self, future: Future[Played]) -> Played:
+        played = future.result()
+        self._unanswered -= 1
+        return played
 
-@contextmanager
-def _noting_deaths() -> Iterator[None]:
-    try:
-        yield
-    except BrokenExecutor:
-        raise InputError(
-            "a worker process died: it may have run out of memory. From Python, several jobs also need "
-            'engines that can be imported, and a script that starts under `if __name__ == "__main__":`'
-        ) from None
-
-
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, and so is deaf to Ctrl-C from its first instruction."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-_table: Table  # in a pool's worker
-_not_playing = threading.Lock()
-
-
-def _start_worker(table: bytes, lifeline: Any) -> None:
-    def die_with_the_runner() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        # A worker that died while sending a result would leave the runner waiting for the rest of it.
-        runner = multiprocessing.parent_process()
-        while runner and runner.is_alive() and not _not_playing.acquire(timeout=0.02):
-            pass
-        os._exit(0)
-
-    global _table
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _not_playing.acquire()
-    threading.Thread(target=die_with_the_runner, daemon=True).start()
-    _table = pickle.loads(table)
-
-
-def _play_in_worker(pairs: Sequence[Pair]) -> Played:
-    _not_playing.release()
-    try:
-        return _table.play(pairs)
-    finally:
-        _not_playing.acquire()
+    def _play_on_idle_worker(self, pairs: Sequence[Pair]) -> Played:
+        worker = self._idle.get()
+        try:
+            return worker.play(pairs)
+        finally:
+            self._idle.put(worker)
 
 
 class Cluster(Workers):

@@ -1,0 +1,93 @@
+"""One process of a pool, and the pipe over which it takes pairs and hands back their games."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from multiprocessing import resource_tracker
+from threading import Thread
+from typing import Any
+
+from dsai.arena.schedule import Pair
+from dsai.arena.table import Played, Table
+from dsai.errors import InputError
+
+
+class WorkerProcess:
+    def __init__(self, pickled_table: bytes) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork would inherit the folder's lock
+        self._unsent_table = pickled_table  # a large one would hold up `start` until the process read it
+        self._pipe, far_end = context.Pipe()
+        with far_end:
+            self._process = context.Process(target=_serve, args=[far_end])
+            self._process.start()
+
+    def play(self, pairs: Sequence[Pair]) -> Played:
+        """Raises what the table raised, or InputError if the process has died."""
+        try:
+            if self._unsent_table:
+                self._pipe.send_bytes(self._unsent_table)
+                self._unsent_table = b""
+            self._pipe.send(pairs)
+            answer: Played | Exception = self._pipe.recv()
+        except (EOFError, OSError):
+            raise InputError(
+                "a worker process died: it may have run out of memory. From Python, several jobs also need "
+                'engines that can be imported, and a script that starts under `if __name__ == "__main__":`'
+            ) from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def dismiss(self) -> None:
+        """It then closes its engines and exits. Not while `play` runs."""
+        self._pipe.close()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def wait(self) -> None:
+        self._process.join()
+
+
+@contextmanager
+def ctrl_c_held() -> Iterator[None]:
+    """A process or thread that starts meanwhile is deaf to Ctrl-C from its first instruction."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # the first process would start it, and that lets Ctrl-C through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":  # an engine's child that held the pipe open would hide our death
+        os.set_inheritable(pipe.fileno(), False)
+        os.register_at_fork(after_in_child=pipe.close)
+    Thread(target=_die_with_the_runner, daemon=True).start()
+    with suppress(EOFError, ConnectionError), closing(pipe.recv()) as table:
+        while True:
+            pipe.send(_answer(table, pipe.recv()))
+
+
+def _answer(table: Table, pairs: Sequence[Pair]) -> Played | Exception:
+    try:
+        return table.play(pairs)
+    except Exception as error:
+        if not isinstance(error, InputError):
+            error.add_note(f"In a worker:\n{traceback.format_exc()}")  # a pickle drops the traceback
+        return error
+
+
+def _die_with_the_runner() -> None:
+    if runner := multiprocessing.parent_process():
+        runner.join()
+        os._exit(0)
