@@ -68,8 +68,8 @@ def facts(results: Figures) -> Rows:
         rows.append(
             ["SPRT", f"{bounds}: LLR {sprt['llr']:.2f} ({sprt['lower']:.2f}, {sprt['upper']:.2f}), {verdict}"]
         )
-    if results["forfeits"]:
-        rows.append(["Forfeits", f"{results['forfeits']:,}"])
+    if forfeits := _all_forfeits(results):
+        rows.append(["Forfeits", f"{forfeits:,}"])
     return rows
 
 
@@ -88,7 +88,7 @@ def standings(results: Figures) -> Rows:
             "-" if engine["rating"] is None else elo(engine["rating"], engine["rating_error"]),
             percent(engine["score"], engine["score_error"]),
             f"{engine['games']:,}",
-            f"{engine['forfeits']:,}" if results["forfeits"] else "-",
+            f"{engine['forfeits']:,}" if _all_forfeits(results) else "-",
             *(_ms(engine[key]) for key in ("mean_ms", "p95_ms")),
         ]
         for engine in ranked(results)
@@ -133,6 +133,10 @@ def as_csv(rows: Sequence[Figures]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([rows[0], *([_cell(value) for value in row.values()] for row in rows)])
     return f"\ufeff{text.getvalue()}"
+
+
+def _all_forfeits(results: Figures) -> int:
+    return sum(engine["forfeits"] for engine in results["engines"])
 
 
 def _cell(value: object) -> object:

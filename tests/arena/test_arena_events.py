@@ -114,6 +114,18 @@ def test_a_forfeit_loses_for_all_the_seats_of_its_engine(choose, reason, tmp_pat
     assert all(game["reason"].startswith(reason) for game in games_in(tmp_path))
 
 
+def test_the_forfeits_of_a_match_are_its_first_engines():
+    bad = type("Bad", (), {"choose": lambda self, position: None})
+    keys = ("forfeits", "opponent_forfeits")
+    for engines, counts in (((bad, "greedy"), [2, 0]), (("greedy", bad), [0, 2])):
+        results = run_match(*engines, pairs=1, seed=1)
+        assert [results.to_dict()[key] for key in keys] == counts
+        assert str(results).count("Forfeits") == 2  # the total, and each engine's own
+    pool = run_tournament(["greedy", bad, "book"], pairs=1, seed=1).to_dict()
+    assert [[match[key] for key in keys] for match in pool["matches"]] == [[0, 2], [0, 0], [2, 0]]
+    assert pool["forfeits"] == 4
+
+
 def test_a_built_in_engine_that_cannot_play_stops_the_event_unscored(monkeypatch, tmp_path):
     def refuse(*_):
         raise InputError("the weights are damaged")
