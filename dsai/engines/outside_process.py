@@ -16,7 +16,7 @@ from time import monotonic
 from typing import IO, Any
 
 from dsai.errors import InputError, printable, quoted
-from dsai.files import shown
+from dsai.files import shown, user_path
 
 # What a program may write on each stream between one request and the next.
 MAX_BYTES = 4_000_000
@@ -40,10 +40,13 @@ def split_command(command: str, home: Path | None) -> list[str]:
     if sys.platform == "win32":
         words.escape = ""  # there a backslash is part of a path
     try:
-        program, *arguments = [os.path.expanduser(word) for word in words] or [""]
+        typed = list(words)
     except ValueError as error:
         raise InputError(f"cannot read the command {quoted(command)}: {str(error).lower()}") from None
-    if not program or "\0" in command:
+    for word in typed:
+        user_path(word)  # only to check it: as a Path, `./mine` would lose its dot
+    program, *arguments = map(os.path.expanduser, typed or [""])
+    if not program:
         raise InputError("exec: needs a command, as in exec:./my-engine")
     here = os.path.abspath((home or Path()) / program)
     if found := shutil.which(here if os.path.dirname(program) else program):

@@ -9,7 +9,8 @@ from dsai.errors import InputError, quoted
 from dsai.game.position import Position
 
 MAX_LINE_BYTES = 100_000
-_LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9, "seed": 2**64 - 1}
+_LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9}
+_LARGEST_SEED = 2**64 - 1
 
 
 def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> None:
@@ -84,7 +85,7 @@ class _Session:
 
     def _set_option(self, words: list[str]) -> None:
         if words[:3] == ["name", "seed", "value"]:
-            self._seed = _whole_number("seed", " ".join(words[3:]))
+            self._seed = _whole_number("seed", " ".join(words[3:]), _LARGEST_SEED)
             self.wait()
             self._engine.new_game(self._seed)
 
@@ -102,7 +103,7 @@ class _Session:
         if self._position is None:
             raise InputError("`go` needs a position first")
         following = zip(words, [*words[1:], ""], strict=False)
-        given = {word: _whole_number(word, value) for word, value in following if word in _LARGEST}
+        given = {key: _whole_number(key, value, _LARGEST[key]) for key, value in following if key in _LARGEST}
         ms, nodes, depth = (max(1, given[k]) if k in given else None for k in ("movetime", "nodes", "depth"))
         limits = Limits(ms, nodes, depth, given.get("time"), given.get("inc", 0))
         self._search = Thread(target=self._answer, args=(self._position, limits))
@@ -127,7 +128,7 @@ class _Session:
             self._answers.flush()
 
 
-def _whole_number(name: str, text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) <= 20 and int(text) <= _LARGEST[name]):
-        raise InputError(f"{name} must be a whole number from 0 to {_LARGEST[name]}, not {quoted(text)}")
+def _whole_number(name: str, text: str, largest: int) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 20 and int(text) <= largest):
+        raise InputError(f"{name} must be a whole number from 0 to {largest}, not {quoted(text)}")
     return int(text)

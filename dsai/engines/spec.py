@@ -88,7 +88,7 @@ def _read_options(name: str, text: str) -> dict[str, Any]:
         key = key.lower()
         if key not in _KEYS[name]:
             raise unknown_name(f"{name} option", key, _KEYS[name])
-        if not value or "\0" in value:
+        if not value:
             raise InputError(f"the {name} option {key} needs a value, as in {key}=…")
         if key in options:
             raise InputError(f"the {name} option {key} is given twice")

@@ -58,9 +58,13 @@ def test_an_unknown_line_changes_nothing():
 
 def test_limits_reach_the_engine():
     answers(
-        engine := Patient(), f"position {START}", "go movetime 5 ponder nodes 6 depth 7 time 8 inc 9", "go"
+        engine := Patient(),
+        f"position {START}",
+        "go movetime 5 ponder nodes 6 depth 7 time 8 inc 9",
+        "go",
+        "go seed x",
     )
-    assert engine.limits == [Limits(5, 6, 7, 8, 9), Limits()]
+    assert engine.limits == [Limits(5, 6, 7, 8, 9), Limits(), Limits()]
 
 
 @pytest.mark.parametrize("word", ["stop", "quit"])

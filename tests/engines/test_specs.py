@@ -26,8 +26,14 @@ from dsai.engines.weights import SHIPPED
         ("mcts:eval=playouts", "did you mean 'playout'"),
         ("expectimax:eval=playout", "unknown expectimax eval"),
         ("best:weights=nowhere.weights", "nowhere.weights.*no such file"),
+        *(
+            (spec.format(character), "no file's name can have")
+            for spec in ("best:weights=a{}", "exec:./a{}", "exec:~{}", "exec:python3 a{}")
+            for character in ("\0", "\ud800")
+        ),
         ("best:" + " " * 5000, "at most 4096"),
     ],
+    ids=lambda text: ascii(text[:30]),
 )
 def test_a_bad_spec_names_its_cause(spec, message):
     with pytest.raises(InputError, match=message):
