@@ -26,6 +26,10 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise unknown_name(name, str(value), choices)
 
 
+def check_timeout(timeout: object) -> None:
+    check_number("timeout", timeout, 0.01, 86_400)
+
+
 def check_limits(ms: object, nodes: object) -> None:
     check_number("ms", ms, 0.001, 86_400_000)
     check_number("nodes", nodes, 1, 10**15, whole=True)

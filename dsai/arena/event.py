@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dsai.arena.checks import check_choice, check_limits, check_number, check_text
+from dsai.arena.checks import check_choice, check_limits, check_number, check_text, check_timeout
 from dsai.arena.sprt import Sprt
 from dsai.errors import InputError, printable, quoted
 from dsai.game.rules import STANDARD, Rules
@@ -100,7 +100,7 @@ class Event:
         check_limits(self.ms, self.nodes)
         check_number("clock", self.clock, 0.001, 86_400)
         check_number("increment", self.increment, 0, 86_400)
-        check_number("timeout", self.timeout, 0.01, 86_400)
+        check_timeout(self.timeout)
         if not isinstance(self.restart, bool):
             raise InputError(f"restart must be true or false, not {quoted(self.restart)}")
         if self.anchor is not None:

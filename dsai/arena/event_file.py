@@ -97,10 +97,10 @@ def _sprt(value: object) -> Sprt:
         return value
     if isinstance(value, str):
         return Sprt.parse(value)
-    if isinstance(value, list | tuple) and len(value) == 2:
+    if isinstance(value, list | tuple) and len(value) == 2 and None not in value:
         return Sprt(*value)
     if isinstance(value, Mapping):
         _check_keys("sprt key", value, _SPRT_KEYS)
-        if {"elo0", "elo1"} <= value.keys():
+        if {"elo0", "elo1"} <= value.keys() and None not in value.values():
             return Sprt(**value)
     raise InputError(f"sprt needs elo0 and elo1, as in sprt = [0, 5], not {quoted(value)}")

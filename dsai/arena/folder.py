@@ -28,7 +28,7 @@ class Folder:
     """Holds the folder's lock until it is closed. Raises InputError for one that is not this event's."""
 
     def __init__(self, path: str | os.PathLike[str], event: Event, identities: Sequence[Identity]) -> None:
-        self.path = user_path(path)
+        self.path = user_path(path).absolute()  # a Python engine may change the current folder
         self._whole = 0  # bytes of games.jsonl that are known to be whole pairs
         self._lines = 0  # and their number of lines
         self._checked = False  # whether that is all of them
@@ -90,13 +90,10 @@ class Folder:
 
     def saved_timings(self) -> dict[int, Timing]:
         """Empty if they cannot be read: they are not worth refusing the games for."""
-        with suppress(ValueError, LookupError, TypeError):
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
             saved = json.loads(read_text(self.path / "timings.json", 10**7, "timings"))
             if saved["format"] == FORMAT:
-                return {
-                    index: Timing(float(seconds), Counter({int(key): int(n) for key, n in buckets}))
-                    for index, (seconds, buckets) in enumerate(saved["engines"])
-                }
+                return {index: Timing.of(*row) for index, row in enumerate(saved["engines"])}
         return {}
 
     def checkpoint(self, timings: Sequence[Timing]) -> None:

@@ -46,6 +46,8 @@ class _Guest(Engine):
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         move = self._player.choose(position, limits) if self._takes_limits else self._player.choose(position)
+        if move is None:
+            raise InputError("'None' is not a move: does `choose` lack a `return`?")
         return Move(move)
 
     def new_game(self, seed: int | None = None) -> None:

@@ -17,7 +17,7 @@ from dsai.arena.progress import ProgressBar
 from dsai.arena.report import report_html
 from dsai.arena.results import Results
 from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
-from dsai.arena.standings import as_csv
+from dsai.arena.standings import as_csv, ranked
 from dsai.arena.table import Played
 from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
 from dsai.errors import InputError
@@ -150,7 +150,7 @@ def _write_results(folder: Folder, results: Results) -> None:
     figures = results.to_dict()
     for name, text in (
         ("results.json", json.dumps(figures, indent=2, allow_nan=False) + "\n"),
-        ("standings.csv", as_csv(sorted(figures["engines"], key=lambda engine: engine["rank"]))),
+        ("standings.csv", as_csv(ranked(figures))),
         ("matches.csv", as_csv(figures["matches"])),
         ("report.html", report_html(results)),
     ):

@@ -32,11 +32,11 @@ def check_engine(
     import os
     import shlex
 
-    from dsai.arena.checks import check_number
+    from dsai.arena.checks import check_timeout
     from dsai.engines import checker
     from dsai.game.rules import Rules
 
-    check_number("timeout", timeout, 0.01, 86_400)
+    check_timeout(timeout)
     words = [command[0].removeprefix("exec:"), *command[1:]]
     is_whole_line = len(words) == 1 and not os.path.isfile(words[0])
     failures = 0

@@ -7,9 +7,10 @@ from importlib.resources import files
 import pytest
 from arena_helpers import TOURNAMENTS
 
-from dsai.arena.event_file import read_event
+from dsai.arena.event_file import build_event, read_event
 from dsai.arena.players import identify
 from dsai.arena.schedule import Schedule
+from dsai.errors import InputError
 
 TWO = 'engines = ["greedy", "book"]\n'
 
@@ -85,6 +86,7 @@ def test_a_limit_from_a_flag_replaces_the_files_limits(tmp_path):
         ('[[engines]]\nspec = "book"\nseed = 1', "put it above the first [[engines]]"),
         ('engines = ["greedy", {name = "x"}]', "engine 2: it needs a spec"),
         ('engines = ["greedy", 7]', "engine 2: an engine is a spec"),
+        ('engines = ["greedy", "exec:python3 a\\u0000"]', "no file's name can have"),
         ('engines = ["greedy"]', "needs 2 to 100 engines"),
         ('engines = ["greedy", {spec = "book", pairs = 2}]', "only the opponents in a gauntlet"),
         ('engines = ["greedy", {spec = "book", options = {a = 1}}]', "only an exec: engine has options"),
@@ -106,6 +108,12 @@ def test_a_mistake_in_an_event_file_is_named_before_any_game(text, message, run_
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("sprt", [(None, 5), {"elo0": 0, "elo1": None}])
+def test_an_sprt_from_python_needs_both_bounds(sprt):
+    with pytest.raises(InputError, match="sprt needs elo0 and elo1"):
+        build_event(["greedy", "book"], {"sprt": sprt})
 
 
 @pytest.mark.parametrize(

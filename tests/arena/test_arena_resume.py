@@ -177,6 +177,30 @@ def test_damage_is_named_and_nothing_is_deleted(name, spoil, message, tmp_path):
     assert log_of(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    "row",
+    ["[NaN, [[1, 1]]]", "[1, [[999999, 1]]]", "[1, [[1, Infinity]]]", "[1, [[1, 0]]]", "[" * 10**5],
+    ids=len,
+)
+def test_damaged_timings_are_dropped_and_the_games_count(row, tmp_path):
+    run_match("book", "greedy", pairs=1, out=tmp_path)
+    (tmp_path / "timings.json").write_text(f'{{"format": 1, "engines": [{row}]}}')
+    figures = run_match("book", "greedy", pairs=1, out=tmp_path).to_dict()
+    assert (figures["games"], figures["engines"][0]["decisions"]) == (2, 0)
+
+
+def test_the_results_stay_together_though_an_engine_changes_folder(tmp_path, monkeypatch):
+    class Wanderer(Versioned):
+        def new_game(self, seed):
+            os.chdir(tmp_path / "elsewhere")
+
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path)
+    run_match(Wanderer, "greedy", pairs=1, out="run")
+    assert (tmp_path / "run/results.json").exists()
+    assert list((tmp_path / "elsewhere").iterdir()) == []
+
+
 def test_a_folder_of_format_1_still_resumes(tmp_path):
     folder = shutil.copytree(HERE / "folder-format-1", tmp_path / "run")
     before = log_of(folder)
