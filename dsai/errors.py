@@ -1,6 +1,10 @@
 """The errors that bad input raises. Each message is one line, fit to show to the user."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from operator import index
+from types import UnionType
+from typing import SupportsIndex
 
 
 class InputError(ValueError):
@@ -31,3 +35,21 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = get_close_matches(name[:100].lower(), names, n=1)
     advice = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names) or 'none'}"
     return InputError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+def expect(value: object, kind: type | UnionType, wanted: str) -> None:
+    """Raises InputError unless a caller of the library passed the right kind of thing."""
+    if not isinstance(value, kind):
+        raise InputError(f"expected {wanted}, not {_described(value)}")
+
+
+def whole_number(name: str, value: SupportsIndex) -> int:
+    """NumPy's integers will do. True will not: it is often a mask's entry where its index was meant."""
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return index(value)
+    raise InputError(f"{name} is a whole number, not {_described(value)}")
+
+
+def _described(value: object) -> str:
+    return "None" if value is None else f"the {type(value).__name__} {quoted(value)}"

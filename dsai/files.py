@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, expect, quoted
 
 _MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -20,6 +20,7 @@ _MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
 
 def user_path(name: str | os.PathLike[str]) -> Path:
     """A path as someone gave it, where `~` is their home. Raises InputError if no file could have it."""
+    expect(name, str | os.PathLike, "the name of a file")
     with suppress(UnicodeEncodeError):  # half of a surrogate pair
         if b"\0" not in os.fsencode(name):
             return Path(os.path.expanduser(name))  # Path's own fails where `~x` is nobody's home
@@ -28,7 +29,7 @@ def user_path(name: str | os.PathLike[str]) -> Path:
 
 def read_text(path: str | os.PathLike[str], limit_bytes: int, what: str) -> str:
     """The text of a file, or of standard input for `-`. `what` names it in messages. Raises InputError."""
-    if os.fspath(path) != "-":
+    if path != "-":
         data = read_bytes(path, limit_bytes, what)
         with _explained(f"cannot read the {what} {shown(path)}"):
             return decode(data)

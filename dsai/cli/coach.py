@@ -23,7 +23,10 @@ def hint(
     engine: _Engine = None,
     as_json: _Json = False,
 ) -> None:
-    """Rank the moves of a position, with winning chances and reasons."""
+    """Rank the moves of a position, with winning chances and reasons.
+
+    To see how a position is written: dsai show --deal 7 --text
+    """
     from dsai.coach import hints
     from dsai.coach.text import hint_text
     from dsai.game.reading import read_position_text
@@ -66,7 +69,7 @@ def analyze(
             bar.total = total
             bar.update(done - bar.n)
 
-        found = review(records[(game or 1) - 1], advance, engine)
+        found = review(records[(game or 1) - 1], engine, advance)
     print(json.dumps(found.to_dict()) if as_json else review_text(found, errors))
     if html:
         write_atomically(html, review_page(found))
@@ -83,9 +86,7 @@ def _is_same_file(target: str, source: str) -> bool:
 def follow(
     file: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[FILE]", help="Where the record is kept. If it exists, that game is resumed."
-        ),
+        typer.Argument(metavar="FILE", help="Where the record is kept. If it exists, that game is resumed."),
     ] = None,
     rules: RulesOption = "",
     position: Annotated[

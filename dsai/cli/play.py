@@ -18,7 +18,9 @@ def play(
         str | None, typer.Argument(metavar="FILE", help="A saved game to go on with in the terminal.")
     ] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in the browser.")] = False,
-    level: Annotated[int | None, typer.Option(metavar="N", help="The opponent: 1 (weakest) to 6.")] = None,
+    level: Annotated[
+        int | None, typer.Option(metavar="N", help=f"The opponent: 1 (weakest) to 6; usually {_USUAL_LEVEL}.")
+    ] = None,
     rules: RulesOption = "",
     deal: DealOption = None,
     seat: Annotated[int | None, typer.Option(metavar="N", help="Your seat, from 1.")] = None,

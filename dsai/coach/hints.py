@@ -8,7 +8,7 @@ from typing import Any
 from dsai.coach.judge import Plan, as_engine, judge_nodes, rank
 from dsai.coach.reasons import reasons
 from dsai.engines.base import Engine, Limits, Searcher
-from dsai.errors import InputError
+from dsai.errors import InputError, expect
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.reading import parse_sketch
@@ -72,6 +72,7 @@ def hint(position: Position | Sketch | str, engine: Engine | str | None = None) 
     """
     if isinstance(position, str):
         position = parse_sketch(position)
+    expect(position, Position | Sketch, "a Position, such as game.position, or its text")
     samples = [position] if isinstance(position, Position) else position.samples(SAMPLES)
     shown = samples[0]
     if shown.ending:

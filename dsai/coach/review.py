@@ -13,6 +13,7 @@ from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes
 from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
+from dsai.errors import expect
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, Step
@@ -123,12 +124,13 @@ class Review:
         }
 
 
-def review(record: Record, progress: Progress | None = None, engine: str | None = None) -> Review:
+def review(record: Record, engine: str | None = None, progress: Progress | None = None) -> Review:
     """Judge each decision on what was known at the time, and measure the luck of each card.
 
     `progress(done, total)` is called in the caller's thread, and may raise to cancel.
     Raises InputError if the game cannot have gone as recorded, or the engine cannot judge.
     """
+    expect(engine, str | None, "an engine's spec, since each thread makes its own")
     game = Game.replay(record)
     steps = {index: step for index, step in enumerate(game.history) if is_decision(step.position, step.move)}
     verdicts = _judge_all(list(steps.values()), engine, progress)

@@ -1,9 +1,8 @@
 """Cards and moves, in their written form. Both are small integers underneath, as the core has them."""
 
-from operator import index
-from typing import Self
+from typing import Self, SupportsIndex
 
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, quoted, whole_number
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -26,11 +25,13 @@ class _Code(int):
         return f"{type(self).__name__}('{self}')"
 
     @classmethod
-    def _from(cls, value: int | str, codes: dict[str, int]) -> Self:
+    def _from(cls, value: SupportsIndex | str, codes: dict[str, int]) -> Self:
         if isinstance(value, str):
             code = codes.get(value, -1)
-        else:  # NumPy's integers will do as well
-            code = index(value) if hasattr(value, "__index__") else -1
+        elif isinstance(value, _Code) and not isinstance(value, cls):
+            code = -1  # a card's number would be read as some other card's move
+        else:
+            code = whole_number(f"the code of a {cls.__name__.lower()}", value)
         if not 0 <= code < len(codes):
             raise InputError(f"{quoted(value)} is not a {cls.__name__.lower()}")
         return int.__new__(cls, code)
@@ -47,7 +48,7 @@ class Card(_Code):
 
     __slots__ = ()
 
-    def __new__(cls, value: int | str) -> Self:
+    def __new__(cls, value: SupportsIndex | str) -> Self:
         return cls._from(value, _CARD_CODES)
 
     def __str__(self) -> str:
@@ -81,7 +82,7 @@ class Move(_Code):
 
     __slots__ = ()
 
-    def __new__(cls, value: int | str) -> Self:
+    def __new__(cls, value: SupportsIndex | str) -> Self:
         return cls._from(value, _MOVE_CODES)
 
     def __str__(self) -> str:

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 from dsai._board import Board
-from dsai.errors import IllegalMoveError, InputError
+from dsai.errors import IllegalMoveError, InputError, expect, whole_number
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
 from dsai.game.picture import table_html
 from dsai.game.rules import Rules
 
-__all__ = ["Column", "Due", "Layout", "Position"]
+__all__ = ["Column", "Due", "Layout", "Position", "check_position"]
 
 _ENDINGS: tuple[Literal["out", "blocked"] | None, ...] = (None, "out", "blocked")
 
@@ -128,7 +128,7 @@ class Position:
         """The moves worth searching. One that only shifts cards comes with the move that it prepares."""
         return [tuple(MOVES[move] for move in plan) for plan in self._board.plans()]
 
-    def after(self, move: Move | str) -> "Position":
+    def after(self, move: SupportsIndex | str) -> "Position":
         """The position after a move. If it turns unknown cards they are `due`. Raises IllegalMoveError."""
         move = move if isinstance(move, Move) else Move(move)
         try:
@@ -136,7 +136,7 @@ class Position:
         except ValueError:
             raise IllegalMoveError(f"{move} is not legal here") from None
 
-    def makes_progress(self, move: Move | str) -> bool:
+    def makes_progress(self, move: SupportsIndex | str) -> bool:
         """Whether a legal move sends a card up, takes one from the waste, or turns one in a column."""
         move = move if isinstance(move, Move) else Move(move)
         if move.column is None:
@@ -153,7 +153,7 @@ class Position:
         deck, column = due
         return Due(deck + 1, None if column is None else column + 1)
 
-    def reveal(self, card: Card | str) -> "Position":
+    def reveal(self, card: SupportsIndex | str) -> "Position":
         """Name the card that is due. Raises InputError unless it is one of that layout's unseen cards."""
         card = Card(card)
         if (due := self.due) is None:
@@ -207,10 +207,10 @@ class Position:
     def __deepcopy__(self, _: object) -> "Position":
         return self
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self, is_over: bool = False) -> str:
         scores = [f"Player {seat}: {score} up" for seat, score in enumerate(self.scores, 1)]
         titles = [", ".join(scores)] if self.rules.mode == "one-deck" else scores
-        heading = "The game is over" if self.ending else f"Player {self.turn} to move"
+        heading = "The game is over" if is_over or self.ending else f"Player {self.turn} to move"
         return table_html(heading, self.foundations, zip(titles, self._layouts, strict=True))
 
     def _parts(self) -> tuple[Any, ...]:
@@ -225,7 +225,7 @@ class Position:
         return position
 
     def _index(self, seat: int) -> int:
-        if seat not in self.rules.seats:
+        if whole_number("a seat", seat) not in self.rules.seats:
             raise InputError(f"there is no seat {seat} in a game of {self.rules.players} players")
         return self.rules.seats.index(seat)
 
@@ -246,6 +246,10 @@ class Position:
         columns = " / ".join(_written([*[None] * hidden, *cards]) for hidden, cards in layout.columns)
         lines = [f"columns {columns}", f"waste {_written(layout.waste)}", f"stock {_written(layout.stock)}"]
         return [*lines, f"pass {layout.pass_number}"] if self.rules.passes else lines
+
+
+def check_position(position: object) -> None:
+    expect(position, Position, "a Position, such as game.position")
 
 
 def _written(cards: Iterable[Card | None]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
 
-from dsai.errors import InputError
+from dsai.errors import InputError, expect
 from dsai.files import read_text
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
 from dsai.game.deals import STOCK
@@ -40,6 +40,7 @@ def parse_position(text: str) -> Position:
 
 def parse_sketch(text: str) -> Sketch:
     """Read a position that may be incomplete. Raises InputError with the line and the cause."""
+    expect(text, str, "the text of a position")
     if len(text) > MAX_POSITION_SIZE:
         raise InputError(f"a position may have at most {MAX_POSITION_SIZE:,} characters")
     if text.lstrip().startswith("{"):
@@ -280,6 +281,8 @@ class _Table:
             cause = f"the cards in sight leave no way to share the foundations as {scores}"
         else:
             cause = f"the foundations hold {total} cards, but the players' lines leave {scores}"
+            if total < sum(r[0] for r in ranges):
+                cause += ": are any cards left out, such as the face-down ones (??x3)?"
         raise self.common.error("foundations", cause)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar, get_args
 
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, expect, quoted
 from dsai.files import read_text, shown
 from dsai.game.cards import MOVE_NAMES, MOVES, Card, Move
 from dsai.game.deals import MAX_DEAL, check_deal
@@ -98,6 +98,7 @@ class Record:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read the JSON of exactly one record. Raises InputError."""
+        expect(text, str, "the JSON text of a record")
         values = [value for _, value in _json_values(text)]
         if len(values) != 1:
             raise InputError(f"expected one game record, but found {len(values)}")

@@ -1,14 +1,14 @@
 """The referee holds the real deal, turns its cards, and keeps the counts that are no part of a position."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self, SupportsIndex
 
 from dsai import _playouts
 from dsai._board import Dealer
-from dsai.errors import IllegalMoveError, InputError
+from dsai.errors import IllegalMoveError, InputError, expect
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
-from dsai.game.position import Position
+from dsai.game.position import Position, check_position
 from dsai.game.record import Ending, Record, check_time
 from dsai.game.rules import STANDARD, Rules, as_rules
 from dsai.game.typed import parse_card, parse_move, why_illegal
@@ -55,6 +55,7 @@ class Game:
     @classmethod
     def at_table(cls, start: Position) -> Self:
         """A game with real cards. After each move, `reveal` names those that are `position.due`."""
+        check_position(start)
         if start.due:
             raise InputError("a game cannot start while a card is waiting to be turned")
         game = cls.__new__(cls)
@@ -64,6 +65,7 @@ class Game:
     @classmethod
     def replay(cls, record: Record) -> Self:
         """The game as a record leaves it. Raises InputError if it cannot have gone that way."""
+        expect(record, Record, "a Record, such as game.record()")
         if len(record.moves) > MAX_REPLAY_MOVES:
             raise InputError(f"a record of more than {MAX_REPLAY_MOVES:,} moves is too long to replay")
         game = cls.at_table(_start_of(record)) if record.deal is None else cls(record.deal, record.rules)
@@ -107,7 +109,7 @@ class Game:
         """When a race is blocked, unless someone makes progress first."""
         return self._last_progress + RACE_PATIENCE
 
-    def play(self, move: Move | str, seat: int | None = None, time: float | None = None) -> Step:
+    def play(self, move: SupportsIndex | str, seat: int | None = None, time: float | None = None) -> Step:
         """Make a move, which may be typed in any usual way. Raises IllegalMoveError saying why not.
 
         In a race `seat` says who moves (by default `position.turn`) and `time` when (by default at once).
@@ -119,6 +121,7 @@ class Game:
         if self.rules.mode == "race":
             before, time = self._arrive(seat, time)
         elif seat not in (None, before.turn):
+            before._index(seat)  # a seat that does not exist has a message of its own
             raise IllegalMoveError(f"it is player {before.turn}'s turn")
         else:
             time = None
@@ -132,7 +135,7 @@ class Game:
         self._count(step)
         return step
 
-    def reveal(self, card: Card | str) -> None:
+    def reveal(self, card: SupportsIndex | str) -> None:
         """On a real table, name the card that is due. Raises InputError if it cannot be that one."""
         card = parse_card(card) if isinstance(card, str) else Card(card)
         self.position = self.position.reveal(card)
@@ -183,7 +186,7 @@ class Game:
         return type(self).replay, (self.record(),)
 
     def _repr_html_(self) -> str:
-        return self.position._repr_html_()
+        return self.position._repr_html_(self.is_over)
 
     def _arrive(self, seat: int | None, time: float | None) -> tuple[Position, float]:
         time = self.time if time is None else check_time(time)
@@ -291,6 +294,7 @@ def _leaders(position: Position, loser: int | None) -> tuple[int, ...]:
 def _names(rules: Rules, players: Sequence[str] | None) -> tuple[str, ...]:
     if players is None:
         return tuple(f"player {seat}" for seat in rules.seats)
-    if isinstance(players, str) or [isinstance(name, str) for name in players] != [True] * rules.players:
+    names = () if isinstance(players, str) or not isinstance(players, Iterable) else tuple(players)
+    if [isinstance(name, str) for name in names] != [True] * rules.players:
         raise InputError(f"a record of this game needs the names of {rules.players} players")
-    return tuple(players)
+    return names

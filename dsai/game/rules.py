@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Literal, Self
 
 from dsai.errors import InputError, quoted, unknown_name
@@ -27,6 +28,8 @@ def _bad_option(word: str) -> InputError:
 
 
 def _bad_value(option: str, value: object) -> InputError:
+    if isinstance(value, str) and value in CHOICES[option]:
+        return InputError(f"write {option}={CHOICES[option][value]!r}, not the text {quoted(value)}")
     return InputError(f"{option} cannot be {quoted(value)}: choose from {', '.join(CHOICES[option])}")
 
 
@@ -44,6 +47,8 @@ class Rules:
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
             value = getattr(self, option)
+            if isinstance(value, Integral) and not isinstance(value, bool):  # such as NumPy's
+                object.__setattr__(self, option, value := int(value))
             if not any(value == choice and type(value) is type(choice) for choice in choices.values()):
                 raise _bad_value(option, value)
         if self.start == "cut" and self.mode != "turns":

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsai._batch import Tables
 from dsai._playouts import POLICIES
-from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name
+from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name, whole_number
 from dsai.game.deals import check_deal
 from dsai.game.position import Position
 from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, as_move, observation_shape, observe, reward, whole_number
+from dsai.interop.encoding import ACTIONS, as_move, observation_shape, observe, reward
 
 __all__ = ["Batch", "TimeStep", "observe"]
 

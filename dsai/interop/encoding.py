@@ -1,17 +1,15 @@
 """The observations, actions and rewards that all three environments share. docs/api.md lays them down."""
 
 from collections.abc import Collection
-from contextlib import suppress
-from operator import index
 from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dsai import _batch
-from dsai.errors import InputError, quoted
+from dsai.errors import whole_number
 from dsai.game.cards import CARDS, MOVES, Move
-from dsai.game.position import Position
+from dsai.game.position import Position, check_position
 from dsai.game.rules import Rules
 
 ACTIONS = len(MOVES)
@@ -25,26 +23,13 @@ def observation_shape(rules: Rules) -> tuple[int, int, int]:
 def observe(position: Position, seat: int) -> NDArray[np.uint8]:
     """The whole position as an array, this seat's part first. Raises InputError if there is no such seat."""
     check_position(position)
-    cells = _batch.observe(position._board, position._index(whole_number("a seat", seat)))
+    cells = _batch.observe(position._board, position._index(seat))
     return np.frombuffer(cells, np.uint8).reshape(observation_shape(position.rules))
 
 
 def as_move(action: SupportsIndex) -> Move:
     """The move of an action, which may be a NumPy integer. Raises InputError."""
     return Move(whole_number("an action", action))
-
-
-def whole_number(name: str, value: SupportsIndex) -> int:
-    """NumPy's integers will do. True will not: it is a mask's entry where its index was meant."""
-    if not isinstance(value, bool):
-        with suppress(TypeError):
-            return index(value)
-    raise InputError(f"{name} is a whole number, not the {type(value).__name__} {quoted(value)}")
-
-
-def check_position(position: object) -> None:
-    if not isinstance(position, Position):
-        raise InputError(f"expected a Position, such as game.position, not {quoted(position)}")
 
 
 def reward(share: _Share, players: int) -> _Share:

@@ -9,11 +9,11 @@ from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError, quoted
 from dsai.game.cards import CARDS, DONE, END, Card, Move
-from dsai.game.position import Position
+from dsai.game.opening import Opening
+from dsai.game.position import Position, check_position
 from dsai.game.referee import STALLING_LIMIT, Game
 from dsai.game.rules import CHOICES, STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, check_position, final_rewards, observation_shape, observe, reward
-from dsai.interop.opening import Opening
+from dsai.interop.encoding import ACTIONS, final_rewards, observation_shape, observe, reward
 
 try:
     import pyspiel

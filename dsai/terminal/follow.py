@@ -19,6 +19,7 @@ from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.statements import read_known_cards
 from dsai.game.words import counted, describe_move
+from dsai.terminal.commentary import moves_text
 from dsai.terminal.first_cards import HELP, QUIT, UNDO, ask_first_cards
 from dsai.terminal.saves import Save, read_save
 from dsai.terminal.screen import Screen
@@ -26,8 +27,9 @@ from dsai.terminal.screen import Screen
 _COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
 _COMMANDS = """Type each move as it is made (7h 5, 7h f, 7h 8s, 7h, end), and each card as it is turned.
   hint      rank the moves           undo      take back the last move or card typed
-  show      draw the table           text      print the written position
-  resign    the mover gives up       quit      stop for now; the game is saved"""
+  moves     list the legal moves     text      print the written position
+  table     draw the table           resign    the mover gives up
+  quit      stop for now; the game is saved"""
 _RACE_COMMANDS = "  player N  say who moves next       done      the mover has finished"
 
 
@@ -168,10 +170,12 @@ class _Follower:
             self.screen.say(hint_text(hint(self.position, self.engine)))
         elif command in UNDO:
             self._undo()
-        elif command == "show":
+        elif command in ("table", "show"):
             self.screen.show(self.position, self.names)
-        elif command in ("text", "resign") and self.position.due:
+        elif command in ("moves", "text", "resign") and self.position.due:
             raise InputError("name the card that was turned first")
+        elif command == "moves":
+            self.screen.say(moves_text(self.position))
         elif command == "text":
             self.screen.say(self.position.text())
         elif command == "resign":

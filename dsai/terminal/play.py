@@ -141,6 +141,8 @@ class _Sitting:
             command()
         elif word.lower() == "save":
             self._save(rest.strip().strip("\"'"))
+        elif word.lower() in ("move", "play") and rest.strip():
+            self._decide(rest)
         elif near := _mistyped(word, [*" ".join(commands).split(), "save"]):
             raise InputError(f"{quoted(line)} is not a command: the nearest is {near}")
         elif line:

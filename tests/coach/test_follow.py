@@ -188,3 +188,10 @@ def test_another_file_is_never_written_over(follow, tmp_path, text):
     follow(FIRST_CARDS, "game.json", code=2)
     follow(FIRST_CARDS, "game.json", "--new", code=2)
     assert file.read_text() == text
+
+
+def test_a_row_that_is_typed_again_does_not_spill_into_the_next_players(follow):
+    out = follow(["2h 9c 8d", "3h 4h 6h 7h 8h 9h th", "ks 5s 5d jc", FIRST_CARDS[1], "moves"], "game.json")
+    assert "3 cards too many" in out
+    assert str(saved().start.layout(2).columns[0].cards[0]) == "3C"
+    assert all(str(move) in out for move in saved().position.legal_moves())

@@ -107,7 +107,7 @@ def test_moves_that_search_prunes_are_valued():
 def test_a_whole_game_in_each_mode(rules, monkeypatch):
     monkeypatch.setattr("dsai.coach.review._LEAST_SWING", 0)  # so that any weights give turning points
     game, calls = played(rules), []
-    found = review(game.record(), lambda *call: calls.append(call), QUICK)
+    found = review(game.record(), QUICK, lambda *call: calls.append(call))
     data = json.loads(json.dumps(found.to_dict(), allow_nan=False))
     assert calls == [(done, len(found.decisions)) for done in range(1, len(found.decisions) + 1)]
     assert all(sum(point["wins"]) == pytest.approx(1, abs=1e-3) for point in data["graph"])

@@ -110,9 +110,3 @@ def test_a_net_comes_back_from_its_file_unchanged(tmp_path):
 def test_a_net_with_a_number_that_is_none_is_refused():
     with pytest.raises(ValueError, match="out of range"):
         _net.Net(b"\xff" * _net.SIZE)
-
-
-@pytest.mark.parametrize("name", ["a\0b", "a\ud800b"], ids=["null", "surrogate"])
-def test_an_impossible_name_of_a_weights_file_gets_a_message(tmp_path, name):
-    with pytest.raises(InputError, match="no file's name can have"):
-        Weights(tmp_path / name)

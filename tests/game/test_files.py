@@ -3,6 +3,7 @@ import os
 import pytest
 
 import dsai
+from dsai.engines.weights import Weights
 from dsai.errors import InputError
 from dsai.files import data_folder, read_text, write_atomically
 
@@ -53,7 +54,7 @@ def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
     assert data_folder().name == "dsai"
 
 
-@pytest.mark.parametrize("name", ["a\0b", "a\ud800b"])
+@pytest.mark.parametrize("name", ["a\0b"] + ["a\ud800b"] * (os.name != "nt"))  # Windows allows half a pair
 @pytest.mark.parametrize(
     "use",
     [
@@ -61,8 +62,9 @@ def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
         lambda name: write_atomically(name, "text"),
         lambda name: dsai.run_match("greedy", "book", pairs=1, out=name),
         dsai.run_tournament,
+        Weights,
     ],
-    ids=["read", "write", "folder", "event file"],
+    ids=["read", "write", "folder", "event file", "weights"],
 )
 def test_a_name_that_no_file_can_have_is_refused(name, use):
     with pytest.raises(InputError, match="no file's name can have"):

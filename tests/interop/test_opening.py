@@ -3,8 +3,8 @@
 import pytest
 from environments import VARIANTS, first_cards
 
+from dsai.game.opening import Opening
 from dsai.game.referee import Game
-from dsai.interop.opening import Opening
 
 
 def assert_opens_alike(game):

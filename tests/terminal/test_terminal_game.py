@@ -247,3 +247,8 @@ def test_bad_options_exit_with_2_and_the_cause(play, browser_games, arguments, c
     code, out, err = play(*arguments.split())
     assert (code, out, browser_games) == (2, "", [])
     assert cause in err
+
+
+def test_a_move_may_be_typed_after_the_word_move(play):
+    play(*AGAINST_GREEDY, "--seat", Game(1).position.turn, typed=["move 6s to 1", "quit"])
+    assert saved_moves()[0] == "6S-1"

@@ -230,7 +230,7 @@ def test_a_second_tab_follows_the_game(visit, opening):
 
 def test_resign_review_and_try_again(visit, api, greedy_computer, monkeypatch):
     def downhill(record, progress):
-        return replace(review(record, progress), graph={0: (1, 0), len(record.moves): (0, 1)})
+        return replace(review(record, progress=progress), graph={0: (1, 0), len(record.moves): (0, 1)})
 
     first_card = TurningPoint(0, 1, "card", 0.1, "Turned the 6♠", Game(7).position)
     monkeypatch.setattr(Review, "turning_points", [first_card])

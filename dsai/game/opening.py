@@ -1,4 +1,4 @@
-"""The start of a game one card at a time, for fronts in which dealing is a run of chance events."""
+"""The start of a game one card at a time, as a real table or a run of chance events shows it."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -22,6 +22,12 @@ class Opening:
     def start(cls, rules: Rules) -> Self:
         return cls(rules, ((),) * rules.decks)
 
+    @property
+    def column(self) -> int | None:
+        """Where the next card lies, or None in the cut."""
+        shown = len(self.shown[self.seat - 1])
+        return shown + 1 if shown < COLUMNS else None
+
     def unseen(self) -> list[Card]:
         """What the next card can be."""
         return [card for card in CARDS if card not in self.shown[self.seat - 1]]
@@ -29,7 +35,8 @@ class Opening:
     def reveal(self, card: Card) -> "Opening | Position":
         """Show the next card. The last one gives the first position. Raises InputError."""
         if card not in self.unseen():
-            raise InputError(f"player {self.seat} cannot turn the {card.pretty}: it has been seen already")
+            whose = f"player {self.seat} has" if self.rules.decks > 1 else "the face-up cards have"
+            raise InputError(f"{whose} the {card.pretty} twice")
         shown = tuple((*row, card) if seat == self.seat else row for seat, row in enumerate(self.shown, 1))
         cuts = [row[COLUMNS:] for row in shown]
         dealing = [seat for seat, row in enumerate(shown, 1) if len(row) < COLUMNS]
