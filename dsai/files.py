@@ -23,7 +23,8 @@ def user_path(name: str | os.PathLike[str]) -> Path:
     expect(name, str | os.PathLike, "the name of a file")
     with suppress(UnicodeEncodeError):  # half of a surrogate pair
         if b"\0" not in os.fsencode(name):
-            return Path(os.path.expanduser(name))  # Path's own fails where `~x` is nobody's home
+            path = Path(os.path.expanduser(name))  # Path's own fails where `~x` is nobody's home
+            return path.absolute() if str(path).startswith("~") else path  # `./~` has just lost its dot
     raise InputError(f"{shown(name)} has a character in it that no file's name can have")
 
 

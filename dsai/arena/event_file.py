@@ -9,7 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from dsai.arena.checks import check_text
+from dsai.arena.checks import check_text, plain_number
 from dsai.arena.event import Entrant, Event
 from dsai.arena.sprt import Sprt
 from dsai.errors import InputError, quoted, unknown_name
@@ -47,7 +47,7 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
 def build_event(engines: Sequence[Any], settings: Mapping[str, Any], home: Path | None = None) -> Event:
     """A setting of None is left out. An engine may be a table of its own settings. Raises InputError."""
     _check_keys("setting", settings, _EVENT_KEYS)
-    given = {key: value for key, value in settings.items() if value is not None}
+    given = {key: plain_number(value) for key, value in settings.items() if value is not None}
     if not isinstance(rules := given.get("rules", "standard"), Rules):
         check_text("rules", rules)
         given["rules"] = Rules.parse(rules)
@@ -87,7 +87,8 @@ def _entrant(number: int, engine: Any) -> Entrant:
         _check_keys("key", engine, _ENGINE_KEYS)
         if "spec" not in engine:
             raise InputError('it needs a spec, as in spec = "greedy"')
-        return Entrant(engine["spec"], **{k: v for k, v in engine.items() if k != "spec" and v is not None})
+        given = {key: plain_number(value) for key, value in engine.items() if value is not None}
+        return Entrant(given.pop("spec", None), **given)
     except InputError as error:
         raise InputError(f"engine {number}: {error}") from None
 

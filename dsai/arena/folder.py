@@ -189,6 +189,8 @@ def _difference(saved: Mapping[str, Any], wanted: Mapping[str, Any]) -> str | No
     for owner, old, new in parts:
         for key in ["spec", *old, *new]:
             if old.get(key) != new.get(key):
+                if key in ("program", "weights"):  # checksums, which nobody has set
+                    return f"{owner} {key} file has changed since its games were played"
                 was, now = ("unset" if part.get(key) is None else quoted(part[key]) for part in (old, new))
                 return f"{owner} setting {quoted(key)} was {was}, and is now {now}"
     return None

@@ -1,5 +1,6 @@
 """The running totals of an event, and the figures that follow from them."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -14,6 +15,7 @@ from dsai.arena.standings import standings_text
 from dsai.arena.statistics import Z95, Samples
 from dsai.arena.table import Outcome
 from dsai.arena.timing import Timing
+from dsai.errors import printable
 
 FORMAT = 1
 _KEPT_GAMES = 8
@@ -40,7 +42,7 @@ class Tally:
 class Results:
     """What an event came to. `score`, `elo` and `elo_error` are the first engine's, None where not defined.
 
-    `str` gives the standings, and `to_dict` all figures, as `--json` prints them.
+    `str` gives the standings and the causes of forfeits, and `to_dict` the figures that `--json` prints.
     """
 
     def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
@@ -143,7 +145,19 @@ class Results:
         }
 
     def __str__(self) -> str:
-        return standings_text(self.to_dict())
+        return "\n\n".join(filter(None, [standings_text(self.to_dict()), self.forfeit_notes()]))
+
+    def forfeit_notes(self) -> str:
+        """The first comes with the engine's last lines, as without a folder they are kept nowhere."""
+        lines = []
+        for index, game in enumerate(map(json.loads, self.kept_forfeits)):
+            seat, reason = game["loser"], game.get("reason")
+            lines.append(
+                f"{game['players'][seat - 1]} forfeited deal {game['deal']} in seat {seat}: {reason}"
+            )
+            if index == 0:
+                lines += [f"  {line}" for line in game.get("last_lines") or ()]
+        return "\n".join(map(printable, lines))
 
     def __repr__(self) -> str:
         return f"<Results of {self.games} games: {', '.join(self.event.labels)}>"

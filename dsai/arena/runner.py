@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from time import monotonic, perf_counter
 from typing import Any
 
-from dsai.arena.checks import check_number
+from dsai.arena.checks import check_number, plain_number
 from dsai.arena.event import Event
 from dsai.arena.event_file import build_event, read_event
 from dsai.arena.folder import Folder
@@ -20,7 +20,7 @@ from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
 from dsai.arena.standings import as_csv, ranked
 from dsai.arena.table import Played
 from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
-from dsai.errors import InputError
+from dsai.errors import InputError, expect
 from dsai.files import write_atomically
 
 _Path = str | os.PathLike[str]
@@ -43,6 +43,8 @@ def run_match(
     such as `pairs`, `seed`, `rules`, `ms`, `nodes` and `sprt`. `jobs=None` uses all cores; with more than
     one job, your own engines must be picklable.
     """
+    if "format" in settings:
+        raise InputError("a match has no format: use run_tournament")
     event = build_event([first, second], settings | {"format": "gauntlet"})
     return run_event(event, out, jobs, scheduler, progress)
 
@@ -57,14 +59,18 @@ def run_tournament(
     **settings: Any,
 ) -> Results:
     """Like `run_match`, for a list of engines or an event file, whose keys `settings` then override."""
-    from_file = isinstance(engines, str | os.PathLike)
-    event = read_event(engines, settings) if from_file else build_event(list(engines), settings)  # type: ignore[arg-type]
+    if isinstance(engines, str | os.PathLike):
+        event = read_event(engines, settings)
+    else:
+        expect(engines, Iterable, "a list of engines, or the name of an event file")
+        event = build_event(list(engines), settings)
     return run_event(event, out, jobs, scheduler, progress)
 
 
 def run_event(
     event: Event, out: _Path | None, jobs: int | None, scheduler: str | None, progress: bool
 ) -> Results:
+    jobs = plain_number(jobs)
     check_number("jobs", jobs, 1, MAX_JOBS, whole=True)
     if out == "":
         raise InputError("the result folder needs a name")

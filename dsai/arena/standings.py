@@ -80,12 +80,13 @@ def ranked(results: Figures) -> list[Figures]:
 def standings(results: Figures) -> Rows:
     """Without the columns that say nothing in this event."""
     points = "Rounds won" if results["event"]["format"] == "knockout" else "Points"
+    is_match = results["event"]["format"] == "match"  # it has its Elo, and a second figure would only puzzle
     rows = [["#", "Engine", points, "Rating", "Score", "Games", "Forfeits", "Mean ms", "95% ms"]] + [
         [
             str(engine["rank"]),
             engine["name"],
             "-" if engine["points"] is None else f"{engine['points']:g}",
-            "-" if engine["rating"] is None else elo(engine["rating"], engine["rating_error"]),
+            "-" if is_match or engine["rating"] is None else elo(engine["rating"], engine["rating_error"]),
             percent(engine["score"], engine["score_error"]),
             f"{engine['games']:,}",
             f"{engine['forfeits']:,}" if _all_forfeits(results) else "-",

@@ -88,7 +88,7 @@ def figures_text(figures: dict[str, Any]) -> str:
 def match_text(match: dict[str, Any]) -> str:
     score = percent(match["score"], match["score_error"])
     games = f"+{match['wins']} ={match['draws']} -{match['losses']} in {match['games']} games"
-    remark = f"{games}, {match['forfeits']} of them forfeits; target 85%"
+    remark = f"{games}, {match['forfeits'] + match['opponent_forfeits']} of them forfeits; target 85%"
     return _line(f"score of {_CHAMPION} against OpenSpiel's MCTS", score, remark)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dsai.cli.options import RulesOption
-from dsai.errors import InputError, printable, quoted
+from dsai.errors import InputError, quoted
+from dsai.files import shown
 
 if TYPE_CHECKING:
     from dsai.arena.results import Results
@@ -21,7 +23,9 @@ def _option(metavar: str, words: str) -> Any:
 
 _Seed = Annotated[int | None, _option("S", "Decides the deals. Random unless given, and kept in the folder.")]
 _Jobs = Annotated[int | None, _option("J", "How many games to play at once. By default one for each core.")]
-_Ms = Annotated[float | None, _option("MILLISECONDS", "Time for each decision.")]
+_Ms = Annotated[
+    float | None, _option("MILLISECONDS", "Time for each decision. With no limit a searcher takes 100.")
+]
 _Nodes = Annotated[int | None, _option("N", "Nodes for each decision. Such games repeat exactly.")]
 _Out = Annotated[str | None, _option("DIR", "Keep the games and a report here. The same command resumes.")]
 _Scheduler = Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")]
@@ -116,6 +120,8 @@ def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[
 
 
 def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **settings: Any) -> None:
+    from dsai.arena.standings import standings_text
+
     # Dask logs a traceback for a lost scheduler, which we report in a line.
     logging.getLogger("distributed.client").disabled = logging.getLogger("distributed.utils").disabled = True
     try:
@@ -124,15 +130,9 @@ def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **set
         kept = "the same command resumes" if settings["out"] else "with --out DIR a run can be resumed"
         print(f"Stopped: {kept}.", file=sys.stderr)
         raise
-    _tell_forfeits(results)
-    print(json.dumps(results.to_dict(), allow_nan=False) if as_json else results)
-
-
-def _tell_forfeits(results: "Results") -> None:
-    """The first comes with the engine's last lines, as without a folder they are kept nowhere."""
-    for index, game in enumerate(map(json.loads, results.kept_forfeits)):
-        name = game["players"][game["loser"] - 1]
-        lines = [f"{name} forfeited deal {game['deal']} in seat {game['loser']}: {game.get('reason')}"]
-        if index == 0:
-            lines += [f"  {line}" for line in game.get("last_lines") or ()]
-        print(*map(printable, lines), sep="\n", file=sys.stderr)
+    if notes := results.forfeit_notes():
+        print(notes, file=sys.stderr)
+    figures = results.to_dict()
+    print(json.dumps(figures, allow_nan=False) if as_json else standings_text(figures))
+    if settings["out"]:
+        print(f"The report is {shown(os.path.join(settings['out'], 'report.html'))}.", file=sys.stderr)

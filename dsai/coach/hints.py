@@ -64,9 +64,10 @@ class Hint:
         }
 
 
-def hint(position: Position | Sketch | str, engine: Engine | str | None = None) -> Hint:
+def hint(position: Position | Sketch | str, engine: object = None) -> Hint:
     """Rank every sensible move of a position, or of its text, which may be incomplete.
 
+    `engine` is a spec, or a class or object with `choose`.
     The same position always gets the same hint, unless `engine` has a limit of time or several threads.
     Raises InputError if the text or the engine is bad, or there is no move to make.
     """

@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
 from dsai.engines.judge import estimate
-from dsai.engines.spec import create_engine
+from dsai.engines.spec import engine_of
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -27,12 +27,12 @@ def judge_nodes(rules: Rules) -> int:
 
 
 @contextmanager
-def as_engine(engine: Engine | str | None) -> Iterator[Engine]:
-    """The caller's own engine, which stays open, or a new one from a spec. None is the judge."""
+def as_engine(engine: object) -> Iterator[Engine]:
+    """The caller's own engine, which stays open, or a new one from a spec or a class. None is the judge."""
     if isinstance(engine, Engine):
         yield engine
     else:
-        with create_engine(JUDGE if engine is None else engine) as created:
+        with engine_of(JUDGE if engine is None else engine) as created:
             yield created
 
 

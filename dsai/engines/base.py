@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from numbers import Real
 from typing import Self
 
+from dsai.errors import InputError, expect, quoted
 from dsai.game.cards import Move
-from dsai.game.position import Position
+from dsai.game.position import Position, check_position
 from dsai.version import VERSION
 
 
@@ -19,8 +21,22 @@ class Limits:
     clock_ms: float | None = None  # time left for the whole game
     increment_ms: float = 0
 
+    def __post_init__(self) -> None:
+        for name, limit in vars(self).items():
+            if limit is not None and (not isinstance(limit, Real) or limit != limit):
+                raise InputError(f"the limit {name} must be a number, not {quoted(limit)}")
+
 
 NO_LIMITS = Limits()
+
+
+def check_request(position: Position, limits: Limits) -> None:
+    """Raises InputError unless an engine can be asked this."""
+    check_position(position)
+    expect(limits, Limits, "a dsai.Limits, such as Limits(ms=10)")
+    if position._board.ending or position._board.due:
+        cause = "the game is over" if position.ending else "a turned card has yet to be named"
+        raise InputError(f"there is no move to choose: {cause}")
 
 
 class Engine(ABC):

@@ -3,8 +3,7 @@
 from random import Random
 
 from dsai import _playouts
-from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.errors import InputError
+from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.game.cards import MOVES, Move
 from dsai.game.position import Position
 
@@ -20,7 +19,6 @@ class Baseline(Engine):
             self._random = Random(f"{self._seed} {seed}")
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
-        if not position.legal_moves():
-            raise InputError("there is no move to choose in this position")
+        check_request(position, limits)
         seed = self._random.getrandbits(64) if self.policy == "random" else 0
         return MOVES[_playouts.choose(position._board, self.policy, seed)]

@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 from time import monotonic
 
-from dsai.engines.base import NO_LIMITS, Engine, Limits
+from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.engines.outside_process import EngineFault, Process, Silence, split_command
 from dsai.errors import InputError, printable, quoted, unknown_name
 from dsai.files import shown
@@ -89,8 +89,7 @@ class OutsideEngine(Engine):
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         """Raises EngineFault unless the answer is a legal move, in time."""
-        if not position.legal_moves():
-            raise InputError("there is no move to choose in this position")
+        check_request(position, limits)
         self._running()
         self._has_played = True
         times = [ms / 1000 for ms in (limits.ms, limits.clock_ms) if ms is not None]

@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from statistics import fmean
+from threading import Lock
 from time import perf_counter
 
 from dsai._expectimax import Expectimax
 from dsai._net import Net
 from dsai._search import Search
-from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher
+from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher, check_request
 from dsai.engines.weights import Weights, net_name
-from dsai.errors import InputError
 from dsai.game.cards import MOVES, Move
 from dsai.game.position import Position
 
@@ -55,6 +55,7 @@ class SearchEngine(Searcher):
         return super().identity | ({"weights": weights.checksum} if weights else {})
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
+        check_request(position, limits)
         # A second search might change its mind in the middle of a plan, and move a card to and fro.
         prepared, self._prepared = self._prepared, None
         if (
@@ -81,8 +82,7 @@ class SearchEngine(Searcher):
         return self.analyse(position, limits).candidates[0].plan
 
     def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
-        if not position.legal_moves():
-            raise InputError("the game is over" if position.ending else "a turned card has yet to be named")
+        check_request(position, limits)
         for search in self._searches:
             search.stopped = False
         weights = self._settings.weights
@@ -103,13 +103,22 @@ class SearchEngine(Searcher):
 
         if not self._helpers:
             return [run(0)]
-        others = [self._helpers.submit(run, thread) for thread in range(1, len(self._searches))]
+        # Ctrl-C can come at any moment, even inside `submit`, and no helper may search on after it.
+        given_up, at_work = False, [Lock() for _ in self._searches]
+
+        def assist(thread: int) -> _Report:
+            with at_work[thread]:
+                return ([], 0, 0) if given_up else run(thread)
+
         try:
+            others = [self._helpers.submit(assist, thread) for thread in range(1, len(self._searches))]
             return [run(0), *(other.result() for other in others)]
-        finally:  # after Ctrl-C the other threads must not go on
+        finally:
+            given_up = True
             self.stop()
-            for other in others:
-                other.exception()
+            for lock in at_work:
+                lock.acquire()
+                lock.release()
 
     def _limits(self, asked: Limits) -> Limits:
         own = self._settings
@@ -126,7 +135,7 @@ class SearchEngine(Searcher):
 
 
 def _within(limit: int | None, most: int) -> int:
-    return most if limit is None else min(max(limit, 0), most)
+    return most if limit is None else int(min(max(limit, 0), most))
 
 
 def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:

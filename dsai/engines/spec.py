@@ -14,10 +14,11 @@ from dsai._playouts import POLICIES
 from dsai._search import Search
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
+from dsai.engines.guest import Guest
 from dsai.engines.levels import LEVELS, CarelessEngine
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
-from dsai.errors import InputError, quoted, unknown_name
+from dsai.errors import InputError, expect, quoted, unknown_name
 from dsai.files import user_path
 
 MAX_SPEC = 4096
@@ -49,8 +50,16 @@ def create_engine(spec: str) -> Engine:
     return engine_at_home(spec, None)
 
 
+def engine_of(source: object) -> Engine:
+    """An engine from a spec, an `Engine`, or a user's class or object with `choose`. Raises InputError."""
+    if isinstance(source, Engine):
+        return source
+    return create_engine(source) if isinstance(source, str) else Guest(source)
+
+
 def engine_at_home(spec: str, home: Path | None) -> Engine:
     """The same for a spec from a file, whose weights may lie in that file's folder."""
+    expect(spec, str, "an engine's spec, such as 'best:ms=10'")
     if len(spec) > MAX_SPEC:
         raise InputError(f"an engine spec has at most {MAX_SPEC} characters")
     name, _, rest = spec.partition(":")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.engines.spec import create_engine
-from dsai.errors import IllegalMoveError, InputError, quoted
+from dsai.engines.base import NO_LIMITS, Limits
+from dsai.engines.spec import engine_of
+from dsai.errors import IllegalMoveError, InputError, expect, quoted
 from dsai.game.cards import CARDS, DONE, END, Card, Move
 from dsai.game.opening import Opening
 from dsai.game.position import Position, check_position
@@ -189,15 +189,12 @@ def position_of(state: pyspiel.State) -> Position:
 
 
 class EngineBot(pyspiel.Bot):
-    """One of our engines, or its spec, as an OpenSpiel bot. It can take any seat. Raises InputError."""
+    """A spec, or a class or object with `choose`, as an OpenSpiel bot for any seat. Raises InputError."""
 
-    def __init__(self, engine: Engine | str, limits: Limits = NO_LIMITS) -> None:
+    def __init__(self, engine: object, limits: Limits = NO_LIMITS) -> None:
         super().__init__()
-        if not isinstance(engine, Engine | str):
-            raise InputError(f"a bot needs a spec, or an object of a dsai.Engine class, not {quoted(engine)}")
-        if not isinstance(limits, Limits):
-            raise InputError(f"a bot's limits are a dsai.Limits, such as Limits(ms=10), not {quoted(limits)}")
-        self.engine = create_engine(engine) if isinstance(engine, str) else engine
+        expect(limits, Limits, "a dsai.Limits, such as Limits(ms=10)")
+        self.engine = engine_of(engine)
         self.limits = limits
 
     def step(self, state: pyspiel.State) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dsai.engines.base import NO_LIMITS, Engine, Limits
+from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.engines.protocol import serve
 from dsai.errors import InputError, quoted
 from dsai.game.cards import END, Move
@@ -65,9 +65,8 @@ class OpenSpielMcts(Engine):
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         self._stopped = False
         self.simulations = 0
+        check_request(position, limits)
         moves = position.legal_moves()
-        if not moves:
-            raise InputError("there is no move to choose in this position")
         if len(moves) == 1:
             return moves[0]
         if list(position.plans()) == [(END,)] and position.after(END).ending:

@@ -126,7 +126,7 @@ def test_a_changed_program_is_another_engine(tmp_path):
     run_match(spec, "greedy", pairs=1, out=tmp_path / "run")
     assert json.loads((tmp_path / "run/event.json").read_text())["engines"][0]["version"] == "Example 1"
     script.write_text(script.read_text() + "# an idea\n")
-    with pytest.raises(InputError, match="engine 1's setting 'program'"):
+    with pytest.raises(InputError, match="engine 1's program file has changed"):
         run_match(spec, "greedy", pairs=2, out=tmp_path / "run")
 
 

@@ -126,7 +126,7 @@ class Versioned:
         ({"ms": 5}, "its setting 'ms' was unset"),
         ({"second": "book"}, "engine 2's setting 'spec' was 'greedy'"),
         ({"first": Versioned(version="2")}, "engine 1's setting 'version'"),
-        ({"first": Versioned(weights="abd")}, "engine 1's setting 'weights'"),
+        ({"first": Versioned(weights="abd")}, "engine 1's weights file has changed"),
     ],
 )
 def test_the_folder_of_another_event_is_refused(change, message, tmp_path):

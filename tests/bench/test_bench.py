@@ -68,9 +68,10 @@ def test_the_match_is_reported(monkeypatch):
     # The real players would take minutes.
     monkeypatch.setattr("dsai.interop.openspiel_mcts.OpenSpielMcts", lambda ms: "greedy")
     monkeypatch.setattr(report, "_CHAMPION", "greedy")
-    text = report.match_text(report.openspiel_match(pairs=2))
+    text = report.match_text(match := report.openspiel_match(pairs=2))
     assert "50.0%" in text
     assert "in 4 games, 0 of them forfeits" in text
+    assert "3 of them forfeits" in report.match_text(match | {"forfeits": 1, "opponent_forfeits": 2})
 
 
 @pytest.mark.skipif(not peers.find_gnubg(), reason="GNU Backgammon is not installed")

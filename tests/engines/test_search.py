@@ -205,3 +205,21 @@ def test_a_finished_game_has_no_move():
     for spec in ("greedy", "best"):
         with pytest.raises(InputError, match=r"over|no move"):
             create_engine(spec).choose(game.position)
+
+
+def test_ctrl_c_while_a_thread_starts_leaves_none_searching(monkeypatch):
+    engine, position = create_engine("mcts:threads=2"), choices()[0]
+    submit, futures = engine._helpers.submit, []
+
+    def interrupted(*task):
+        futures.append(submit(*task))
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(engine._helpers, "submit", interrupted)
+        engine.analyse(position, FOR_EVER)
+    try:
+        futures[0].result(timeout=60)
+    finally:
+        engine.stop()
+    assert engine.analyse(position, Limits(nodes=200)).nodes >= 200

@@ -5,7 +5,7 @@ import pytest
 import dsai
 from dsai.engines.weights import Weights
 from dsai.errors import InputError
-from dsai.files import data_folder, read_text, write_atomically
+from dsai.files import data_folder, read_text, user_path, write_atomically
 
 TEXT = "waste Zoë\nstock 18\n"
 
@@ -75,3 +75,4 @@ def test_a_tilde_that_is_nobodys_home_is_part_of_the_name(tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     dsai.run_match("greedy", "book", pairs=1, out="~results")
     assert len(list(dsai.read_records("~results/games.jsonl"))) == 2
+    assert user_path(user_path("./~")) == tmp_path / "~"

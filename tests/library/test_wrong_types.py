@@ -1,5 +1,7 @@
 """A caller who passes the wrong kind of thing is told so, and nothing is silently misread."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,15 @@ MISTAKES = {
     "no position": (lambda: Position.parse(None), "text of a position"),
     "no record": (lambda: Record.parse(None), "text of a record"),
     "no file": (lambda: dsai.read_records(None), "name of a file"),
+    "no spec": (lambda: dsai.create_engine(None), "engine's spec"),
+    "a number as an engine": (lambda: dsai.hint(POSITION, 3), "method choose"),
+    "a game to a searcher": (lambda: dsai.create_engine("best").choose(GAME), "game.position"),
+    "a game to a baseline": (lambda: dsai.create_engine("greedy").choose(GAME), "game.position"),
+    "a number as limits": (lambda: dsai.create_engine("best").analyse(POSITION, 100), "dsai.Limits"),
+    "text as a limit": (lambda: dsai.Limits(ms="5"), "ms must be a number"),
+    "a limit that is never reached": (lambda: dsai.Limits(ms=float("nan")), "ms must be a number"),
+    "no engines": (lambda: dsai.run_tournament(None), "list of engines"),
+    "a format for a match": (lambda: dsai.run_match("book", "greedy", format="swiss"), "run_tournament"),
     "a number as a folder": (lambda: dsai.run_match("book", "greedy", out=3), "name of a file"),
 }
 
@@ -40,6 +51,9 @@ def test_numpys_integers_are_integers():
     assert str(Rules(players=np.int64(3), draw=np.uint8(3))) == "players=3,draw=3"
     assert POSITION.after(np.int64(416)) == POSITION.after("end")
     assert POSITION.layout(np.int64(2)) == POSITION.layout(2)
+    assert dsai.create_engine("best").analyse(POSITION, dsai.Limits(nodes=1e2)).nodes >= 100
+    settings = dict.fromkeys(("pairs", "seed", "jobs"), np.int64(1))
+    assert json.dumps(dsai.run_match("book", "greedy", **settings).to_dict()["event"]["seed"]) == "1"
 
 
 def test_a_notebook_shows_a_resigned_game_as_over():
