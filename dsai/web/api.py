@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from dsai.engines.levels import LEVELS
@@ -14,6 +13,7 @@ from dsai.game.cards import Card, Move
 from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.web import board
+from dsai.web.answers import Answer
 from dsai.web.saves import Saves
 from dsai.web.searches import Reviews, hint_for
 from dsai.web.seats import Pace, Seat
@@ -63,74 +63,76 @@ def game_routes(saves: Saves) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/levels")
-    def levels() -> JSONResponse:
-        return JSONResponse([{"name": x.name, "title": x.title, "pace": x.pace} for x in LEVELS])
+    def levels() -> Answer:
+        return Answer([{"name": x.name, "title": x.title, "pace": x.pace} for x in LEVELS])
 
     @routes.get("/games")
-    def history() -> JSONResponse:
-        return JSONResponse(saves.history())
+    def history() -> Answer:
+        return Answer(saves.history())
 
     @routes.post("/games")
-    def new_game(body: NewGame) -> JSONResponse:
+    def new_game(body: NewGame) -> Answer:
         about = Particulars(seats=body.seats, pace=body.pace, secret=body.deal is None)
-        return JSONResponse(saves.create(Game(body.deal, body.rules), about).view())
+        return Answer(saves.create(Game(body.deal, body.rules), about).view())
 
     @routes.post("/retry")
-    def retry(body: Retry) -> JSONResponse:
+    def retry(body: Retry) -> Answer:
         game = board.replayed(Record.from_dict(body.record))
         if game.deal is None:
             raise InputError("a game from a real table cannot be played on, as its hidden cards are unknown")
         if body.index >= len(game.history):
-            raise InputError(f"the record has only {len(game.history)} moves")
+            raise InputError(
+                f"index must be less than {len(game.history)}, the number of moves in the record"
+            )
         while len(game.history) > body.index:
             game.undo()
         about = Particulars(seats=body.seats, pace=body.pace, secret=False, aids=["retry"])
-        return JSONResponse(saves.create(game, about).view())
+        return Answer(saves.create(game, about).view())
 
     @routes.get("/games/{name}")
-    def look(name: str) -> JSONResponse:
-        return JSONResponse(saves.open(name).view())
+    def look(name: str) -> Answer:
+        return Answer(saves.open(name).view())
 
     @routes.get("/games/{name}/record")
-    def record(name: str) -> JSONResponse:
+    def record(name: str) -> Answer:
         found = saves.open(name).record()
         if found.ending == "unfinished":
             raise InputError("a record names the deal, so it is kept back until the game is over")
-        return JSONResponse(found.to_dict())
+        return Answer(found.to_dict())
 
     @routes.post("/games/{name}/move")
-    def move(name: str, body: Play) -> JSONResponse:
+    def move(name: str, body: Play) -> Answer:
         sitting = saves.open(name)
         warning = sitting.play(body.revision, body.seat, Move(body.move), body.tutor)
-        return JSONResponse(sitting.view() | {"warning": warning})
+        return Answer(sitting.view() | {"warning": warning})
 
     @routes.post("/games/{name}/advance")
-    def advance(name: str) -> JSONResponse:
+    def advance(name: str) -> Answer:
         sitting = saves.open(name)
         sitting.advance()
-        return JSONResponse(sitting.view())
+        return Answer(sitting.view())
 
     @routes.post("/games/{name}/undo")
-    def undo(name: str, body: Seen) -> JSONResponse:
+    def undo(name: str, body: Seen) -> Answer:
         sitting = saves.open(name)
         sitting.undo(body.revision)
-        return JSONResponse(sitting.view())
+        return Answer(sitting.view())
 
     @routes.post("/games/{name}/resign")
-    def resign(name: str, body: FromSeat) -> JSONResponse:
+    def resign(name: str, body: FromSeat) -> Answer:
         sitting = saves.open(name)
         sitting.resign(body.revision, body.seat)
-        return JSONResponse(sitting.view())
+        return Answer(sitting.view())
 
     @routes.post("/games/{name}/pause")
-    def pause(name: str, paused: Annotated[bool, Body(embed=True)]) -> JSONResponse:
+    def pause(name: str, paused: Annotated[bool, Body(embed=True)]) -> Answer:
         sitting = saves.open(name)
         sitting.pause(paused)
-        return JSONResponse(sitting.view())
+        return Answer(sitting.view())
 
     @routes.post("/games/{name}/hint")
-    def hint(name: str, body: FromSeat) -> JSONResponse:
-        return JSONResponse(saves.open(name).hint(body.revision, body.seat))
+    def hint(name: str, body: FromSeat) -> Answer:
+        return Answer(saves.open(name).hint(body.revision, body.seat))
 
     return routes
 
@@ -139,21 +141,21 @@ def board_routes() -> APIRouter:
     routes, reviews = APIRouter(), Reviews()
 
     @routes.post("/open")
-    async def open_file(request: Request, game: int = 1) -> JSONResponse:
+    async def open_file(request: Request, game: int = 1) -> Answer:
         text = decode(await request.body())
-        return JSONResponse(await run_in_threadpool(board.open_text, text, game))
+        return Answer(await run_in_threadpool(board.open_text, text, game))
 
     @routes.post("/move")
-    def move(body: BoardMove) -> JSONResponse:
+    def move(body: BoardMove) -> Answer:
         turned = [Card(card) for card in body.turned]
-        return JSONResponse(board.make_move(body.position, body.seat, Move(body.move), turned))
+        return Answer(board.make_move(body.position, body.seat, Move(body.move), turned))
 
     @routes.post("/hint")
-    def hint(position: Annotated[str, Body(embed=True)]) -> JSONResponse:
-        return JSONResponse(hint_for(position))
+    def hint(position: Annotated[str, Body(embed=True)]) -> Answer:
+        return Answer(hint_for(position))
 
     @routes.post("/review")
-    def review(record: Annotated[dict[str, Any], Body(embed=True)]) -> JSONResponse:
-        return JSONResponse(reviews.ask(Record.from_dict(record)))
+    def review(record: Annotated[dict[str, Any], Body(embed=True)]) -> Answer:
+        return Answer(reviews.ask(Record.from_dict(record)))
 
     return routes

@@ -6,7 +6,7 @@ from dsai.game.reading import parse_position, parse_sketch
 from dsai.game.record import Record, parse_records
 from dsai.game.referee import Game
 from dsai.web.frames import Json, Piles, frame, frames_of, log_entry, seen_by
-from dsai.web.seats import title_of
+from dsai.web.seats import titles_of
 
 MAX_MOVES = 5000
 
@@ -33,7 +33,7 @@ def _open_record(record: Record) -> Json:
     game = replayed(record)
     frames = frames_of(game)
     return {
-        "names": [title_of(player) for player in record.players],
+        "names": titles_of(record.players),
         "frames": frames,
         "log": [log_entry(step) for step in game.history[: len(frames) - 1]],
         "record": game.record(record.players).to_dict(),

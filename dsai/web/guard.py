@@ -4,8 +4,9 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dsai.web.answers import Answer, refusal
 
 MAX_REQUEST_BYTES = 10**6
 _HEADERS = {
@@ -27,22 +28,20 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        app = self._app
-        if scope["type"] == "http" and (objection := self._objection(Headers(scope=scope), scope["path"])):
-            app = JSONResponse({"error": objection[1]}, objection[0])
-        await app(scope, receive, send_with_headers)
+        objection = scope["type"] == "http" and self._objection(Headers(scope=scope), scope["path"])
+        await (objection or self._app)(scope, receive, send_with_headers)
 
-    def _objection(self, headers: Headers, path: str) -> tuple[int, str] | None:
+    def _objection(self, headers: Headers, path: str) -> Answer | None:
         host = headers.get("host", "")
         if not self._is_ours(host):
-            return 403, "this server does not answer to that host name"
+            return refusal("this server does not answer to that host name", 403)
         foreign = path.startswith("/api/") and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return 403, "requests from other sites are refused"
+            return refusal("requests from other sites are refused", 403)
         if "transfer-encoding" in headers:
-            return 411, "a request must state its length"
+            return refusal("a request must state its length", 411)
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return 413, f"the table takes at most {MAX_REQUEST_BYTES // 10**6} MB at a time"
+            return refusal(f"the table takes at most {MAX_REQUEST_BYTES // 10**6} MB at a time", 413)
         return None
 
     def _is_ours(self, host: str) -> bool:

@@ -1,5 +1,6 @@
 """Who sits at the table. The page can name a level and nothing else, so no request can start a program."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -35,24 +36,30 @@ class Seat(BaseModel):
 
 
 def shown_names(seats: list[Seat]) -> list[str]:
-    """What the page calls each seat. Equal names get their seat's number."""
-    alone = sum(not seat.level for seat in seats) == 1
-    names = [
-        seat.computer.title if seat.computer else seat.name.strip() or ("You" if alone else "Player")
-        for seat in seats
-    ]
-    return [
-        f"{name} {number}" if names.count(name) > 1 or name == "Player" else name
-        for number, name in enumerate(names, 1)
-    ]
+    """What the page calls each seat."""
+    unnamed = "You" if sum(not seat.level for seat in seats) == 1 else ""
+    return _told_apart([s.computer.title if s.computer else s.name.strip() or unnamed for s in seats])
 
 
 def recorded_names(seats: list[Seat]) -> list[str]:
     return [seat.level or (f"human:{seat.name}" if seat.name else "human") for seat in seats]
 
 
-def title_of(player: str) -> str:
-    """What the page calls a player of a record."""
-    if player in _LEVELS:
-        return _LEVELS[player].title
-    return "Human" if player == "human" else player.removeprefix("human:")[:MAX_NAME]
+def titles_of(players: Sequence[str]) -> list[str]:
+    """What the page calls the players of a record."""
+
+    def title(player: str) -> str:
+        if player in _LEVELS:
+            return _LEVELS[player].title
+        return "Human" if player == "human" else player.removeprefix("human:").strip()[:MAX_NAME]
+
+    return _told_apart([title(player) for player in players])
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """A name that is missing, or equal to another, gets its seat's number."""
+    names = [name or "Player" for name in names]
+    return [
+        f"{name} {number}" if names.count(name) > 1 or name == "Player" else name
+        for number, name in enumerate(names, 1)
+    ]

@@ -168,7 +168,7 @@ def test_the_first_card_to_arrive_takes_the_pile(api):
     path = f"games/{state['id']}"
     assert "paused" in api.refusal(f"{path}/move", revision=0, seat=seat, move=ace)
     state = api.move(api.move(api.post(f"{path}/pause", paused=False), ace, seat), two, 2)
-    api.refusal(f"{path}/move", revision=state["revision"], seat=1, move=two)
+    assert "foundation" in api.refusal(f"{path}/move", revision=state["revision"], seat=1, move=two)
     assert "no undo" in api.refusal(f"{path}/undo", revision=state["revision"])
     api.act(state, "resign", seat=1)
     assert Record.from_dict(api.get(f"{path}/record")).seats == (seat, 2)
@@ -210,6 +210,49 @@ def test_the_board_asks_for_each_card_that_a_move_turns(api):
 def test_the_board_refuses_what_it_cannot_read(api, content):
     response = api.client.post("/api/board/open", content=content)
     assert response.status_code == 422 and response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("players", "names"),
+    [
+        (["human:Ann", "level3"], ["Ann", "Regular"]),
+        (["greedy", "greedy"], ["greedy 1", "greedy 2"]),
+        (["", "human: "], ["Player 1", "Player 2"]),
+        (["half a pair \ud83c", "human"], ["half a pair \ud83c", "Human"]),
+    ],
+)
+def test_the_board_tells_the_players_of_a_record_apart(api, players, names):
+    record = greedy_record(1).to_dict() | {"players": players}
+    assert api.client.post("/api/board/open", content=json.dumps(record)).json()["names"] == names
+
+
+def test_a_second_try_starts_before_the_last_move(api):
+    record = greedy_record(1)
+    body, length = {"seats": [PERSON, PERSON], "record": record.to_dict()}, len(record.moves)
+    assert len(api.post("retry", index=length - 1, **body)["log"]) == length - 1
+    assert f"less than {length}" in api.refusal("retry", index=length, **body)
+
+
+def test_answers_keep_the_keys_of_the_first_release(api):
+    state = api.new(7, "mode=race")
+    state = api.move(api.post(f"games/{state['id']}/pause", paused=False), "AC-F", 1)
+    frame, (summary,) = state["frame"], api.get("games")["games"]
+    opened = api.client.post("/api/board/open", content=frame["text"]).json()
+    for answer, keys in (
+        (api.get("levels")[0], "name title pace"),
+        (summary, "id started rules deal seats names aids scores ending winners"),
+        (state, " ".join(summary) + " revision frame log can_undo movers forced finish race warning"),
+        (state["race"], "time paused pace next patience"),
+        (state["log"][0], "seat move words onto turned"),
+        (frame, "text rules mode draw passes turn scores done ending winners"),
+        (frame, "layouts piles blocking legal chances"),
+        (frame["layouts"][0], "columns waste stock pass"),
+        (frame["layouts"][0]["columns"][0], "hidden cards"),
+        (frame["piles"][0], "suit owners"),
+        (frame["blocking"], "left of"),
+        (opened, "names frames log record sketch games"),
+    ):
+        assert set(keys.split()) <= set(answer)
 
 
 def test_a_record_with_a_line_above_it_is_refused_as_a_record(api):

@@ -12,7 +12,7 @@ from dsai.game.referee import Game
 from dsai.web.saves import Saves
 from dsai.web.sitting import StaleError
 
-SAMPLE = Path(__file__).with_name("samples") / "save-1.json"
+SAMPLES = Path(__file__).with_name("samples")
 
 
 def test_two_servers_on_one_folder_agree(api, start_server):
@@ -42,7 +42,7 @@ def test_a_save_is_a_game_record(api, folder):
 
 def test_a_save_of_format_1_opens(api, folder):
     folder.mkdir()
-    shutil.copy(SAMPLE, folder / "0123456789ab.json")
+    shutil.copy(SAMPLES / "save-1.json", folder / "0123456789ab.json")
     state = api.get("games/0123456789ab")
     assert (state["names"][0], state["aids"], state["deal"], state["scores"]) == (
         "Ann",
@@ -51,6 +51,14 @@ def test_a_save_of_format_1_opens(api, folder):
         [1, 0],
     )
     assert api.move(state, "6S-4")["revision"] == 4
+
+
+def test_a_race_saved_in_format_1_opens_paused_at_its_time(api, folder):
+    folder.mkdir()
+    shutil.copy(SAMPLES / "save-1-race.json", folder / "0123456789ab.json")
+    state = api.get("games/0123456789ab")
+    assert [(entry["seat"], entry["move"]) for entry in state["log"]] == [(1, "AC-F"), (2, "AS-F")]
+    assert state["race"] == {"time": 2.25, "paused": True, "pace": 1.5, "next": 1.5, "patience": 119.2}
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def test_a_busy_default_port_gives_way_and_a_chosen_one_is_an_error(monkeypatch)
 
 
 def test_with_no_browser_it_says_so(monkeypatch, capsys):
+    monkeypatch.setenv("DISPLAY", ":0")  # with no screen it would not even try
     monkeypatch.setattr("webbrowser.open", lambda _: False)
     server._open_browser("the address")
     assert "open that address" in capsys.readouterr().err
@@ -71,7 +72,7 @@ def test_requests_are_limited_in_size(api):
 )
 def test_a_malformed_request_gets_a_message(api, body):
     response = api.client.post("/api/games", content=body, headers={"Content-Type": "application/json"})
-    assert response.status_code in (400, 422) and response.json()["error"]
+    assert response.status_code == 422 and response.json()["error"]
 
 
 def test_the_page_needs_nothing_from_the_network(api):
