@@ -91,7 +91,8 @@ export class Session {
       const { revision, frame, race } = this.state;
       this.pending = { seat, move };
       const answer = this.call("move", { revision, seat, move, tutor });
-      this.onChange(this.state);
+      // `end` has no preview, and drawing the same table again would only hold up the answer.
+      if (this.frame !== frame) this.onChange(this.state);
       const state = await answer.catch((error) => {
         const lost =
           race && error.status === 422 && move.endsWith("F") && legalMoves(frame, seat).includes(move);
