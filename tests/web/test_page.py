@@ -15,6 +15,10 @@ from dsai.game.record import Record
 from dsai.game.referee import Game
 
 PHONE = (390, 760)
+# It leaves open who put up which ace.
+SKETCH = """player 1; score 1; columns 8H / ?? 5S / ??x2 QD / ??x3 9C / ??x4 4H / ??x5 7S / ??x6 KC; waste -
+player 2; score 1; columns TS / ?? 3D / ??x2 JC / ??x3 6H / ??x4 9D / ??x5 2C / ??x6 QH; waste -
+foundations AC AD"""
 _DOT_IS_ON_THE_LINE = """() => {
   const { cx, cy } = document.querySelector(".graph circle");
   const dot = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
@@ -137,6 +141,12 @@ def test_touch_on_a_phone(visit, opening):
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     moves = moves_of(visitor.wait_for_my_move(len(state["log"]) + 1))
     assert (moves[1], moves[len(state["log"])]) == ("6S-4", "TC-2")
+    assert visitor.page.evaluate("scrollY") == 0
+    x, y = visitor.point("2-7H")  # a swipe from a card that is not the player's own scrolls the page
+    for kind, rise in (("Start", [0]), ("Move", [20]), ("Move", [50]), ("End", [])):
+        points = [{"x": x, "y": y - each} for each in rise]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    visitor.page.wait_for_function("() => scrollY > 0")
     visitor.press("Seen cards")
     visitor.sees("dialog[open]", "Not seen yet")
     visitor.check_access()
@@ -352,3 +362,79 @@ def test_a_card_that_loses_the_race_slides_back(visit, api):
     visitor.sees("#toast", "Too late")
     visitor.count(f'[data-key="2-{two[:2]}"] .emblem', 1)
     assert visitor.point(card) == home
+
+
+def test_a_failed_swap_of_seats_does_not_take_over_the_next_deal(visit, api):
+    visitor = visit(api.new(7, seats=[PERSON, PERSON]))
+    visitor.press("New game")
+    visitor.page.route("**/games", lambda route: route.abort(), times=1)
+    visitor.page.get_by_label("Deal number").fill("8")
+    visitor.press("Same deal, other seat")
+    visitor.sees(".error", "does not answer")
+    visitor.press("Deal the cards")
+    visitor.sees("#about", "deal 8")
+
+
+def test_the_list_of_choices_keeps_nothing_of_the_last_game(visit, api):
+    def with_no_move(rules):
+        deal = next(n for n in range(1000) if Game(n, rules).position.legal_moves() == [END])
+        return api.new(deal, rules, [PERSON, PERSON])
+
+    first, second = with_no_move("standard"), with_no_move("mode=one-deck")
+    visitor = visit(first)
+    visitor.sees("#choices div", "End the turn")
+    visitor.go(second).sees("#choices div", "Turn a card")
+
+
+def test_a_slow_answer_does_not_pull_the_player_off_a_later_page(visit, api):
+    api.new()
+    visitor, held = visit("history"), []
+    visitor.page.route("**/games", lambda route: held.append(route), times=1)
+    with visitor.page.expect_request("**/games"):
+        visitor.page.get_by_role("link", name="Play").click()
+    visitor.page.get_by_role("link", name="Analyse").click()
+    visitor.sees("dialog[open]", "Open or set up")
+    with visitor.page.expect_request_finished(lambda request: request.url.endswith("/games")):
+        held[0].continue_()
+    visitor.page.evaluate("fetch('api/levels').then((answer) => answer.json())")  # lets the page act on it
+    assert visitor.page.url.endswith("#/board")
+
+
+def test_going_back_closes_the_dialog_of_the_page_that_is_left(visit):
+    visitor = visit("history")
+    visitor.page.get_by_role("link", name="Analyse").click()
+    visitor.sees("dialog[open]", "Open or set up")
+    visitor.page.go_back()
+    visitor.count("dialog[open]", 0)
+
+
+def test_pasted_records_outlast_a_closed_question(visit):
+    visitor, text = visit("board"), "\n".join(greedy_record(deal).to_json() for deal in (2, 3))
+    visitor.page.get_by_label("Paste a position").fill(text)
+    visitor.press("Analyse")
+    visitor.page.get_by_label("The file has 2 games").press("Escape")
+    visitor.count('dialog[aria-label="Which game?"]', 0)
+    assert visitor.page.get_by_label("Paste a position").input_value() == text
+
+
+def test_the_board_never_gives_its_guess_back_as_the_players_position(visit):
+    visitor = visit("board")
+    visitor.page.get_by_label("Paste a position").fill(SKETCH)
+    visitor.press("Analyse")
+    visitor.count('[data-key$="-AD"]', 1)
+    with visitor.page.expect_download() as download:
+        visitor.press("Download")
+    assert download.value.path().read_text() == SKETCH + "\n"
+    visitor.press("Open or set up")
+    assert visitor.page.get_by_label("Paste a position").input_value() == SKETCH
+
+
+def test_the_board_works_with_storage_switched_off(visit):
+    visitor = visit("history")
+    visitor.page.evaluate("""() => {
+      Object.defineProperty(window, "sessionStorage", { get() { throw new Error("denied"); } });
+    }""")
+    visitor.page.get_by_role("link", name="Analyse").click()
+    visitor.page.get_by_label("Paste a position").fill(SKETCH)
+    visitor.press("Analyse")
+    visitor.count('[data-key$="-AD"]', 1)

@@ -17,6 +17,7 @@ import {
   showStanding,
 } from "./panel.js";
 import { ReviewSheet } from "./review.js";
+import { store, stored } from "./settings.js";
 import { openDialog } from "./setup.js";
 import { rulesInWords, toMove, verdict } from "./words.js";
 
@@ -34,6 +35,7 @@ foundations -`;
 export class BoardPage {
   active = false;
   queue = Promise.resolve();
+  kept = stored("sessionStorage", KEPT);
 
   constructor(table) {
     this.table = table;
@@ -64,17 +66,21 @@ export class BoardPage {
     return this.line.frames[this.index];
   }
 
+  /** The position as text. A sketch stays as it was typed, since its frame is only one way that fits. */
+  get text() {
+    return (this.index === 0 && this.game.sketch) || this.frame.text;
+  }
+
   /** Review a saved game, or with no `id` return to whatever the board last held. */
   async open(id) {
     const saved = id && (await api(`games/${id}`));
-    const kept = !id && sessionStorage.getItem(KEPT);
-    const text = id ? JSON.stringify(await api(`games/${id}/record`)) : kept || EXAMPLE;
+    const text = id ? JSON.stringify(await api(`games/${id}/record`)) : (this.kept ?? EXAMPLE);
     const game = await api("board/open", new Blob([text]));
     return () => {
       this.active = true;
       this.load(saved ? { ...game, names: saved.names, seats: saved.seats, pace: saved.race?.pace } : game);
       if (id) this.sheet.start();
-      else if (!kept) this.openAnother();
+      else if (!this.kept) this.openAnother();
     };
   }
 
@@ -85,12 +91,10 @@ export class BoardPage {
   }
 
   async openAnother() {
-    const game = await openDialog(this.frame);
+    const game = await openDialog(this.text, this.frame.rules);
     if (!game) return;
-    sessionStorage.setItem(
-      KEPT,
-      game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text),
-    );
+    this.kept = game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text);
+    store("sessionStorage", KEPT, this.kept);
     if (location.hash === "#/board") this.load(game);
     else location.hash = "#/board";
   }
@@ -115,8 +119,7 @@ export class BoardPage {
     this.index = index;
     this.draw(animate);
     clearTimeout(this.timer);
-    const { frame } = this;
-    const position = (index === 0 && this.game.sketch) || frame.text;
+    const { frame, text: position } = this;
     const think = async () => {
       const advice = await api("board/hint", { position });
       frame.advice = { ...advice, chosen: advice.moves[0].move };
@@ -204,7 +207,7 @@ export class BoardPage {
 
   download() {
     const record = this.line === this.game && this.game.record;
-    const href = URL.createObjectURL(new Blob([record ? JSON.stringify(record) : this.frame.text, "\n"]));
+    const href = URL.createObjectURL(new Blob([record ? JSON.stringify(record) : this.text, "\n"]));
     html("a", { href, download: record ? "game.json" : "position.txt" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }

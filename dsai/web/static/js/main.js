@@ -36,10 +36,14 @@ async function route() {
   const visit = ++visits;
   const [, name, id] = location.hash.match(/^#\/(game(?=\/)|review(?=\/)|board|history)(?:\/(\w+))?$/) ?? [];
   try {
-    if (!name) return location.replace(`#/game/${(await gameToPlay()).id}`);
+    if (!name) {
+      const { id } = await gameToPlay();
+      return visit === visits && location.replace(`#/game/${id}`);
+    }
     const [page, link] = PAGES[name];
     const show = await page.open(id);
     if (visit !== visits) return;
+    if (current) for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     current?.leave();
     current = hand.player = page;
     hand.picked = null;
@@ -52,7 +56,7 @@ async function route() {
     show();
   } catch (error) {
     notify(error.message);
-    if (id && error.status) location.replace("#/history");
+    if (id && error.status && visit === visits) location.replace("#/history");
   }
 }
 

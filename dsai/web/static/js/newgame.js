@@ -69,6 +69,7 @@ export async function newGameDialog(current) {
   await converse("New game", (close) => {
     let again = false;
     const submit = async (form) => {
+      if (again) return startGame(otherSeat(current)).then(close);
       const game = {
         rules: rulesOf(form),
         seats: seats
@@ -76,13 +77,14 @@ export async function newGameDialog(current) {
           .map(({ who, name }) => (who.value ? { level: who.value } : { name: name.value })),
         pace: (!pace.hidden && Number(form.pace.value)) || null,
       };
-      await startGame(again ? otherSeat(current) : { ...game, deal: dealNumber(form.deal.value) });
-      if (!again) remember({ newGame: game });
+      await startGame({ ...game, deal: dealNumber(form.deal.value) });
+      remember({ newGame: game });
       close();
     };
     const swap = () => {
       again = true;
       form.requestSubmit();
+      again = false;
     };
     const form = checkedForm(
       submit,

@@ -68,9 +68,10 @@ export function showChances(chances, names, near) {
 export function showChoices(frame, movers, names, play) {
   const box = $("choices").lastChild;
   const moves = movers.flatMap((seat) => legalMoves(frame, seat).map((move) => [seat, move]));
+  const listing = JSON.stringify([moves, names, frame.mode]);
   box.play = play;
-  if (box.listing === String(moves)) return;
-  box.listing = String(moves);
+  if (box.listing === listing) return;
+  box.listing = listing;
   if (box.contains(document.activeElement)) $("choices").firstChild.focus();
   const buttons = moves.map(([seat, move]) => {
     const label = (movers.length > 1 ? `${names[seat - 1]}: ` : "") + shortMove(move, frame);
@@ -83,7 +84,7 @@ export function showChoices(frame, movers, names, play) {
 export function showLog(log, names, { current, grades } = {}) {
   const list = $("log");
   const keyOf = (n) =>
-    log[n] && `${names[log[n].seat - 1]} ${log[n].words} ${log[n].turned} ${grades?.get(n) ?? ""}`;
+    log[n] && [log[n].seat, names[log[n].seat - 1], log[n].words, log[n].turned, grades?.get(n)].join();
   let kept = [...list.children].findIndex((line, n) => line.key !== keyOf(n));
   if (kept < 0) kept = list.children.length;
   const changed = kept < Math.max(log.length, list.children.length);

@@ -15,24 +15,29 @@ const DEFAULTS = {
   welcomed: false,
 };
 
-function stored() {
+/** What the browser keeps in its `localStorage` or `sessionStorage`, or null. */
+export function stored(storage, key) {
   try {
-    return JSON.parse(localStorage.getItem(KEY));
+    return JSON.parse(window[storage].getItem(key));
   } catch {
     return null; // storage is damaged or switched off
   }
 }
 
-export const settings = { ...DEFAULTS, ...stored() };
+export function store(storage, key, value) {
+  try {
+    window[storage].setItem(key, JSON.stringify(value));
+  } catch {
+    // With storage full or switched off, nothing outlasts this visit.
+  }
+}
+
+export const settings = { ...DEFAULTS, ...stored("localStorage", KEY) };
 
 export function remember(changes) {
   Object.assign(settings, changes);
   document.body.classList.toggle("four-colours", settings.fourColours);
-  try {
-    localStorage.setItem(KEY, JSON.stringify(settings));
-  } catch {
-    // They still hold for this visit.
-  }
+  store("localStorage", KEY, settings);
 }
 
 export const pauseMs = () => PAUSES_MS[settings.speed] ?? PAUSES_MS[DEFAULTS.speed];

@@ -23,8 +23,8 @@ async function read(blob) {
 }
 
 /** Resolves to what the server made of it, or to undefined. */
-export function openDialog(frame) {
-  const text = html("textarea", { rows: 11, spellcheck: "false", autocapitalize: "off" }, frame.text);
+export function openDialog(position, rules) {
+  const text = html("textarea", { rows: 11, spellcheck: "false", autocapitalize: "off" }, position);
   const file = html("input", { type: "file", hidden: true, onchange: () => file.form.requestSubmit() });
   return converse(
     "Open or set up",
@@ -32,10 +32,11 @@ export function openDialog(frame) {
       const submit = async () => {
         const chosen = file.files[0] ?? new Blob([text.value]);
         file.value = "";
-        answer(await read(chosen));
+        const game = await read(chosen);
+        if (game) answer(game);
       };
       const setUp = async () => {
-        const game = await editor(frame.rules);
+        const game = await editor(rules);
         if (game) answer(game);
       };
       return checkedForm(

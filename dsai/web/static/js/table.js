@@ -19,9 +19,9 @@ function setBox(element, { x, y, w, h, span = w }) {
 }
 
 /** Bring a map of elements into line with a list of items. */
-function sync(elements, items, keyOf, create, update, remove = (element) => element.remove()) {
+function sync(elements, items, keyOf, create, update) {
   const wanted = new Map(items.map((item) => [keyOf(item), item]));
-  for (const [key, element] of elements) if (!wanted.has(key)) elements.delete(key) && remove(element);
+  for (const [key, element] of elements) if (!wanted.has(key)) elements.delete(key) && element.remove();
   for (const [key, item] of wanted) {
     if (!elements.has(key)) elements.set(key, create(item));
     update(elements.get(key), item);
