@@ -6,6 +6,9 @@ from operator import index
 from types import UnionType
 from typing import SupportsIndex
 
+# For a console that lacks these signs. One for one, so that columns stay in line.
+PLAIN_SIGNS = str.maketrans("♣♦♥♠▄░·▶…±–", "CDHS##.>.~-")
+
 
 class InputError(ValueError):
     """Something that a user typed, saved or passed cannot be used."""

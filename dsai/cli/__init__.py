@@ -1,5 +1,6 @@
 """The `dsai` command. Each command is a function of the same name in one of this package's modules."""
 
+import codecs
 import io
 import os
 import re
@@ -9,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from dsai.errors import InputError, unknown_name
+from dsai.errors import PLAIN_SIGNS, InputError, unknown_name
 from dsai.version import VERSION
 
 # Modules import what is heavy inside their commands, so that `dsai --help` stays quick.
@@ -62,13 +63,21 @@ def _build(first_word: str) -> typer.Typer:
     return app
 
 
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    """Output without the suit signs, such as a file on Windows, still says which suit is meant."""
+    assert isinstance(error, UnicodeEncodeError)
+    signs = error.object[error.start : error.end].translate(PLAIN_SIGNS)
+    return signs.encode("ascii", "replace").decode(), error.end
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
+    codecs.register_error("plainly", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # suit signs must not crash a plain console
+            stream.reconfigure(errors="plainly")
     try:
         _build(arguments[0] if arguments else "")(arguments, prog_name="dsai")
     except BrokenPipeError:

@@ -14,6 +14,7 @@ from dsai.game.position import Layout, Position
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.sketch import Claim, Room, Sketch
 from dsai.game.statements import Statement, at_line, read_statements
+from dsai.game.words import counted
 
 MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' written form has under 1,500
 
@@ -280,7 +281,7 @@ class _Table:
         if sum(r[0] for r in ranges) <= total <= sum(r[-1] for r in ranges):
             cause = f"the cards in sight leave no way to share the foundations as {scores}"
         else:
-            cause = f"the foundations hold {total} cards, but the players' lines leave {scores}"
+            cause = f"the foundations hold {counted(total, 'card')}, but the players' lines leave {scores}"
             if total < sum(r[0] for r in ranges):
                 cause += ": are any cards left out, such as the face-down ones (??x3)?"
         raise self.common.error("foundations", cause)

@@ -8,12 +8,10 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
-from dsai.errors import printable
+from dsai.errors import PLAIN_SIGNS, printable
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.terminal.table import draw_table
-
-_ASCII = str.maketrans("♣♦♥♠▄░·▶…±–", "CDHS##.>.~-")  # one for one, so that columns stay in line
 
 
 class Screen:
@@ -54,4 +52,4 @@ class Screen:
         self._console.print(text, soft_wrap=not wrap)
 
     def _encodable(self, words: str) -> str:
-        return words if self._console.encoding.startswith("utf") else words.translate(_ASCII)
+        return words if self._console.encoding.startswith("utf") else words.translate(PLAIN_SIGNS)

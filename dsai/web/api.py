@@ -77,7 +77,7 @@ def game_routes(saves: Saves) -> APIRouter:
 
     @routes.post("/retry")
     def retry(body: Retry) -> Answer:
-        game = board.replayed(Record.from_dict(body.record))
+        game = Game.replay(board.within_limit(Record.from_dict(body.record)))
         if game.deal is None:
             raise InputError("a game from a real table cannot be played on, as its hidden cards are unknown")
         if body.index >= len(game.history):
@@ -156,6 +156,6 @@ def board_routes() -> APIRouter:
 
     @routes.post("/review")
     def review(record: Annotated[dict[str, Any], Body(embed=True)]) -> Answer:
-        return Answer(reviews.ask(Record.from_dict(record)))
+        return Answer(reviews.ask(board.within_limit(Record.from_dict(record))))
 
     return routes

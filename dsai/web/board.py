@@ -30,7 +30,7 @@ def open_text(text: str, number: int = 1) -> Json:
 
 
 def _open_record(record: Record) -> Json:
-    game = replayed(record)
+    game = Game.replay(within_limit(record))
     frames = frames_of(game)
     return {
         "names": titles_of(record.players),
@@ -41,10 +41,10 @@ def _open_record(record: Record) -> Json:
     }
 
 
-def replayed(record: Record) -> Game:
+def within_limit(record: Record) -> Record:
     if len(record.moves) > MAX_MOVES:
         raise InputError(f"the board takes a game of at most {MAX_MOVES:,} moves")
-    return Game.replay(record)
+    return record
 
 
 def make_move(text: str, seat: int, move: Move, turned: list[Card]) -> Json:

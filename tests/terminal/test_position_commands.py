@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -91,3 +92,9 @@ def test_bad_input_exits_with_2_and_the_cause(run_dsai, arguments, cause):
     code, out, err = run_dsai(*arguments.split())
     assert (code, out) == (2, "")
     assert cause in err
+
+
+def test_output_that_lacks_the_suit_signs_gets_their_letters():
+    command = [sys.executable, "-m", "dsai", "show", "--deal", "1", "--moves", "6S-2"]
+    run = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
+    assert b"the 6S" in run.stderr

@@ -128,6 +128,11 @@ def test_keyboard_hint_undo_and_reload(visit, opening):
     visitor.count("#log li", len(state["log"]))
 
 
+def test_on_a_phone_the_guide_opens_at_its_start(visit):
+    heading = visit(size=(390, 600), welcomed=False).page.locator("dialog[open] h2")
+    assert heading.bounding_box()["y"] > 0
+
+
 def test_touch_on_a_phone(visit, opening):
     visitor = visit(opening, size=PHONE, touch=True, oneTap=False)
     visitor.page.touchscreen.tap(*visitor.point("1-6S"))

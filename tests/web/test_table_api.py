@@ -268,3 +268,4 @@ def test_the_board_has_limits(api, monkeypatch):
     assert "takes too long" in response.json()["error"]
     monkeypatch.setattr(board, "MAX_MOVES", 10)
     assert "at most 10 moves" in api.refusal("board/open", **record)
+    assert "at most 10 moves" in api.refusal("board/review", record=record)

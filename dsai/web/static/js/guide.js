@@ -87,7 +87,7 @@ export const guideDialog = () =>
       html(
         "div",
         { class: "buttons" },
-        button("Let’s play", () => close(), { class: "primary" }),
+        button("Let’s play", () => close(), { class: "primary", autofocus: true }),
       ),
     ],
     "wide",

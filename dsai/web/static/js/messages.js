@@ -49,6 +49,11 @@ export function converse(title, content, kind = "") {
     const close = button("×", () => answer(), { class: "close", "aria-label": "Close" });
     fill(dialog, html("h2", {}, title), content(answer), close).addEventListener("close", () => answer());
     document.body.appendChild(dialog).showModal();
+    // The first control has the focus, and in a long text that would scroll its start out of sight.
+    if (dialog.scrollTop > 0) {
+      Object.assign(dialog.firstChild, { tabIndex: -1 }).focus();
+      dialog.scrollTop = 0;
+    }
   });
 }
 
