@@ -1,10 +1,11 @@
-"""The errors that bad input raises. Each message is one line, fit to show to the user."""
+"""The errors that bad input raises, and the checks that many parts share. A message is one line."""
 
 from collections.abc import Iterable
 from contextlib import suppress
+from numbers import Integral
 from operator import index
 from types import UnionType
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 # For a console that lacks these signs. One for one, so that columns stay in line.
 PLAIN_SIGNS = str.maketrans("♣♦♥♠▄░·▶…±–", "CDHS##.>.~-")
@@ -52,6 +53,11 @@ def whole_number(name: str, value: SupportsIndex) -> int:
         with suppress(TypeError):
             return index(value)
     raise InputError(f"{name} is a whole number, not {_described(value)}")
+
+
+def plain_number(value: Any) -> Any:
+    """NumPy's integers become Python's, which JSON can hold. Anything else stays as it is."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
 def _described(value: object) -> str:

@@ -1,15 +1,8 @@
 """Checks of one setting, whether it came from a flag, an event file or Python. Each raises InputError."""
 
 from collections.abc import Collection
-from numbers import Integral
-from typing import Any
 
 from dsai.errors import InputError, quoted, unknown_name
-
-
-def plain_number(value: Any) -> Any:
-    """NumPy's integers become Python's, which JSON can hold. Anything else stays as it is."""
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
 def check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:

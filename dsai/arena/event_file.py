@@ -9,10 +9,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from dsai.arena.checks import check_text, plain_number
+from dsai.arena.checks import check_text
 from dsai.arena.event import Entrant, Event
 from dsai.arena.sprt import Sprt
-from dsai.errors import InputError, quoted, unknown_name
+from dsai.errors import InputError, plain_number, quoted, unknown_name
 from dsai.files import read_text, shown, user_path
 from dsai.game.rules import Rules
 

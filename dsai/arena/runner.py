@@ -8,7 +8,7 @@ from dataclasses import replace
 from time import monotonic, perf_counter
 from typing import Any
 
-from dsai.arena.checks import check_number, plain_number
+from dsai.arena.checks import check_number
 from dsai.arena.event import Event
 from dsai.arena.event_file import build_event, read_event
 from dsai.arena.folder import Folder
@@ -20,7 +20,7 @@ from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
 from dsai.arena.standings import as_csv, ranked
 from dsai.arena.table import Played
 from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
-from dsai.errors import InputError, expect
+from dsai.errors import InputError, expect, plain_number
 from dsai.files import write_atomically
 
 _Path = str | os.PathLike[str]

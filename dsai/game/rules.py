@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass, fields
 from functools import cached_property
-from numbers import Integral
 from typing import Any, Literal, Self
 
-from dsai.errors import InputError, quoted, unknown_name
+from dsai.errors import InputError, plain_number, quoted, unknown_name
 
 _MODES = ("turns", "race", "one-deck")
 # Each option's values by their written names, the default first.
@@ -46,9 +45,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
-            value = getattr(self, option)
-            if isinstance(value, Integral) and not isinstance(value, bool):  # such as NumPy's
-                object.__setattr__(self, option, value := int(value))
+            value = plain_number(getattr(self, option))
+            object.__setattr__(self, option, value)
             if not any(value == choice and type(value) is type(choice) for choice in choices.values()):
                 raise _bad_value(option, value)
         if self.start == "cut" and self.mode != "turns":
