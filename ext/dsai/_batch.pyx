@@ -181,9 +181,8 @@ cdef class Tables:
     cdef void deal_next(self, Table* table) noexcept nogil:
         table.number = self.next_deal % (<uint64_t>1 << 53)
         self.next_deal += 1
-        shuffle_deal(&table.deal, table.number)
+        shuffle_deal(&table.deal, table.number, self.rules.decks)
         open_game(&table.state, self.rules, self.cut, &table.deal)
-        table.state.hashed = False
         memset(table.stalled, 0, sizeof(table.stalled))
 
     def step(self, bytes actions not None):

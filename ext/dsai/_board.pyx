@@ -272,7 +272,7 @@ cdef class Dealer:
     """Holds the cards in the unknown places. No engine is ever given one."""
 
     def __cinit__(self, uint64_t number=0):
-        shuffle_deal(&self.deal, number)
+        shuffle_deal(&self.deal, number, MAX_PLAYERS)
 
     @staticmethod
     def sample(Board board not None, uint64_t seed, uint16_t number=0):
@@ -305,6 +305,7 @@ cdef class Dealer:
             if count(cards) != COLUMNS:
                 raise ValueError("a sampled deal has no opening")
         self.check_fits(board)
+        board.state.hashed, board.state.cards_key = True, fresh_cards_key(&board.state)
         return board
 
     def due_card(self, Board board not None):

@@ -61,6 +61,18 @@ cdef inline Cards children(Cards cards) noexcept nogil:
     return other_colour(cards >> 4)
 
 
+cdef inline Cards children_of_pairs(Cards cards) noexcept nogil:
+    """The cards that can lie on two of these."""
+    cdef Cards black = (cards >> 4 & cards >> 7) & CLUBS
+    cdef Cards red = (cards >> 5 & cards >> 6) & CLUBS
+    return black * 6 | red * 9
+
+
+cdef inline Cards parents_of(int card) noexcept nogil:
+    """The same as `parents` for one card, but sooner. Each digit has the suits that fit one suit."""
+    return <Cards>(0x6996 >> 4 * (card & 3) & 15) << (card | 3) + 1 & DECK
+
+
 cdef inline Cards parents(Cards cards) noexcept nogil:
     """The cards that one of these can lie on in a column."""
     return other_colour(cards << 4)

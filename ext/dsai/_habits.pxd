@@ -1,7 +1,7 @@
 # The learned policy: a table of weights for a few facts about each plan. It is much faster
 # than judging each plan with the net, so search uses it to order plans and to play games out.
 
-from dsai._cards cimport KINGS, Cards, bit, children, count, has, highest, lowest, parents, twin
+from dsai._cards cimport KINGS, Cards, bit, children, count, has, highest, lowest, parents, parents_of, twin
 from dsai._deals cimport Deal, reveal_from
 from dsai._plans cimport MAX_PLANS, Plan, goes_up, make_plan, moves_cards, plan_card, sensible_plans
 from dsai._policies cimport BOOK, ready_cards
@@ -32,11 +32,11 @@ cdef inline void card_facts(const State* s, int card, int* facts) noexcept nogil
     cdef Layout* layout = mover(s)
     cdef int me = s.turn, rival = seat_after(s, s.turn)
     cdef int column = column_of(layout, card)
-    cdef Cards targets = parents(bit(card)) & layout.tails
+    cdef Cards targets = parents_of(card) & layout.tails
     cdef Cards needers = children(bit(card))
     cdef Cards uncovered
     if has(layout.face_up, card):
-        uncovered = layout.run[column] & parents(bit(card))
+        uncovered = layout.run[column] & parents_of(card)
     else:
         uncovered = bit(layout.talon[layout.waste - 2]) if layout.waste > 1 else 0
     facts[2] = 4 * (card >> 2) + min(pile_distance(s, card), 3)

@@ -6,15 +6,15 @@ from libc.string cimport memset
 from dsai._cards cimport ACES, DECK, UNKNOWN, count, has, lowest
 from dsai._deals cimport Deal, reveal_from
 from dsai._random cimport Random, next_random
-from dsai._state cimport COLUMNS, MAX_PLAYERS, MAX_TALON, TURNS, Layout, Rules, State, fresh_cards_key
+from dsai._state cimport COLUMNS, MAX_PLAYERS, MAX_TALON, TURNS, Layout, Rules, State
 
 
-cdef inline void shuffle_deal(Deal* deal, uint64_t number) noexcept nogil:
+cdef inline void shuffle_deal(Deal* deal, uint64_t number, int decks) noexcept nogil:
     """The cards of a numbered deal, as docs/rules.md lays down."""
     cdef Random random = number
     cdef uint8_t cards[52]
     cdef int deck, column, place, swap
-    for deck in range(MAX_PLAYERS):
+    for deck in range(decks):
         for place in range(52):
             cards[place] = place % 13 * 4 + place // 13
         for place in range(51, 0, -1):
@@ -54,6 +54,7 @@ cdef inline void choose_starter(State* s, const Deal* deal, bint cut) noexcept n
 
 
 cdef inline void open_game(State* s, Rules rules, bint cut, const Deal* deal) noexcept nogil:
+    """The first position, not yet hashed."""
     cdef Layout* layout
     cdef int deck, column
     memset(s, 0, sizeof(State))
@@ -71,5 +72,3 @@ cdef inline void open_game(State* s, Rules rules, bint cut, const Deal* deal) no
         reveal_from(s, deal)
     if rules.mode == TURNS:
         choose_starter(s, deal, cut)
-    s.hashed = True
-    s.cards_key = fresh_cards_key(s)

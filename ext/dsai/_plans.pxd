@@ -11,7 +11,7 @@
 from libc.stdint cimport uint16_t
 
 from dsai._cards cimport (
-    FIRST_KING, KINGS, Cards, bit, children, has, highest, lowest, parents, twin, twins,
+    FIRST_KING, KINGS, Cards, children, has, highest, lowest, parents_of, twin, twins,
 )
 from dsai._rules cimport (
     END, FOUNDATION, Move, add_endings, add_going_up, forced_aces, make_move, move_cards, move_of,
@@ -98,7 +98,7 @@ cdef inline Move next_step(const State* s, Plan plan) noexcept nogil:
         if layout.empty:
             return move_of(card, lowest(layout.empty))
         card = (plan >> 9) - 1
-    targets = parents(bit(card)) & layout.tails
+    targets = parents_of(card) & layout.tails
     if targets & (targets - 1):
         return move_of(card, column_of(layout, better_to_cover(s, lowest(targets))))
     return move_of(card, column_of(layout, highest(targets)))

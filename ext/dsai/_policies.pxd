@@ -1,6 +1,8 @@
 # Ways to choose a move without search.
 
-from dsai._cards cimport ACES, KINGS, Cards, bit, children, count, has, highest, lowest, nth, parents, twins
+from dsai._cards cimport (
+    ACES, KINGS, Cards, bit, children, children_of_pairs, count, has, highest, lowest, nth, parents_of, twins,
+)
 from dsai._plans cimport (
     MAX_PLANS, Plan, goes_up, moves_cards, next_step, plan_card, reachable, sensible_plans, tidy,
 )
@@ -30,7 +32,7 @@ cdef inline Move random_move(const State* s, Random* random) noexcept nogil:
     cdef Cards top = waste_top(layout)
     cdef Cards rising = (layout.tails | top) & s.wanted
     cdef Cards shifting = (layout.face_up | top) & children(layout.tails)
-    cdef Cards second = shifting & children(layout.tails & twins(layout.tails))
+    cdef Cards second = shifting & children_of_pairs(layout.tails)
     cdef Cards kings = (layout.lids | top) & KINGS & (0 - <Cards>(layout.empty != 0))
     cdef Cards aces = rising & ACES
     cdef int chosen, shifts, card
@@ -42,12 +44,12 @@ cdef inline Move random_move(const State* s, Random* random) noexcept nogil:
         return END
     if chosen < shifts:
         card = nth(shifting, chosen)
-        return move_of(card, column_of(layout, lowest(parents(bit(card)) & layout.tails)))
+        return move_of(card, column_of(layout, lowest(parents_of(card) & layout.tails)))
     chosen -= shifts
     if chosen < count(rising):
         return move_of(nth(rising, chosen), FOUNDATION)
     card = nth(second, chosen - count(rising))
-    return move_of(card, column_of(layout, highest(parents(bit(card)) & layout.tails)))
+    return move_of(card, column_of(layout, highest(parents_of(card) & layout.tails)))
 
 
 cdef inline int greedy_card(const Layout* layout, Cards cards) noexcept nogil:
@@ -66,7 +68,7 @@ cdef inline int greedy_card(const Layout* layout, Cards cards) noexcept nogil:
 cdef inline Move to_leftmost_column(const Layout* layout, int card) noexcept nogil:
     if has(KINGS, card):
         return move_of(card, lowest(layout.empty))
-    return move_of(card, column_of(layout, greedy_target(layout, parents(bit(card)) & layout.tails)))
+    return move_of(card, column_of(layout, greedy_target(layout, parents_of(card) & layout.tails)))
 
 
 cdef inline int greedy_target(const Layout* layout, Cards targets) noexcept nogil:

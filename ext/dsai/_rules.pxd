@@ -6,7 +6,7 @@
 from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
-from dsai._cards cimport ACES, KINGS, UNKNOWN, Cards, bit, children, has, lowest, parents
+from dsai._cards cimport ACES, KINGS, UNKNOWN, Cards, bit, children, has, lowest, parents_of
 from dsai._state cimport (
     BLOCKED, MAX_IDLE, MAX_TALON, ONE_DECK, RACE, WENT_OUT, Layout, State, add_to_piles, column_key,
     column_of, deck_of, fact_key, is_blocked, mover, played_key, seat_after, talon_key, waste_top,
@@ -75,7 +75,7 @@ cdef inline int legal_moves(const State* s, Move* moves) noexcept nogil:
 
     cards = (layout.face_up | top) & children(layout.tails)
     while cards:
-        targets = parents(bit(lowest(cards))) & layout.tails
+        targets = parents_of(lowest(cards)) & layout.tails
         while targets:
             moves[n] = move_of(lowest(cards), column_of(layout, lowest(targets)))
             n += 1

@@ -47,9 +47,8 @@ cdef class SelfPlay:
         cdef Deal deal
         cdef Plan plans[MAX_PLANS]
         cdef int n, choices
-        shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63)  # past all numbered deals
+        shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63, rules.decks)  # past all numbered deals
         open_game(&s, rules, cut, &deal)
-        s.hashed = False
         if rules.mode:  # these modes always start with seat 0
             s.turn = below(&self.random, rules.players)
         start_judge(&self.judge, self.net.weights)

@@ -137,7 +137,8 @@ cdef inline int idle_limit(const State* s) noexcept nogil:
 cdef inline bint is_blocked(const State* s) noexcept nogil:
     cdef int seat
     if s.rules.mode != RACE:
-        return s.idle[0] > idle_limit(s)
+        # The first test is quick, and nearly always settles it.
+        return s.idle[0] > s.rules.players * s.layouts[0].size and s.idle[0] > idle_limit(s)
     for seat in range(s.rules.players):
         if not has(s.done, seat) and s.idle[seat] <= s.layouts[seat].size + 1:
             return False
