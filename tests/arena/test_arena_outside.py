@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -83,6 +84,7 @@ def test_an_engine_that_does_not_read_cannot_block_its_owner():
     process = Process(split_command(faulty("deaf").removeprefix("exec:"), None), None)
     try:
         process.send("x" * 10**6)
+        assert [process.receive(time.monotonic() + 60) for _ in range(2)] == ["dsiok", "readyok"]
         with pytest.raises(Silence):
             process.receive(0)
     finally:
