@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing files so that a crash leaves the old one whole."""
+"""Reading text as people save it, and writing files so that neither a crash nor a rival spoils them."""
 
 import codecs
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+from zlib import crc32
 
 from dsai.errors import InputError, expect, quoted
 
@@ -68,6 +69,29 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             _replace(Path(os.path.realpath(target)), data)
 
 
+@contextmanager
+def owning(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
+    """Be a file's only writer. Raises InputError if another still is after `wait` seconds.
+
+    The system gives the lock up when its process dies, so a kill never leaves a file locked.
+    """
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(user_path(path)))
+    lock = FileLock(target.with_name(f"{_mark(target)}.lock"), wait, poll_interval=0.005)
+    with _explained(f"cannot write {shown(path)}"):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError("another dsai is writing it, so stop that one or wait for it") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # while it is held, so that filelock sends a rival to a new one
+            os.unlink(lock.lock_file)
+        lock.release()
+
+
 def data_folder() -> Path:
     """Where saved games are kept: DSAI_DATA, or the system's usual place. It may not exist yet."""
     from platformdirs import user_data_path
@@ -82,9 +106,16 @@ def shown(path: str | os.PathLike[str]) -> str:
     return repr(name) if len(name) <= 300 else quoted(name)
 
 
+def _mark(target: Path) -> str:
+    """How the names of a file's lock and drafts begin. Its own name may be too long to add to."""
+    return f".dsai-{crc32(os.fsencode(target.name)):08x}"
+
+
 def _replace(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    for left_by_a_kill in target.parent.glob(f"{_mark(target)}-*.tmp"):
+        left_by_a_kill.unlink(missing_ok=True)
+    draft = target.with_name(f"{_mark(target)}-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
             file.write(data)

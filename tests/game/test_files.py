@@ -5,7 +5,7 @@ import pytest
 import dsai
 from dsai.engines.weights import Weights
 from dsai.errors import InputError
-from dsai.files import data_folder, read_text, user_path, write_atomically
+from dsai.files import data_folder, owning, read_text, user_path, write_atomically
 
 TEXT = "waste Zoë\nstock 18\n"
 
@@ -45,6 +45,25 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(InputError, match="no space left"):
         write_atomically(path, "new")
     assert [(file, file.read_text()) for file in path.parent.iterdir()] == [(path, "old")]
+
+
+def test_a_draft_that_a_kill_left_goes_at_the_next_write(tmp_path, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(os, "replace", lambda *_: None)
+        killed.setattr("pathlib.Path.unlink", lambda *_, **__: None)
+        write_atomically(tmp_path / "a", "lost")
+        write_atomically(tmp_path / "b", "still being written")
+    write_atomically(tmp_path / "a", "new")
+    assert sorted(file.read_text() for file in tmp_path.iterdir()) == ["new", "still being written"]
+
+
+def test_a_file_has_one_owner_at_a_time(tmp_path):
+    with owning(tmp_path / "a"), owning(tmp_path / "b"):
+        with pytest.raises(InputError, match="another dsai is writing it"), owning(tmp_path / "a"):
+            pass
+    with owning(tmp_path / "a"):
+        pass
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
