@@ -8,7 +8,7 @@ LIST_EXTRA := -c 'import sys, tomllib; \
 	print(*tomllib.load(sys.stdin.buffer)["project"]["optional-dependencies"][sys.argv[1]], sep="\n")'
 PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	$$name $(IS_NEW_ENOUGH) 2>/dev/null && echo $$name && exit; done; echo python3)
-CYTHON := $(wildcard ext/dsai/*.pyx ext/dsai/*.pxd)
+CYTHON := $(wildcard ext/dsai/_core/*/*.pyx ext/dsai/_core/*/*.pxd)
 
 .PHONY: help play test thorough lint extras fuzz soak sanitize clean
 .PRECIOUS: $(VENV)/extra-%.stamp
@@ -43,7 +43,7 @@ sanitize: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ##
 	$(BIN)/python tests/trust/sanitize.py $(ARGS)
 
 clean: ## remove what was compiled
-	rm -rf build dist dsai/*.so $(VENV)/core.stamp
+	rm -rf build dist dsai/_core/*/*.so $(VENV)/core.stamp
 
 $(VENV)/python.stamp:
 	@$(PYTHON) $(IS_NEW_ENOUGH) 2>/dev/null || { \
@@ -55,8 +55,8 @@ $(VENV)/python.stamp:
 		exit 1; } >&2
 	@touch $@
 
-# The folder is listed too, so that taking a source away also rebuilds.
-$(VENV)/core.stamp: $(VENV)/python.stamp pyproject.toml setup.py ext/dsai $(wildcard ext/dsai/*)
+# The folders are listed too, so that taking a source away also rebuilds.
+$(VENV)/core.stamp: $(VENV)/python.stamp pyproject.toml setup.py $(wildcard ext/dsai/_core/* ext/dsai/_core/*/*)
 	@echo "Compiling the engine and installing it in $(VENV). This takes a minute or two."
 	@$(PIP) --editable .
 	@touch $@

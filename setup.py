@@ -8,8 +8,8 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-SOURCES = Path("ext/dsai")
-HEADERS = [path.as_posix() for path in sorted(SOURCES.iterdir()) if path.suffix in (".pxd", ".h")]
+SOURCES = Path("ext/dsai/_core")
+HEADERS = [path.as_posix() for path in sorted(SOURCES.rglob("*")) if path.suffix in (".pxd", ".h")]
 # No -march flag: vector code is chosen at run time, so that a wheel runs on any processor.
 # No fused multiply-add either, so that a seeded search plays the same moves on all of them.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
@@ -18,7 +18,7 @@ if sys.platform == "linux":
     FLAGS.append("--param=max-inline-insns-single=1000")
     if platform.machine() == "x86_64":
         # This adds no instructions. With its generic tuning GCC copies structs by slow string moves.
-        FLAGS.append("-mtune=znver2")
+        FLAGS.append("-mtune=znver1")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -30,13 +30,13 @@ DIRECTIVES = {
 
 extensions = [
     Extension(
-        f"dsai.{source.stem}",
+        f"dsai._core.{source.parent.name}.{source.stem}",
         [source.as_posix()],
         depends=HEADERS,
         include_dirs=[SOURCES.as_posix()],
         extra_compile_args=FLAGS,
     )
-    for source in sorted(SOURCES.glob("*.pyx"))
+    for source in sorted(SOURCES.glob("*/*.pyx"))
 ]
 setup(
     ext_modules=cythonize(

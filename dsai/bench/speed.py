@@ -8,8 +8,9 @@ from itertools import count
 from statistics import harmonic_mean
 from time import perf_counter
 
-from dsai import _playouts, _search
-from dsai._board import Dealer
+from dsai._core.rules import playouts
+from dsai._core.rules.board import Dealer
+from dsai._core.search import base
 from dsai.engines.base import Limits, Searcher
 from dsai.engines.spec import create_engine
 from dsai.engines.weights import net_name, shipped_weights
@@ -72,7 +73,7 @@ def playout_moves_per_s(seconds: float) -> float:
 
     def play(index: int, watch: Stopwatch) -> int:
         with watch:
-            return _playouts.count_playout_moves(STANDARD._core, "random", index * games, games)
+            return playouts.count_playout_moves(STANDARD._core, "random", index * games, games)
 
     return rate(play, seconds)
 
@@ -101,7 +102,7 @@ def net_runs_per_s(seconds: float) -> float:
 
     def run(_: int, watch: Stopwatch) -> int:
         with watch:
-            return len(_search.estimate_in_turn(net, boards))
+            return len(base.estimate_in_turn(net, boards))
 
     return rate(run, seconds)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dsai import _search
+from dsai._core.search import base
 from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.position import Position
 
@@ -16,4 +16,4 @@ class Estimate(NamedTuple):
 def estimate(position: Position, seat: int) -> Estimate:
     """For one seat. Where a card is due, this is the mean over what it could be."""
     net = shipped_weights().net(net_name(position.rules))
-    return Estimate(*_search.estimate(net, position._board, position._index(seat)))
+    return Estimate(*base.estimate(net, position._board, position._index(seat)))

@@ -9,9 +9,9 @@ from statistics import fmean
 from threading import Lock
 from time import perf_counter
 
-from dsai._expectimax import Expectimax
-from dsai._net import Net
-from dsai._search import Search
+from dsai._core.net.layers import Net
+from dsai._core.search.base import Search
+from dsai._core.search.expectimax import Expectimax
 from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher, check_request
 from dsai.engines.weights import Weights, net_name
 from dsai.game.cards import MOVES, Move

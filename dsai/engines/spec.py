@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dsai._expectimax import Expectimax
-from dsai._mcts import PLAYOUTS, Mcts
-from dsai._playouts import POLICIES
-from dsai._search import Search
+from dsai._core.rules.playouts import POLICIES
+from dsai._core.search.base import Search
+from dsai._core.search.expectimax import Expectimax
+from dsai._core.search.mcts import PLAYOUTS, Mcts
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
 from dsai.engines.guest import Guest

@@ -6,8 +6,8 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from dsai import _net
-from dsai._net import Net
+from dsai._core.net import layers
+from dsai._core.net.layers import Net
 from dsai.errors import InputError
 from dsai.files import read_bytes, shown, write_atomically
 from dsai.game.rules import Rules
@@ -89,7 +89,7 @@ def _pack(net: Net) -> bytes:
 
 
 def _unpack(packed: bytes) -> Net:
-    halves = zlib.decompressobj().decompress(packed, _net.SIZE + 1)
-    raw = bytearray(_net.SIZE)
-    raw[::2], raw[1::2] = halves[: _net.SIZE // 2], halves[_net.SIZE // 2 :]
+    halves = zlib.decompressobj().decompress(packed, layers.SIZE + 1)
+    raw = bytearray(layers.SIZE)
+    raw[::2], raw[1::2] = halves[: layers.SIZE // 2], halves[layers.SIZE // 2 :]
     return Net(bytes(raw))

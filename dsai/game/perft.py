@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dsai._board import Board, Dealer
+from dsai._core.rules.board import Board, Dealer
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.referee import Game

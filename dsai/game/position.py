@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, SupportsIndex
 
-from dsai._board import Board
+from dsai._core.rules.board import Board
 from dsai.errors import IllegalMoveError, InputError, expect, whole_number
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout

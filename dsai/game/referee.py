@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self, SupportsIndex
 
-from dsai import _playouts
-from dsai._board import Dealer
+from dsai._core.rules import playouts
+from dsai._core.rules.board import Dealer
 from dsai.errors import IllegalMoveError, InputError, expect
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
@@ -267,7 +267,7 @@ def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players
         raise InputError(f"a quick game needs greedy or book in each of its {rules.players} seats")
     deal = check_deal(deal)
     dealer = Dealer(deal)
-    codes, board = _playouts.finish(_opening(dealer, rules)._board, dealer, list(policies))
+    codes, board = playouts.finish(_opening(dealer, rules)._board, dealer, list(policies))
     last, moves = Position(rules, board), tuple([MOVES[code] for code in codes])
     return Record(rules, deal, _names(rules, players), moves, last.scores, last.winners, last.ending or "out")
 

@@ -5,8 +5,8 @@ from typing import NamedTuple, NoReturn, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dsai._batch import Tables
-from dsai._playouts import POLICIES
+from dsai._core.learning.batch import Tables
+from dsai._core.rules.playouts import POLICIES
 from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name, whole_number
 from dsai.game.deals import check_deal
 from dsai.game.position import Position

@@ -6,7 +6,7 @@ from typing import Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dsai import _batch
+from dsai._core.learning import batch
 from dsai.errors import whole_number
 from dsai.game.cards import CARDS, MOVES, Move
 from dsai.game.position import Position, check_position
@@ -17,13 +17,13 @@ _Share = TypeVar("_Share", float, NDArray[Any])
 
 
 def observation_shape(rules: Rules) -> tuple[int, int, int]:
-    return rules.players, _batch.ROWS, len(CARDS)
+    return rules.players, batch.ROWS, len(CARDS)
 
 
 def observe(position: Position, seat: int) -> NDArray[np.uint8]:
     """The whole position as an array, this seat's part first. Raises InputError if there is no such seat."""
     check_position(position)
-    cells = _batch.observe(position._board, position._index(seat))
+    cells = batch.observe(position._board, position._index(seat))
     return np.frombuffer(cells, np.uint8).reshape(observation_shape(position.rules))
 
 

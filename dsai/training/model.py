@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dsai import _learning
-from dsai._net import Net
+from dsai._core.learning import fitting
+from dsai._core.net.layers import Net
 
 Floats = NDArray[np.float32]
 _DECAY = 0.02
@@ -22,8 +22,8 @@ _TURN_EVERY = 40
 
 def zeros() -> Floats:
     """An array for the parameters. It starts on a cache line, as vectors that span two are slow."""
-    room = np.zeros(_learning.PARAMETERS + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][: _learning.PARAMETERS]
+    room = np.zeros(fitting.PARAMETERS + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: fitting.PARAMETERS]
 
 
 @dataclass
@@ -43,14 +43,14 @@ class Model:
     @classmethod
     def random(cls, seed: int) -> Self:
         random = np.random.default_rng(seed)
-        widths = (_learning.SHAPES[name][1] for name in _MATRICES)
+        widths = (fitting.SHAPES[name][1] for name in _MATRICES)
         axes = (np.stack([np.eye(width), np.zeros((width, width))], dtype=np.float32) for width in widths)
         model = cls(zeros(), zeros(), zeros(), *axes)
         parts = _parts(model.values)
         for name, spread in (("rows", 0.02), ("hidden", 0.1), ("output", 0.1)):
             parts[name][:] = random.normal(0, spread, parts[name].shape)
         # Every unit starts in the range where it has a slope.
-        parts["rows"][_learning.BIAS_ROWS] = 0.2
+        parts["rows"][fitting.BIAS_ROWS] = 0.2
         parts["hidden"] -= parts["hidden"].mean(axis=1, keepdims=True)
         parts["hidden_bias"][:] = 0.2
         return model
@@ -83,22 +83,22 @@ class Model:
                 turned = np.linalg.qr(covariance @ axes + 1e-9 * axes).Q
                 mean[:], axes[:] = mean @ (axes.T @ turned), turned
             change = slope @ axes
-            _learning.adam(change.ravel(), mean.ravel(), squares[name].ravel())
-            _learning.move(values[name].ravel(), (change @ axes.T).ravel(), rate, _DECAY, limit)
+            fitting.adam(change.ravel(), mean.ravel(), squares[name].ravel())
+            fitting.move(values[name].ravel(), (change @ axes.T).ravel(), rate, _DECAY, limit)
         rest = slice(sum(slopes[name].size for name in _MATRICES), None)
-        _learning.adam(gradient[rest], self.mean[rest], self.square[rest])
-        _learning.move(self.values[rest], gradient[rest], rate, _DECAY, _LIMIT)
+        fitting.adam(gradient[rest], self.mean[rest], self.square[rest])
+        fitting.move(self.values[rest], gradient[rest], rate, _DECAY, _LIMIT)
         gradient.fill(0)
 
     def net(self) -> Net:
         net = Net()
-        _learning.fill_net(net, self.values)
+        fitting.fill_net(net, self.values)
         return net
 
 
 def _parts(array: Floats) -> dict[str, Floats]:
     parts, start = {}, 0
-    for name, shape in _learning.SHAPES.items():
+    for name, shape in fitting.SHAPES.items():
         parts[name] = array[start : start + math.prod(shape)].reshape(shape)
         start += math.prod(shape)
     return parts

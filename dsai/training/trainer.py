@@ -13,8 +13,8 @@ from typing import Never
 
 from tqdm import tqdm
 
-from dsai._learning import Learner
-from dsai._net import Net
+from dsai._core.learning.fitting import Learner
+from dsai._core.net.layers import Net
 from dsai.engines.weights import write_weights
 from dsai.errors import InputError
 from dsai.files import shown, write_atomically

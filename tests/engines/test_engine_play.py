@@ -7,7 +7,7 @@ import pytest
 from game.sampling import SOME_RULES, some_positions
 
 from dsai import Game, Limits, Position, Rules, create_engine, run_match
-from dsai._board import Dealer
+from dsai._core.rules.board import Dealer
 from dsai.engines.levels import LEVELS
 
 SEARCHERS = [

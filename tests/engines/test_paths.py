@@ -3,22 +3,23 @@
 import pytest
 from game.sampling import SOME_RULES, some_positions
 
-from dsai import _processor, create_engine
-from dsai._learning import Learner
+from dsai import create_engine
+from dsai._core.learning.fitting import Learner
+from dsai._core.machine import processor
 from dsai.engines.judge import estimate
 from dsai.training.model import Model, zeros
 
-pytestmark = pytest.mark.skipif(len(_processor.PATHS) < 2, reason="this processor has only the portable path")
+pytestmark = pytest.mark.skipif(len(processor.PATHS) < 2, reason="this processor has only the portable path")
 
 
 def on_each_path(work):
     answers = []
     try:
-        for path in _processor.PATHS:
-            _processor.choose_path(path)
+        for path in processor.PATHS:
+            processor.choose_path(path)
             answers.append(work())
     finally:
-        _processor.choose_path(_processor.PATHS[0])
+        processor.choose_path(processor.PATHS[0])
     return answers
 
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from sampling import SOME_RULES, THOROUGH, some_positions
 
-from dsai import _playouts
-from dsai._board import Board, Dealer
+from dsai._core.rules import playouts
+from dsai._core.rules.board import Board, Dealer
 from dsai.game.cards import END
 from dsai.game.referee import Game
 
@@ -67,7 +67,7 @@ def play_to_the_end(board):
     dealer = Dealer.sample(board, 1)
     assert dealer.perft(board, 1) == len(board.legal_moves())
     if not board.ending:
-        _, board = _playouts.finish(board, dealer, ["greedy"] * len(board.scores))
+        _, board = playouts.finish(board, dealer, ["greedy"] * len(board.scores))
     assert board.winners and board.key == board.fresh_key and max(board.scores) <= 52
 
 
@@ -99,8 +99,8 @@ def test_a_dealer_refuses_a_board_that_is_not_from_its_deal():
     board = Game(1).position._board
     for attempt in (
         lambda: Dealer(2).perft(board, 3),
-        lambda: _playouts.finish(board, Dealer(2), ["greedy", "greedy"]),
-        lambda: _playouts.finish(board, Dealer(1), ["greedy"]),
+        lambda: playouts.finish(board, Dealer(2), ["greedy", "greedy"]),
+        lambda: playouts.finish(board, Dealer(1), ["greedy"]),
         lambda: Dealer(1).perft(board, 65),
         lambda: Dealer(1).perft(None, 1),
         lambda: Dealer(1).due_card(board),

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import sqrt
 
-from dsai._board import Dealer
+from dsai._core.rules.board import Dealer
 from dsai.game.cards import CARDS, END, Card, Move
 from dsai.game.layout import Column, Layout
 from dsai.game.position import Position

@@ -20,6 +20,7 @@ LAYERS = [
     ["game"],
     ["files"],
     ["errors", "version"],
+    ["_core"],
 ]
 DEPTHS = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 SOURCES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}
@@ -38,8 +39,7 @@ def imports(path):
 
 
 def depth(part):
-    compiled = part.startswith("_") and not part.startswith("__")
-    return len(LAYERS) if compiled else DEPTHS.get(part, 0)  # any other name is the top level's
+    return DEPTHS.get(part, 0)  # any other name is the top level's
 
 
 def test_every_part_has_a_layer():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from dsai._board import Dealer
+from dsai._core.rules.board import Dealer
 from dsai.game.referee import Game
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dsai import Game, Rules, create_engine
-from dsai._learning import Learner
+from dsai._core.learning.fitting import Learner
 from dsai.engines.weights import NETS, Weights
 from dsai.training.checkpoint import Checkpoint
 from dsai.training.model import Model, zeros

@@ -55,7 +55,7 @@ def main():
         raise SystemExit("the sanitizers need Linux and GCC")
     settings = sanitized_settings()
     build()
-    where = [sys.executable, "-c", "import dsai._board; print(dsai._board.__file__)"]
+    where = [sys.executable, "-c", "import dsai._core.rules.board; print(dsai._core.rules.board.__file__)"]
     core = Path(subprocess.check_output(where, cwd=REPORTS, env=settings, text=True).strip())
     if not core.is_relative_to(COPY) or b"__asan_init" not in core.read_bytes():
         raise SystemExit(f"the tests would run on {core}, which is not the sanitized core")

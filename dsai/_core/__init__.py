@@ -1,0 +1,1 @@
+"""The compiled core. Its sources are in ext/, and here are its stubs."""

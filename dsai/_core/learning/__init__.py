@@ -1,0 +1,1 @@
+"""Self-play, fitting the net, and batches of games."""

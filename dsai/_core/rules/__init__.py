@@ -1,0 +1,1 @@
+"""Positions, moves, deals and the policies that need no search."""

@@ -1,0 +1,13 @@
+from dsai._core.net.layers import Net
+from dsai._core.rules.board import Board
+
+def estimate(net: Net, board: Board, seat: int) -> tuple[float, float, float]: ...
+def estimate_in_turn(net: Net, boards: list[Board]) -> list[float]: ...
+
+class Search:
+    stopped: bool
+    @property
+    def recalls(self) -> int: ...
+    def run(
+        self, net: Net | None, board: Board, seed: int, seconds: float, nodes: int, depth: int
+    ) -> tuple[list[tuple[tuple[int, ...], float, float, float, float]], int, int]: ...

@@ -1,0 +1,3 @@
+from dsai._core.search.base import Search
+
+class Expectimax(Search): ...

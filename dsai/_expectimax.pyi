@@ -1,3 +1,0 @@
-from dsai._search import Search
-
-class Expectimax(Search): ...

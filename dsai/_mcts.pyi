@@ -1,9 +1,0 @@
-from typing import Self, final
-
-from dsai._search import Search
-
-PLAYOUTS: dict[str, int]
-
-@final
-class Mcts(Search):
-    def __new__(cls, playout: str | None = None) -> Self: ...

@@ -1,0 +1,250 @@
+"""Many games stepped in one call, and the observation that every learning environment shows."""
+
+cimport cython
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from dsai._core.rules.board cimport Board, board_of, checked_rules
+from dsai._core.rules.cards cimport UNKNOWN, Cards, count, has, lowest
+from dsai._core.rules.deals cimport Deal, reveal_from
+from dsai._core.rules.moves cimport DONE, END, FOUNDATION, MAX_MOVES, Move, legal_moves, make_move
+from dsai._core.rules.opening cimport open_game, shuffle_deal
+from dsai._core.rules.policies cimport BOOK, RANDOM, policy_move
+from dsai._core.rules.random cimport Random
+from dsai._core.rules.state cimport (
+    COLUMNS, MAX_PLAYERS, RACE, Layout, Rules, State, deck_of, fresh_cards_key, mover, seat_after, waste_top,
+    winners,
+)
+
+from threading import Lock
+
+cdef enum:
+    ACTIONS = DONE + 1
+    STALLING_LIMIT = 200  # the referee's
+    CARDS = 52
+
+cdef struct View:  # one seat's part of an observation, as docs/api.md lays it down
+    uint8_t columns[COLUMNS][CARDS]
+    uint8_t waste_top[CARDS]
+    uint8_t waste[CARDS]
+    uint8_t stock[CARDS]
+    uint8_t unseen[CARDS]
+    uint8_t played[CARDS]
+    uint8_t hidden[COLUMNS]  # the last row starts here
+    uint8_t waste_size
+    uint8_t stock_size
+    uint8_t pass_number
+    uint8_t score
+    uint8_t idle
+    uint8_t done
+    uint8_t to_move
+    uint8_t padding[CARDS - COLUMNS - 7]
+
+ROWS = sizeof(View) // CARDS
+
+cdef struct Table:
+    State state
+    Deal deal
+    uint64_t number
+    uint8_t stalled[MAX_PLAYERS]  # each seat's moves in a row with neither progress nor `end`
+
+
+cdef inline void mark(uint8_t* row, Cards cards) noexcept nogil:
+    while cards:
+        row[lowest(cards)] = 1
+        cards &= cards - 1
+
+
+cdef void write_view(const State* s, int seat, View* view) noexcept nogil:
+    cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
+    cdef int place
+    memset(view, 0, sizeof(View))
+    for place in range(COLUMNS):
+        mark(view.columns[place], layout.run[place])
+        view.hidden[place] = layout.hidden[place]
+    for place in range(layout.waste):
+        if layout.talon[place] != UNKNOWN:
+            view.waste[layout.talon[place]] = layout.waste - place
+    for place in range(layout.waste, layout.size):
+        if layout.talon[place] != UNKNOWN:
+            view.stock[layout.talon[place]] = place - layout.waste + 1
+    mark(view.waste_top, waste_top(layout))
+    mark(view.unseen, layout.unseen)
+    mark(view.played, s.played[seat])
+    view.waste_size = layout.waste
+    view.stock_size = layout.size - layout.waste
+    view.pass_number = layout.pass_number
+    view.score = s.score[seat]
+    view.idle = min(s.idle[seat if s.rules.mode == RACE else 0], 255)
+    view.done = has(s.done, seat)
+    view.to_move = s.turn == seat
+
+
+cdef void write_observation(const State* s, int seat, View* views) noexcept nogil:
+    cdef int i
+    for i in range(s.rules.players):
+        write_view(s, seat, &views[i])
+        seat = seat_after(s, seat)
+
+
+cdef void write_mask(const State* s, uint8_t* mask) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef int i
+    memset(mask, 0, ACTIONS)
+    for i in range(legal_moves(s, moves)):
+        mask[moves[i]] = 1
+
+
+cdef bint is_legal(const State* s, int64_t action) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef int i
+    for i in range(legal_moves(s, moves)):
+        if moves[i] == action:
+            return True
+    return False
+
+
+cdef int leaders_without(const State* s, int loser) noexcept nogil:
+    cdef int seat, best = 0, seats = 0
+    for seat in range(s.rules.players):
+        if seat != loser and s.score[seat] >= best:
+            seats = 1 << seat | (seats if s.score[seat] == best else 0)
+            best = s.score[seat]
+    return seats
+
+
+cdef int play(Table* table, Move move) noexcept nogil:
+    """Make a legal move as the referee would. Returns a bit for each winner if it ends the game."""
+    cdef State* s = &table.state
+    cdef int seat = s.turn
+    cdef Cards progress = mover(s).lids | waste_top(mover(s))
+    if move != DONE:
+        table.stalled[seat] += 1
+        if move == END or move & 7 == FOUNDATION or has(progress, move >> 3):
+            table.stalled[seat] = 0
+    make_move(s, move)
+    reveal_from(s, &table.deal)
+    if table.stalled[seat] > STALLING_LIMIT:
+        return leaders_without(s, seat)
+    return winners(s) if s.ending else 0
+
+
+cdef inline int64_t action_at(const char* actions, Py_ssize_t index) noexcept nogil:
+    cdef int64_t action = 0
+    memcpy(&action, actions + 8 * index, 8)  # bytes need not be aligned
+    return action
+
+
+cdef bytearray buffer(size_t size):
+    """Not cleared, since all of it is about to be written."""
+    return PyByteArray_FromStringAndSize(NULL, size)
+
+
+def observe(Board board not None, int seat):
+    if not 0 <= seat < board.state.rules.players:
+        raise ValueError("there is no such seat")
+    observation = buffer(board.state.rules.players * sizeof(View))
+    write_observation(&board.state, seat, <View*>PyByteArray_AS_STRING(observation))
+    return observation
+
+
+@cython.final
+cdef class Tables:
+    """Games in progress. Arrays pass as bytes, so that building the core needs no NumPy."""
+
+    cdef Table* tables
+    cdef Py_ssize_t size
+    cdef Rules rules
+    cdef bint cut
+    cdef uint64_t next_deal
+    cdef Random random
+    cdef object lock  # the work is done without the GIL
+
+    def __cinit__(self, Py_ssize_t size, tuple rules, bint cut, uint64_t first_deal):
+        cdef Py_ssize_t i
+        if size < 1:
+            raise ValueError("a batch needs a game")
+        self.rules, self.cut, self.lock = checked_rules(rules), cut, Lock()
+        self.next_deal = self.random = first_deal
+        self.tables = <Table*>calloc(size, sizeof(Table))
+        if not self.tables:
+            raise MemoryError
+        self.size = size
+        for i in range(size):
+            self.deal_next(&self.tables[i])
+
+    def __dealloc__(self):
+        free(self.tables)
+
+    cdef void deal_next(self, Table* table) noexcept nogil:
+        table.number = self.next_deal % (<uint64_t>1 << 53)
+        self.next_deal += 1
+        shuffle_deal(&table.deal, table.number, self.rules.decks)
+        open_game(&table.state, self.rules, self.cut, &table.deal)
+        memset(table.stalled, 0, sizeof(table.stalled))
+
+    def step(self, bytes actions not None):
+        """Play an int64 action in every game, and return the float32 rewards.
+
+        If one is illegal nothing is played, and the ValueError holds that game's index.
+        """
+        if len(actions) != 8 * self.size:
+            raise TypeError("each game needs one action")
+        rewards = bytearray(self.size * self.rules.players * sizeof(float))
+        cdef float* shares = <float*>PyByteArray_AS_STRING(rewards)
+        cdef const char* moves = actions
+        cdef Py_ssize_t i
+        cdef int seat, won
+        with self.lock, nogil:
+            for i in range(self.size):
+                if not is_legal(&self.tables[i].state, action_at(moves, i)):
+                    raise ValueError(i)
+            for i in range(self.size):
+                won = play(&self.tables[i], <Move>action_at(moves, i))
+                if won:
+                    for seat in range(self.rules.players):
+                        shares[i * self.rules.players + seat] = <float>has(won, seat) / count(won)
+                    self.deal_next(&self.tables[i])
+        return rewards
+
+    def look(self):
+        """The movers' observations and masks, the uint8 seats to move, and the uint64 deal numbers."""
+        observations = buffer(self.size * self.rules.players * sizeof(View))
+        masks, turns, deals = buffer(self.size * ACTIONS), buffer(self.size), buffer(self.size * 8)
+        cdef View* views = <View*>PyByteArray_AS_STRING(observations)
+        cdef uint8_t* mask = <uint8_t*>PyByteArray_AS_STRING(masks)
+        cdef uint8_t* turn = <uint8_t*>PyByteArray_AS_STRING(turns)
+        cdef uint64_t* deal = <uint64_t*>PyByteArray_AS_STRING(deals)
+        cdef const State* s
+        cdef Py_ssize_t i
+        with self.lock, nogil:
+            for i in range(self.size):
+                s = &self.tables[i].state
+                write_observation(s, s.turn, views + i * self.rules.players)
+                write_mask(s, mask + i * ACTIONS)
+                turn[i], deal[i] = s.turn, self.tables[i].number
+        return observations, masks, turns, deals
+
+    def choose(self, int policy):
+        """The int64 action that a policy of `_playouts.POLICIES` takes in each game."""
+        if not RANDOM <= policy <= BOOK:
+            raise ValueError("there is no such policy")
+        actions = buffer(self.size * 8)
+        cdef int64_t* action = <int64_t*>PyByteArray_AS_STRING(actions)
+        cdef Py_ssize_t i
+        with self.lock, nogil:
+            for i in range(self.size):
+                action[i] = policy_move(&self.tables[i].state, policy, &self.random)
+        return actions
+
+    def board(self, Py_ssize_t index):
+        cdef Board board
+        if not 0 <= index < self.size:
+            raise IndexError(index)
+        with self.lock:
+            board = board_of(&self.tables[index].state)
+        board.state.hashed = True
+        board.state.cards_key = fresh_cards_key(&board.state)
+        return board

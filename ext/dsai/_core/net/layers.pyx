@@ -1,0 +1,100 @@
+"""Runs the net. Only the inputs that differ from an earlier position's are added and taken away."""
+
+from libc.math cimport isfinite
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from dsai._core.machine.processor cimport ForAvx2, use_avx2
+from dsai._core.net.inputs cimport describe
+
+cdef extern from "net/vectors.h" nogil:
+    void update_avx2(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
+    void update_portable(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
+    void multiply_avx2(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
+    void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
+
+SIZE = sizeof(Weights)
+
+
+cdef class Net:
+    def __cinit__(self, bytes packed=None):
+        self.memory = calloc(1, sizeof(Weights) + 64)
+        if not self.memory:
+            raise MemoryError
+        self.weights = <Weights*>on_cache_line(self.memory)
+        if packed is None:
+            return
+        if len(packed) != SIZE:
+            raise ValueError("a net has the wrong size")
+        memcpy(self.weights, <const char*>packed, sizeof(Weights))
+        for habit in self.weights.habits:
+            if not (isfinite(habit) and abs(habit) < 1000):
+                raise ValueError("a net holds a number that is out of range")
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    def pack(self):
+        return (<const char*>self.weights)[:sizeof(Weights)]
+
+
+cdef inline void multiply(
+    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, bint with_avx2
+) noexcept nogil:
+    if with_avx2:
+        multiply_avx2(matrix, vector, n, totals, m)
+    else:
+        multiply_portable(matrix, vector, n, totals, m)
+
+
+cdef inline void run_layers(
+    const Weights* weights, const View* before, View* view, int seats, bint with_avx2
+) noexcept nogil:
+    cdef int32_t common[HIDDEN]
+    cdef int32_t totals[HIDDEN]
+    cdef int16_t total
+    cdef int seat, j, k
+    if with_avx2:
+        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows, before.sight.inputs,
+                    view.sight.inputs, <Pooled*>view.pooled, seats)
+    else:
+        update_portable(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
+                        before.sight.inputs, view.sight.inputs, <Pooled*>view.pooled, seats)
+    for k in range(PAIRS):
+        total = 0
+        for seat in range(seats):
+            total += view.pooled[seat][k]
+        view.all_pooled[k] = total
+    for j in range(HIDDEN):
+        common[j] = weights.hidden_bias[j]
+    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, with_avx2)
+    for seat in range(seats):
+        for j in range(HIDDEN):
+            totals[j] = common[j]
+        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, with_avx2)
+        for j in range(HIDDEN):
+            view.hidden[seat][j] = min(max(totals[j] >> 10, 0), 32767)
+    for seat in range(seats):
+        for k in range(OUTPUTS):
+            totals[k] = weights.output_bias[k]
+        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, with_avx2)
+        for k in range(OUTPUTS):
+            view.outputs[seat][k] = totals[k]
+
+
+cdef ForAvx2 run_with_avx2(const Weights* weights, const View* before, View* view, int seats) noexcept nogil:
+    if seats == 2:  # with a constant here, the compiler unrolls the loops over seats
+        run_layers(weights, before, view, 2, True)
+    else:
+        run_layers(weights, before, view, seats, True)
+
+
+cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
+    """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
+    this position, the faster."""
+    describe(s, &before.sight, &view.sight, use_avx2)
+    if use_avx2:
+        run_with_avx2(weights, before, view, s.rules.players)
+    else:
+        run_layers(weights, before, view, s.rules.players, False)
