@@ -44,6 +44,7 @@ class Position:
         turn: int = 1,
         idle: Sequence[int] | None = None,
         done: Collection[int] = (),
+        offered: bool = False,
     ) -> "Position":
         """Put a position together from its parts. Raises InputError if they do not fit."""
         if idle is None:
@@ -52,7 +53,8 @@ class Position:
             raise InputError(f"the turn must be 1 to {rules.players}")
         parts = [tuple(layout) for layout in layouts]
         try:
-            return cls(rules, Board(rules._core, turn - 1, idle, [seat - 1 for seat in done], played, parts))
+            seats = [seat - 1 for seat in done]
+            return cls(rules, Board(rules._core, turn - 1, idle, seats, played, parts, offered))
         except ValueError as error:
             raise InputError(str(error)) from None
 
@@ -75,6 +77,11 @@ class Position:
     def ends_to_block(self) -> int | None:
         """How many more `end` moves without progress block the game. None in a race."""
         return None if self.rules.mode == "race" else max(0, self._board.idle_limit + 1 - self.idle[0])
+
+    @property
+    def offered(self) -> bool:
+        """Under `turned=plays`, whether the mover may still play the card just turned, or decline it."""
+        return self._board.offered
 
     @property
     def done(self) -> tuple[int, ...]:
@@ -175,6 +182,8 @@ class Position:
         lines = [f"rules {self.rules}", f"turn {self.turn}"]
         if not race:
             lines.append(f"idle {self.idle[0]}")
+        if self.offered:
+            lines.append("offered")
         lines.append(f"foundations {_written(self.foundations)}")
         if shared:
             lines += self._layout_lines(1)
@@ -216,7 +225,7 @@ class Position:
     def _parts(self) -> tuple[Any, ...]:
         """The arguments of `build`."""
         played = [self.played(seat) for seat in self.rules.seats]
-        return self.rules, self._layouts, played, self.turn, self.idle, self.done
+        return self.rules, self._layouts, played, self.turn, self.idle, self.done, self.offered
 
     def _next(self, board: Board, method: Callable[..., "Position"], argument: int) -> "Position":
         position = Position(self.rules, board)

@@ -273,7 +273,7 @@ def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players
 
 
 def _opening(dealer: Dealer, rules: Rules) -> Position:
-    return Position(rules, dealer.opening(rules._core, rules.start == "cut"))
+    return Position(rules, dealer.opening(rules._core))
 
 
 def _start_of(record: Record) -> Position:

@@ -11,10 +11,11 @@ _MODES = ("turns", "race", "one-deck")
 # Each option's values by their written names, the default first.
 CHOICES: dict[str, dict[str, Any]] = {
     "players": {str(n): n for n in (2, 3, 4)},
-    "start": {name: name for name in ("column", "cut")},
+    "start": {str(start): start for start in ("column", "cut", 1, 2, 3, 4)},
     "draw": {"1": 1, "3": 3},
     "passes": {"unlimited": None} | {str(n): n for n in range(1, 10)},
     "aces": {name: name for name in ("forced", "free")},
+    "turned": {name: name for name in ("waits", "plays")},
     "mode": {name: name for name in _MODES},
 }
 
@@ -37,11 +38,12 @@ class Rules:
     """`Rules()` is the standard game. Raises InputError for a value that an option does not have."""
 
     players: int = 2
-    start: Literal["column", "cut"] = "column"
+    start: Literal["column", "cut", 1, 2, 3, 4] = "column"
     draw: int = 1
     passes: int | None = None
     aces: Literal["forced", "free"] = "forced"
     mode: Literal["turns", "race", "one-deck"] = "turns"
+    turned: Literal["waits", "plays"] = "waits"
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
@@ -49,8 +51,12 @@ class Rules:
             object.__setattr__(self, option, value)
             if not any(value == choice and type(value) is type(choice) for choice in choices.values()):
                 raise _bad_value(option, value)
-        if self.start == "cut" and self.mode != "turns":
-            raise InputError(f"start=cut does not apply to mode={self.mode}")
+        if self.start != "column" and self.mode != "turns":
+            raise InputError(f"start={self.start} does not apply to mode={self.mode}")
+        if self.turned == "plays" and self.mode != "turns":
+            raise InputError(f"turned=plays does not apply to mode={self.mode}")
+        if isinstance(self.start, int) and self.start > self.players:
+            raise InputError(f"start={self.start} names no seat in a game of {self.players} players")
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -89,8 +95,10 @@ class Rules:
         return 1 if self.mode == "one-deck" else self.players
 
     @cached_property
-    def _core(self) -> tuple[int, int, int, int, bool]:
-        return self.players, _MODES.index(self.mode), self.draw, self.passes or 0, self.aces == "forced"
+    def _core(self) -> tuple[int, int, int, int, bool, bool, int]:
+        start = self.start if isinstance(self.start, int) else {"column": 0, "cut": 5}[self.start]
+        mode, forced, offers = _MODES.index(self.mode), self.aces == "forced", self.turned == "plays"
+        return self.players, mode, self.draw, self.passes or 0, forced, offers, start
 
 
 STANDARD = Rules()

@@ -83,7 +83,7 @@ class Batch:
         raise TypeError("a Batch cannot be copied or pickled: make a new one where it is needed")
 
     def _deal_all(self) -> None:
-        self._tables = Tables(self.size, self.rules._core, self.rules.start == "cut", self._first_deal)
+        self._tables = Tables(self.size, self.rules._core, self._first_deal)
 
     def _time_step(self, shares: NDArray[np.float32]) -> TimeStep:
         observations, masks, players, deals = self._tables.look()

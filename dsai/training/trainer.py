@@ -95,9 +95,7 @@ class _Lesson:
         while self.played < self.total and not self.stopping.is_set():
             games = [self.course.draw_game(random) for _ in range(BATCH)]
             past = self.past[random.randrange(len(self.past))]
-            learner.learn(
-                [(rules._core, rules.start == "cut", other) for rules, other in games], past, gradient
-            )
+            learner.learn([(rules._core, other) for rules, other in games], past, gradient)
             with self.lock:
                 before = self.played
                 self.model.step(gradient, self._rate(), before // BATCH)

@@ -41,7 +41,7 @@ def test_in_training():
     def learn():
         learner, gradient = Learner(1), zeros()
         learner.adopt(Model.random(1).values)
-        learner.learn([(rules._core, False, "self") for rules in SOME_RULES], learner.net, gradient)
+        learner.learn([(rules._core, "self") for rules in SOME_RULES], learner.net, gradient)
         return gradient
 
     vector, portable = on_each_path(learn)

@@ -104,7 +104,7 @@ def test_a_dealer_refuses_a_board_that_is_not_from_its_deal():
         lambda: Dealer(1).perft(board, 65),
         lambda: Dealer(1).perft(None, 1),
         lambda: Dealer(1).due_card(board),
-        lambda: Dealer(1).opening((5, 0, 1, 0, True), False),
+        lambda: Dealer(1).opening((5, 0, 1, 0, True, False, 0)),
         lambda: Dealer.sample(None, 1),
         lambda: Dealer(-1),
         lambda: Dealer(2**64),
@@ -117,9 +117,9 @@ def test_a_dealer_refuses_a_board_that_is_not_from_its_deal():
 def test_a_sampled_dealer_opens_a_sound_game_or_none():
     for rules in SOME_RULES:
         for position in some_positions(rules, every=40):
-            for cut in (False, True):
+            for start in (0, 5):  # by column and by cut
                 try:
-                    board = Dealer.sample(position._board, 1).opening(position.rules._core, cut)
+                    board = Dealer.sample(position._board, 1).opening((*position.rules._core[:-1], start))
                 except ValueError:
                     continue
                 play_to_the_end(board)

@@ -19,9 +19,8 @@ def test_the_stubs_match_the_compiled_modules(tmp_path):
     need("mypy")
     assert (PACKAGE / "py.typed").exists()
     compiled, stubbed = modules(".so", ".pyd"), modules(".pyi")
-    assert (
-        "dsai._core.rules.board" in stubbed <= compiled
-    )  # mypy itself sees to it that what Python imports has a stub
+    # mypy itself sees to it that what Python imports has a stub.
+    assert "dsai._core.rules.board" in stubbed <= compiled
 
     # The stubs alone, or mypy would first check the whole package and all that it imports.
     shutil.copytree(PACKAGE / "_core", tmp_path / "stubs/dsai/_core", ignore=shutil.ignore_patterns("*.so"))

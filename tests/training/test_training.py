@@ -32,7 +32,7 @@ def test_self_play_learns():
     learner.adopt(model.values)
     before = learner.score(rules, "greedy", 300)
     for step in range(80):
-        learner.learn([(rules, False, "self")] * 12, learner.net, gradient)
+        learner.learn([(rules, "self")] * 12, learner.net, gradient)
         model.step(gradient, 2e-3, step)
         learner.adopt(model.values)
     assert learner.score(rules, "greedy", 300) > before + 0.1

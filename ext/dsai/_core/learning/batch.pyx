@@ -157,16 +157,15 @@ cdef class Tables:
     cdef Table* tables
     cdef Py_ssize_t size
     cdef Rules rules
-    cdef bint cut
     cdef uint64_t next_deal
     cdef Random random
     cdef object lock  # the work is done without the GIL
 
-    def __cinit__(self, Py_ssize_t size, tuple rules, bint cut, uint64_t first_deal):
+    def __cinit__(self, Py_ssize_t size, tuple rules, uint64_t first_deal):
         cdef Py_ssize_t i
         if size < 1:
             raise ValueError("a batch needs a game")
-        self.rules, self.cut, self.lock = checked_rules(rules), cut, Lock()
+        self.rules, self.lock = checked_rules(rules), Lock()
         self.next_deal = self.random = first_deal
         self.tables = <Table*>calloc(size, sizeof(Table))
         if not self.tables:
@@ -182,7 +181,7 @@ cdef class Tables:
         table.number = self.next_deal % (<uint64_t>1 << 53)
         self.next_deal += 1
         shuffle_deal(&table.deal, table.number, self.rules.decks)
-        open_game(&table.state, self.rules, self.cut, &table.deal)
+        open_game(&table.state, self.rules, &table.deal)
         memset(table.stalled, 0, sizeof(table.stalled))
 
     def step(self, bytes actions not None):

@@ -289,16 +289,15 @@ cdef class Learner(SelfPlay):
         self.fitting.head = p.head
 
     def learn(self, list games, Net past not None, float[::1] gradient):
-        """Play a game for each (rules, cut, opponent), and add to the gradient of the loss."""
+        """Play a game for each (rules, opponent), and add to the gradient of the loss."""
         cdef Rules table
-        cdef bint cut
         cdef int opponent, n
         self.past, self.fitting.gradient = past, parameters_of(gradient)
         self.habit_gradient = self.fitting.gradient.habits
-        for rules, cut, name in games:
+        for rules, name in games:
             table, opponent = checked_rules(rules), _OPPONENTS[name]
             with nogil:
-                n = self.play(table, cut, opponent, True)
+                n = self.play(table, opponent, True)
                 if use_avx2:
                     fit_with_avx2(self.fitting, self.steps, n)
                 else:

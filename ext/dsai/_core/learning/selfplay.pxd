@@ -20,7 +20,7 @@ cdef class SelfPlay:
     cdef Step steps[MAX_STEPS]  # the last game, with a step for each choice and for each turning of cards
     cdef float* habit_gradient  # must be set for a game that is `learning`
 
-    cdef int play(self, Rules rules, bint cut, int opponent, bint learning) noexcept nogil
+    cdef int play(self, Rules rules, int opponent, bint learning) noexcept nogil
     cdef bint move(self, State* s, const Plan* plans, int n, int player, bint learning) noexcept nogil
     cdef void imitate(
         self, const State* s, const Plan* plans, int n, const float* worths, int best

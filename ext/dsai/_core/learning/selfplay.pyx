@@ -37,18 +37,18 @@ cdef class SelfPlay:
         cdef double total = 0
         with nogil:
             for _ in range(games):
-                n = self.play(table, False, chosen, False)
+                n = self.play(table, chosen, False)
                 total += evaluate(&self.evaluator, &self.steps[n - 1].state, 0).win
         return total / games
 
-    cdef int play(self, Rules rules, bint cut, int opponent, bint learning) noexcept nogil:
+    cdef int play(self, Rules rules, int opponent, bint learning) noexcept nogil:
         """Fill `steps` with a game of the net in seat 0, and return their number."""
         cdef State s
         cdef Deal deal
         cdef Plan plans[MAX_PLANS]
         cdef int n, choices
         shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63, rules.decks)  # past all numbered deals
-        open_game(&s, rules, cut, &deal)
+        open_game(&s, rules, &deal)
         if rules.mode:  # these modes always start with seat 0
             s.turn = below(&self.random, rules.players)
         start_evaluator(&self.evaluator, self.net.weights)

@@ -9,8 +9,9 @@ from dsai._core.rules.moves cimport MAX_MOVES, Move, legal_moves, make_move, rev
 from dsai._core.rules.opening cimport open_game, shuffle_deal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.state cimport (
-    BLOCKED, COLUMNS, MAX_HIDDEN, MAX_IDLE, MAX_PLAYERS, MAX_TALON, ONE_DECK, RACE, WENT_OUT, Layout,
-    add_to_piles, copy_state, fresh_cards_key, idle_limit, is_blocked, state_key, winners,
+    BLOCKED, BY_CUT, COLUMNS, MAX_HIDDEN, MAX_IDLE, MAX_PLAYERS, MAX_TALON, ONE_DECK, RACE, TURNS, WENT_OUT,
+    Layout, add_to_piles, copy_state, fresh_cards_key, idle_limit, is_blocked, mover, state_key, waste_top,
+    winners,
 )
 
 
@@ -21,7 +22,7 @@ cdef int checked(object value, int low, int high, str name) except -1:
 
 
 cdef Rules checked_rules(tuple rules) except *:
-    players, mode, draw, passes, forced_aces = rules
+    players, mode, draw, passes, forced_aces, offers, start = rules
     cdef Rules checked_copy
     checked_copy.players = checked(players, 2, MAX_PLAYERS, "players")
     checked_copy.mode = checked(mode, 0, ONE_DECK, "mode")
@@ -29,6 +30,8 @@ cdef Rules checked_rules(tuple rules) except *:
     checked_copy.draw = checked(draw, 1, 3, "draw")
     checked_copy.passes = checked(passes, 0, 9, "passes")
     checked_copy.forced_aces = bool(forced_aces)
+    checked_copy.offers = checked(offers, 0, checked_copy.mode == TURNS, "turned")
+    checked_copy.start = checked(start, 0, BY_CUT if start == BY_CUT else checked_copy.players, "start")
     return checked_copy
 
 
@@ -126,7 +129,7 @@ cdef list listed(Cards cards):
 cdef class Board:
     """A state that never changes. Seats count from 0."""
 
-    def __init__(self, tuple rules, turn, idle, done, played, layouts):
+    def __init__(self, tuple rules, turn, idle, done, played, layouts, offered=False):
         cdef State s
         cdef int seat
         if self.state.rules.players:
@@ -146,6 +149,9 @@ cdef class Board:
         for seat in range(s.rules.decks):
             lay_out(&s.layouts[seat], s.rules, layouts[seat])
         find_ending(&s)
+        if offered and (s.ending or not s.rules.offers or not waste_top(mover(&s))):
+            raise ValueError("only the top of the mover's waste can be offered, in play under turned=plays")
+        s.offered = bool(offered)
         s.hashed = True
         s.cards_key = fresh_cards_key(&s)
         self.state = s
@@ -157,6 +163,10 @@ cdef class Board:
     @property
     def ending(self):
         return self.state.ending
+
+    @property
+    def offered(self):
+        return bool(self.state.offered)
 
     @property
     def key(self):
@@ -295,11 +305,11 @@ cdef class Dealer:
             if cards != layout.unseen:
                 raise ValueError("the position does not come from this deal")
 
-    def opening(self, tuple rules, bint cut):
+    def opening(self, tuple rules):
         cdef Board board = Board.__new__(Board)
         cdef Cards cards
         cdef int deck
-        open_game(&board.state, checked_rules(rules), cut, &self.deal)
+        open_game(&board.state, checked_rules(rules), &self.deal)
         for deck in range(board.state.rules.decks):
             cards = board.state.layouts[deck].face_up
             if count(cards) != COLUMNS:

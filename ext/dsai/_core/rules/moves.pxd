@@ -102,6 +102,7 @@ cdef inline void take_from_waste(State* s, int deck) noexcept nogil:
     cdef Layout* layout = &s.layouts[deck]
     cdef int place
     layout.waste -= 1
+    s.offered = False
     if s.hashed:
         s.cards_key ^= talon_key(deck, layout, layout.waste)
     layout.size -= 1
@@ -177,20 +178,29 @@ cdef inline bint turn_stock(State* s, Layout* layout) noexcept nogil:
     return True
 
 
+cdef inline bint may_keep_turn(const State* s) noexcept nogil:
+    return s.rules.mode == ONE_DECK or s.rules.offers
+
+
 cdef inline void pass_unless_playable(State* s) noexcept nogil:
-    """In the one-deck game the mover keeps the turn if the card just turned can be played."""
+    """The mover keeps the turn if the card just turned can be played."""
     cdef Layout* layout = mover(s)
-    if not waste_top(layout) & (s.wanted | placeable(layout)):
+    if not waste_top(layout) & (s.wanted | placeable(layout)) or s.rules.offers and is_blocked(s):
         s.turn = seat_after(s, s.turn)
+    else:
+        s.offered = s.rules.offers
 
 
 cdef inline void end_turn(State* s, int deck) noexcept nogil:
+    if s.offered:  # the card is declined
+        s.offered, s.turn = False, seat_after(s, s.turn)
+        return
     cdef bint turned = turn_stock(s, &s.layouts[deck])
     if s.rules.mode == RACE:
         s.idle[s.turn] += s.idle[s.turn] < MAX_IDLE
         return
     s.idle[0] += 1
-    if s.rules.mode != ONE_DECK or not turned:
+    if not (turned and may_keep_turn(s)):
         s.turn = seat_after(s, s.turn)
     elif not s.due:
         pass_unless_playable(s)
@@ -246,7 +256,7 @@ cdef inline void reveal(State* s, int card) noexcept nogil:
         layout.unknown -= 1
         if s.hashed:
             s.cards_key ^= fact_key(3, deck, card, place)
-        if s.rules.mode == ONE_DECK and s.idle[0] and not s.due:  # idle tells `end` from a waste move
+        if may_keep_turn(s) and s.idle[0] and not s.due:  # idle tells `end` from a waste move
             pass_unless_playable(s)
         return
     if s.hashed:

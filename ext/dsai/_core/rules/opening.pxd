@@ -6,7 +6,9 @@ from libc.string cimport memset
 from dsai._core.rules.cards cimport ACES, DECK, UNKNOWN, count, has, lowest
 from dsai._core.rules.deals cimport Deal, reveal_from
 from dsai._core.rules.random cimport Random, next_random
-from dsai._core.rules.state cimport COLUMNS, MAX_PLAYERS, MAX_TALON, TURNS, Layout, Rules, State
+from dsai._core.rules.state cimport (
+    BY_COLUMN, BY_CUT, COLUMNS, MAX_PLAYERS, MAX_TALON, TURNS, Layout, Rules, State,
+)
 
 
 cdef inline void shuffle_deal(Deal* deal, uint64_t number, int decks) noexcept nogil:
@@ -37,7 +39,8 @@ cdef inline int lowest_ranks(const int* cards, int seats) noexcept nogil:
     return tied
 
 
-cdef inline void choose_starter(State* s, const Deal* deal, bint cut) noexcept nogil:
+cdef inline void choose_starter(State* s, const Deal* deal) noexcept nogil:
+    cdef bint cut = s.rules.start == BY_CUT
     cdef int cards[MAX_PLAYERS]
     cdef int place, seat, tied = (1 << s.rules.players) - 1
     for place in range(MAX_TALON if cut else COLUMNS):
@@ -53,7 +56,7 @@ cdef inline void choose_starter(State* s, const Deal* deal, bint cut) noexcept n
     s.turn = lowest(tied)
 
 
-cdef inline void open_game(State* s, Rules rules, bint cut, const Deal* deal) noexcept nogil:
+cdef inline void open_game(State* s, Rules rules, const Deal* deal) noexcept nogil:
     """The first position, not yet hashed."""
     cdef Layout* layout
     cdef int deck, column
@@ -70,5 +73,7 @@ cdef inline void open_game(State* s, Rules rules, bint cut, const Deal* deal) no
             layout.hidden[column] = column + 1
         s.due_deck, s.due = deck, 0x7Fu << MAX_TALON
         reveal_from(s, deal)
-    if rules.mode == TURNS:
-        choose_starter(s, deal, cut)
+    if BY_COLUMN < rules.start < BY_CUT:
+        s.turn = rules.start - 1
+    elif rules.mode == TURNS:
+        choose_starter(s, deal)

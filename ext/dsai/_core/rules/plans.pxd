@@ -14,11 +14,10 @@ from dsai._core.rules.cards cimport (
     FIRST_KING, KINGS, Cards, children, has, highest, lowest, parents_of, twin, twins,
 )
 from dsai._core.rules.moves cimport (
-    END, FOUNDATION, Move, add_endings, add_going_up, forced_aces, make_move, move_cards, move_of, placeable,
+    END, FOUNDATION, Move, add_endings, add_going_up, forced_aces, make_move, may_keep_turn, move_cards,
+    move_of, placeable,
 )
-from dsai._core.rules.state cimport (
-    ONE_DECK, Layout, State, column_of, cover_of, mover, pile_distance, waste_top,
-)
+from dsai._core.rules.state cimport Layout, State, column_of, cover_of, mover, pile_distance, waste_top
 
 # The low 9 bits are a Move whose column is always 0, meaning "some column". For a king that needs a
 # column cleared, the bits above hold one more than the first card of the run that makes way.
@@ -59,7 +58,7 @@ cdef inline int sensible_plans(const State* s, Plan* plans) noexcept nogil:
 
     clearable = layout.heads & ~layout.lids & children(layout.tails)
     cards = (layout.lids | top) & placeable(layout)
-    if s.rules.mode == ONE_DECK:  # on a shared layout a move that waits may be the next player's
+    if may_keep_turn(s):  # clearing cannot wait, as it decides which turned cards keep the turn
         cards |= clearable
     while cards:
         plans[n] = move_of(lowest(cards), 0)

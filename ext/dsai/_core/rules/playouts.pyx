@@ -84,6 +84,6 @@ def count_playout_moves(tuple rules, str policy, uint64_t first_deal, int games)
     with nogil:
         for game in range(games):
             shuffle_deal(&deal, first_deal + game, table.decks)
-            open_game(&s, table, False, &deal)
+            open_game(&s, table, &deal)
             moves += play_out(&s, &deal, chosen, &random)
     return moves

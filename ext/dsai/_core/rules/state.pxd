@@ -18,6 +18,10 @@ cdef enum:  # Rules.mode
     RACE
     ONE_DECK
 
+cdef enum:  # Rules.start
+    BY_COLUMN = 0
+    BY_CUT = MAX_PLAYERS + 1
+
 cdef enum:  # State.ending
     PLAYING
     WENT_OUT
@@ -30,6 +34,8 @@ cdef struct Rules:
     uint8_t draw
     uint8_t passes  # 0 for no limit
     uint8_t forced_aces
+    uint8_t offers  # turned=plays
+    uint8_t start  # a seat from 1, BY_COLUMN or BY_CUT. It is last, as the key leaves it out
 
 cdef struct Layout:
     Cards run[COLUMNS]  # the face-up cards of each column
@@ -52,6 +58,7 @@ cdef struct State:
     uint8_t turn
     uint8_t ending
     uint8_t done  # in a race, a bit for each seat that has said so
+    uint8_t offered  # whether the top of the mover's waste is offered
     uint8_t hashed  # whether `cards_key` is kept up; playouts switch it off
     uint8_t due_deck  # the layout that `due` speaks of
     uint32_t due  # places turned but not yet shown: bits 0-23 in the talon, 24-30 the columns
@@ -223,8 +230,8 @@ cdef inline uint64_t state_key(const State* s) noexcept nogil:
     cdef uint64_t counters = 0
     cdef const Layout* layout
     cdef int deck
-    memcpy(&counters, &s.rules, sizeof(Rules))
-    counters = mix(counters) + (s.turn | s.done << 2 | <uint64_t>(s.due & 0xFFFFFF) << 8)
+    memcpy(&counters, &s.rules, sizeof(Rules) - 1)
+    counters = mix(counters) + (s.turn | s.done << 2 | s.offered << 6 | <uint64_t>(s.due & 0xFFFFFF) << 8)
     for deck in range(s.rules.decks):
         layout = &s.layouts[deck]
         counters = mix(counters) + (layout.size | layout.waste << 5 | layout.pass_number << 10
