@@ -3,7 +3,9 @@ import json
 import pytest
 from game.sampling import EVERY_RULES, SOME_RULES, parts_of, some_positions
 
-from dsai import Card, Game, InputError, Limits, Position, Rules, _net, _search, create_engine
+from dsai import Card, Game, InputError, Limits, Position, Rules, create_engine
+from dsai._core.net import layers
+from dsai._core.search import base
 from dsai.engines.judge import estimate
 from dsai.engines.weights import NETS, SHIPPED, Weights, net_name, shipped_weights, write_weights
 from dsai.game.layout import Column
@@ -12,10 +14,10 @@ from dsai.game.layout import Column
 @pytest.mark.parametrize("rules", SOME_RULES, ids=str)
 def test_a_row_of_positions_gets_the_values_that_each_gets_alone(rules):
     positions, net = list(some_positions(rules, every=7)), shipped_weights().net(net_name(rules))
-    wins = _search.estimate_in_turn(net, [position._board for position in positions])
+    wins = base.estimate_in_turn(net, [position._board for position in positions])
     assert wins == [estimate(position, 1).win for position in positions]
     with pytest.raises(ValueError, match="same rules"):
-        _search.estimate_in_turn(net, [Game(1).position._board, Game(1, "players=3").position._board])
+        base.estimate_in_turn(net, [Game(1).position._board, Game(1, "players=3").position._board])
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES[::7], ids=str)
@@ -109,4 +111,4 @@ def test_a_net_comes_back_from_its_file_unchanged(tmp_path):
 
 def test_a_net_with_a_number_that_is_none_is_refused():
     with pytest.raises(ValueError, match="out of range"):
-        _net.Net(b"\xff" * _net.SIZE)
+        layers.Net(b"\xff" * layers.SIZE)
