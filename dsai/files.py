@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
 
-from dsai.errors import InputError, expect, quoted
+from dsai.arguments import expect
+from dsai.errors import InputError, quoted
 
 _MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -8,8 +8,9 @@ from typing import Any
 
 from dsai.arena.checks import check_choice, check_limits, check_number, check_text, check_timeout
 from dsai.arena.sprt import Sprt
-from dsai.errors import InputError, printable, quoted
+from dsai.errors import InputError, quoted
 from dsai.game.rules import STANDARD, Rules
+from dsai.text import printable
 
 FORMATS = ("round-robin", "gauntlet", "swiss", "knockout")
 MAX_ENTRANTS = 100

@@ -12,7 +12,8 @@ from typing import Any
 from dsai.arena.checks import check_text
 from dsai.arena.event import Entrant, Event
 from dsai.arena.sprt import Sprt
-from dsai.errors import InputError, plain_number, quoted, unknown_name
+from dsai.arguments import plain_number
+from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import read_text, shown, user_path
 from dsai.game.rules import Rules
 

@@ -15,7 +15,7 @@ from dsai.arena.standings import standings_text
 from dsai.arena.statistics import Z95, Samples
 from dsai.arena.table import Outcome
 from dsai.arena.timing import Timing
-from dsai.errors import printable
+from dsai.text import printable
 
 FORMAT = 1
 _KEPT_GAMES = 8

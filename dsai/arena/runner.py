@@ -20,7 +20,8 @@ from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
 from dsai.arena.standings import as_csv, ranked
 from dsai.arena.table import Played
 from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
-from dsai.errors import InputError, expect, plain_number
+from dsai.arguments import expect, plain_number
+from dsai.errors import InputError
 from dsai.files import write_atomically
 
 _Path = str | os.PathLike[str]

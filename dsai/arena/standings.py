@@ -5,8 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dsai.errors import printable
-from dsai.game.words import aligned
+from dsai.text import aligned, printable
 
 Figures = Mapping[str, Any]  # `Results.to_dict()`, or one of its rows
 Rows = list[list[str]]  # the heading first

@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from dsai.errors import PLAIN_SIGNS, InputError, unknown_name
+from dsai.errors import InputError, unknown_name
+from dsai.text import PLAIN_SIGNS
 from dsai.version import VERSION
 
 # Modules import what is heavy inside their commands, so that `dsai --help` stays quick.

@@ -27,9 +27,10 @@ def show(
     elif deal is not None or moves or rules:
         raise InputError("a position file stands for itself: give no --deal, --moves or --rules with it")
     else:
-        from dsai.game.reading import parse_position, read_position_text
+        from dsai.game.position import Position
+        from dsai.game.reading import read_position_text
 
-        position = parse_position(read_position_text(file))
+        position = Position.parse(read_position_text(file))
     if text:
         print(position.text())
     else:
@@ -40,9 +41,10 @@ def show(
 
 def moves(file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]) -> None:
     """List the legal moves of a position, one a line."""
-    from dsai.game.reading import parse_sketch, read_position_text
+    from dsai.game.reading import read_position_text
+    from dsai.game.sketch import Sketch
 
-    for move in parse_sketch(read_position_text(file)).legal_moves():
+    for move in Sketch.parse(read_position_text(file)).legal_moves():
         print(move)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from math import hypot
 from typing import Any
 
+from dsai.arguments import expect
 from dsai.coach.judge import Plan, as_engine, judge_nodes, rank
 from dsai.coach.reasons import reasons
 from dsai.engines.base import Engine, Limits, Searcher
-from dsai.errors import InputError, expect
+from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
-from dsai.game.reading import parse_sketch
 from dsai.game.sketch import Sketch
 
 SAMPLES = 8
@@ -72,7 +72,7 @@ def hint(position: Position | Sketch | str, engine: object = None) -> Hint:
     Raises InputError if the text or the engine is bad, or there is no move to make.
     """
     if isinstance(position, str):
-        position = parse_sketch(position)
+        position = Sketch.parse(position)
     expect(position, Position | Sketch, "a Position, such as game.position, or its text")
     samples = [position] if isinstance(position, Position) else position.samples(SAMPLES)
     shown = samples[0]

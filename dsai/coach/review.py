@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Literal
 
+from dsai.arguments import expect
 from dsai.coach.hints import rounded
 from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes
 from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
-from dsai.errors import expect
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, Step

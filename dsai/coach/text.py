@@ -3,9 +3,8 @@
 from dsai.coach.hints import Hint, Option
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import GRADES
-from dsai.errors import printable
 from dsai.game.record import Record
-from dsai.game.words import aligned, listed
+from dsai.text import aligned, listed, printable
 
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
 DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why the best move")

@@ -13,7 +13,7 @@ from dsai.engines.base import Candidate, Searcher
 from dsai.errors import IllegalMoveError
 from dsai.game.cards import Move
 from dsai.game.position import Position
-from dsai.game.typed import why_illegal
+from dsai.game.refusals import why_illegal
 
 # The least cost, in winning chance, that earns each grade.
 ERRORS = {"inaccuracy": 0.03, "mistake": 0.07, "blunder": 0.15}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Self
 
-from dsai.errors import InputError, expect, quoted
+from dsai.arguments import expect
+from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position, check_position
 from dsai.version import VERSION

@@ -9,11 +9,12 @@ from time import monotonic
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.engines.outside_process import EngineFault, Process, Silence, split_command
-from dsai.errors import InputError, printable, quoted, unknown_name
+from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import shown
 from dsai.game.cards import Move
 from dsai.game.position import Position
-from dsai.game.typed import why_illegal
+from dsai.game.refusals import why_illegal
+from dsai.text import printable
 
 LATE_SECONDS = 2.0  # how far past a limit of time an answer may come
 PATIENCE_SECONDS = 15.0  # for every other answer

@@ -15,8 +15,9 @@ from threading import Thread
 from time import monotonic
 from typing import IO, Any
 
-from dsai.errors import InputError, printable, quoted
+from dsai.errors import InputError, quoted
 from dsai.files import shown, user_path
+from dsai.text import printable
 
 # What a program may write on each stream between one request and the next.
 MAX_BYTES = 4_000_000

@@ -18,7 +18,7 @@ from dsai.engines.guest import Guest
 from dsai.engines.levels import LEVELS, CarelessEngine
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
-from dsai.errors import InputError, expect, quoted, unknown_name
+from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import user_path
 
 MAX_SPEC = 4096

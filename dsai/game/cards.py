@@ -2,7 +2,8 @@
 
 from typing import Self, SupportsIndex
 
-from dsai.errors import InputError, quoted, whole_number
+from dsai.arguments import whole_number
+from dsai.errors import InputError, quoted
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from dsai.game.cards import Card
 
+COLUMNS = 7
+STOCK = 24  # cards dealt to it
+
 
 class Column(NamedTuple):
     hidden: int

@@ -7,10 +7,12 @@ from itertools import groupby
 from typing import Any, Literal, SupportsIndex
 
 from dsai._core.rules.board import Board
-from dsai.errors import IllegalMoveError, InputError, expect, whole_number
+from dsai.arguments import expect, whole_number
+from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
 from dsai.game.picture import table_html
+from dsai.game.reading import read_table
 from dsai.game.rules import Rules
 
 __all__ = ["Column", "Due", "Layout", "Position", "check_position"]
@@ -31,9 +33,10 @@ class Position:
     @staticmethod
     def parse(text: str) -> "Position":
         """Read the written form, or a table as someone copied it. Raises InputError."""
-        from dsai.game.reading import parse_position  # late, as the reader is built on this class
-
-        return parse_position(text)
+        rules, layouts, ownership, *counters = read_table(text)
+        if rules.decks > 1 and not ownership.is_settled:
+            raise InputError("it is open whose cards are on the foundations: add the players' 'played' lines")
+        return Position.build(rules, layouts, ownership.example, *counters)
 
     @classmethod
     def build(
@@ -178,6 +181,9 @@ class Position:
 
     def text(self, separator: str = "\n") -> str:
         """The written form. `str` gives it on one line."""
+        return self._text(self.played, separator)
+
+    def _text(self, played: Callable[[int], Sequence[Card]], separator: str) -> str:
         race, shared = self.rules.mode == "race", self.rules.mode == "one-deck"
         lines = [f"rules {self.rules}", f"turn {self.turn}"]
         if not race:
@@ -188,7 +194,8 @@ class Position:
         if shared:
             lines += self._layout_lines(1)
         for seat in self.rules.seats:
-            lines += [f"player {seat}", f"played {_written(self.played(seat))}"]
+            in_doubt = [None] * (self.scores[seat - 1] - len(played(seat)))
+            lines += [f"player {seat}", f"played {_written([*played(seat), *in_doubt])}"]
             if not shared:
                 lines += self._layout_lines(seat)
             if race:

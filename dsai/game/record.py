@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar, get_args
 
-from dsai.errors import InputError, expect, quoted
+from dsai.arguments import expect
+from dsai.errors import InputError, quoted
 from dsai.files import read_text, shown
 from dsai.game.cards import MOVE_NAMES, MOVES, Card, Move
 from dsai.game.deals import MAX_DEAL, check_deal

@@ -5,13 +5,16 @@ from typing import NamedTuple, Self, SupportsIndex
 
 from dsai._core.rules import playouts
 from dsai._core.rules.board import Dealer
-from dsai.errors import IllegalMoveError, InputError, expect
+from dsai.arguments import expect
+from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
 from dsai.game.position import Position, check_position
+from dsai.game.reading import parse_card
 from dsai.game.record import Ending, Record, check_time
+from dsai.game.refusals import why_illegal
 from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.game.typed import parse_card, parse_move, why_illegal
+from dsai.game.typed import parse_move
 
 STALLING_LIMIT = 200  # moves in a row with neither progress nor `end`
 RACE_PATIENCE = 120  # seconds without progress

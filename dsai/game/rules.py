@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from dsai.errors import InputError, plain_number, quoted, unknown_name
+from dsai.arguments import plain_number
+from dsai.errors import InputError, quoted, unknown_name
 
 _MODES = ("turns", "race", "one-deck")
 # Each option's values by their written names, the default first.

@@ -1,123 +1,80 @@
-"""A position that may leave open whose cards are on the foundations. Seats count from 0 within `Claim`."""
+"""A position that may leave open whose cards are on the foundations."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, islice
-from random import Random
-from typing import NamedTuple
+from typing import Self
 
 from dsai.game.cards import Card, Move
-from dsai.game.position import Layout, Position
+from dsai.game.ownership import Ownership, Way
+from dsai.game.position import Position
+from dsai.game.reading import read_table
 from dsai.game.rules import Rules
-
-_Way = list[set[Card]]  # the cards that each seat played
-_TRADES = 40
-
-
-class Claim(NamedTuple):
-    """A card of which some copies are on the foundations, and the seats that may have played one."""
-
-    card: Card
-    copies: int
-    seats: frozenset[int]
-
-
-class Room:
-    """The most cards that each group of seats can have played between them.
-
-    The cards can be shared out to give certain scores exactly if the scores add up and no group is
-    past its room (Hall's theorem). So a search for owners never has to back out of a dead end.
-    """
-
-    def __init__(self, claims: Sequence[Claim], players: int) -> None:
-        self._total = sum(claim.copies for claim in claims)
-        groups = (group for size in range(1, players + 1) for group in combinations(range(players), size))
-        self._most = {
-            group: sum(min(claim.copies, len(claim.seats.intersection(group))) for claim in claims)
-            for group in groups
-        }
-
-    def allows(self, scores: Sequence[int]) -> bool:
-        return (
-            sum(scores) == self._total
-            and min(scores) >= 0
-            and all(sum(scores[seat] for seat in group) <= most for group, most in self._most.items())
-        )
 
 
 @dataclass(frozen=True)
 class Sketch:
     """What someone copied from a table. It stands for one position, or for several that look alike."""
 
-    rules: Rules
-    layouts: tuple[Layout, ...]
-    claims: tuple[Claim, ...]
-    scores: tuple[int, ...]
-    turn: int
-    idle: tuple[int, ...]
-    done: tuple[int, ...]
+    example: Position  # one that fits. All of them have the same moves, scores and cards in sight
+    ownership: Ownership | None = None  # None where there is only that one
 
-    @cached_property
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Raises InputError with the line and the cause."""
+        rules, layouts, ownership, *counters = read_table(text)
+        example = Position.build(rules, layouts, ownership.example, *counters)
+        return cls(example, ownership if rules.decks > 1 else None)  # with one deck it is no matter
+
+    @property
+    def rules(self) -> Rules:
+        return self.example.rules
+
+    @property
     def is_complete(self) -> bool:
-        """Whether it stands for one position. With one deck it is no matter who put which card up."""
-        return self.rules.decks == 1 or len(list(islice(self._ways(), 2))) == 1
-
-    @cached_property
-    def example(self) -> Position:
-        """One position that fits. All of them have the same moves, scores and cards in sight."""
-        return self._position(next(self._ways()))
+        """Whether it stands for one position."""
+        return self.ownership is None or self.ownership.is_settled
 
     def legal_moves(self) -> list[Move]:
         return self.example.legal_moves()
 
+    def played(self, seat: int) -> tuple[Card, ...]:
+        """The cards on the foundations that are surely this seat's."""
+        return tuple(card for card in self.example.played(seat) if card not in self._doubts[seat - 1])
+
+    def unseen(self, seat: int) -> tuple[Card, ...]:
+        """The cards that may yet come to light in a seat's layout."""
+        cards = {*self.example.unseen(seat), *self._doubts[seat - 1]}
+        return tuple(sorted(cards))
+
+    def without(self, seat: int, card: Card) -> "Sketch":
+        """Once a seat has turned one of its `unseen` cards, and so cannot have played it."""
+        if not (ownership := self.ownership and self.ownership.without(seat - 1, card)):
+            return self
+        guessed_wrong = card in self.example.played(seat)
+        return Sketch(self._position(ownership.example) if guessed_wrong else self.example, ownership)
+
     def samples(self, most: int, seed: int = 0) -> list[Position]:
         """All the positions that fit or, if there are more than `most`, that many drawn at random."""
-        if self.is_complete:
+        if self.ownership is None or self.is_complete:
             return [self.example]
-        ways = list(islice(self._ways(), most + 1))
-        if len(ways) > most:
-            random = Random(seed)
-            ways = [self._traded(next(self._ways(random)), random) for _ in range(most)]
-        return [self._position(way) for way in ways]
+        return [self._position(way) for way in self.ownership.samples(most, seed)]
 
-    def _position(self, way: _Way) -> Position:
-        return Position.build(self.rules, self.layouts, way, self.turn, self.idle, self.done)
+    def text(self, separator: str = "\n") -> str:
+        """The written form, with `??` for each played card that may be another player's."""
+        return self.example._text(self.played, separator)
+
+    def __str__(self) -> str:
+        return self.text("; ")
+
+    def _position(self, way: Way) -> Position:
+        rules, layouts, _, *counters = self.example._parts()
+        return Position.build(rules, layouts, way, *counters)
 
     @cached_property
-    def _rooms(self) -> list[Room]:
-        """For each claim, the room that the later ones leave."""
-        return [Room(self.claims[place + 1 :], self.rules.players) for place in range(len(self.claims))]
-
-    def _ways(self, random: Random | None = None) -> Iterator[_Way]:
-        def share_out(place: int, scores: Sequence[int]) -> Iterator[_Way]:
-            if place == len(self.claims):
-                yield [set() for _ in scores]
-                return
-            card, copies, seats = self.claims[place]
-            choices = list(combinations(sorted(seats), copies))
-            if random:
-                random.shuffle(choices)
-            for owners in choices:
-                left = [score - (seat in owners) for seat, score in enumerate(scores)]
-                if len(choices) == 1 or self._rooms[place].allows(left):
-                    for way in share_out(place + 1, left):
-                        for seat in owners:
-                            way[seat].add(card)
-                        yield way
-
-        return share_out(0, self.scores)
-
-    def _traded(self, way: _Way, random: Random) -> _Way:
-        """Even out the bias of choosing card by card: pairs of seats redeal the cards that either could own.
-
-        For two players one such trade makes every way equally likely.
-        """
-        for _ in range(_TRADES):
-            pair = first, second = random.sample(range(self.rules.players), 2)
-            disputed = way[first] ^ way[second]
-            pool = [card for card, _, seats in self.claims if card in disputed and seats.issuperset(pair)]
-            kept = random.sample(pool, len(way[first].intersection(pool)))
-            way[first] = way[first].difference(pool).union(kept)
-            way[second] = way[second].union(pool).difference(kept)
-        return way
+    def _doubts(self) -> list[set[Card]]:
+        """For each seat, the cards that the example says it played, though it need not have."""
+        owners = None if self.is_complete else self.ownership
+        return [
+            {card for card in self.example.played(seat) if owners and owners.without(seat - 1, card)}
+            for seat in self.rules.seats
+        ]

@@ -1,10 +1,8 @@
-"""Moves, lists and tables in plain words."""
-
-import unicodedata
-from collections.abc import Iterable, Sequence
+"""Cards and moves in a player's words."""
 
 from dsai.game.cards import DONE, Card, Move
 from dsai.game.position import Layout, Position
+from dsai.text import counted
 
 
 def describe_move(position: Position, move: Move) -> str:
@@ -32,31 +30,6 @@ def column_of(layout: Layout, card: Card) -> int | None:
 
 def rank_name(rank: int) -> str:
     return {1: "ace", 11: "jack", 12: "queen", 13: "king"}.get(rank, str(rank))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def listed(items: Iterable[object], joint: str = "and") -> str:
-    """`a, b and c`."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} {joint} {last}" if others else last
-
-
-def aligned(rows: Sequence[Sequence[str]], sides: str, gap: str = "  ") -> list[str]:
-    """A table's lines. `sides` has `<` or `>` for each of the first columns, and the rest go to the right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def padded(cell: str, width: int, side: str) -> str:
-        space = " " * (width - _width(cell))
-        return cell + space if side == "<" else space + cell
-
-    return [gap.join(map(padded, row, widths, sides.ljust(len(row), ">"))).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def _describe_end(position: Position, layout: Layout) -> str:

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsai._core.learning.batch import Tables
 from dsai._core.rules.playouts import POLICIES
-from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name, whole_number
+from dsai.arguments import whole_number
+from dsai.errors import IllegalMoveError, InputError, quoted, unknown_name
 from dsai.game.deals import check_deal
 from dsai.game.position import Position
 from dsai.game.rules import STANDARD, Rules, as_rules

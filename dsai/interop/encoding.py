@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsai._core.learning import batch
-from dsai.errors import whole_number
+from dsai.arguments import whole_number
 from dsai.game.cards import CARDS, MOVES, Move
 from dsai.game.position import Position, check_position
 from dsai.game.rules import Rules

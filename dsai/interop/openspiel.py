@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from dsai.arguments import expect
 from dsai.engines.base import NO_LIMITS, Limits
 from dsai.engines.spec import engine_of
-from dsai.errors import IllegalMoveError, InputError, expect, quoted
+from dsai.errors import IllegalMoveError, InputError, quoted
 from dsai.game.cards import CARDS, DONE, END, Card, Move
 from dsai.game.opening import Opening
 from dsai.game.position import Position, check_position

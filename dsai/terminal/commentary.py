@@ -7,7 +7,8 @@ from dsai.game.cards import END, SUIT_SIGNS, SUITS, Card, by_suit
 from dsai.game.position import Position
 from dsai.game.referee import Game, Step
 from dsai.game.rules import Rules
-from dsai.game.words import counted, describe_move, listed
+from dsai.game.words import describe_move
+from dsai.text import counted, listed
 
 HELP = """\
 Moves

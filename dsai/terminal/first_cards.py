@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from dsai.errors import InputError
 from dsai.game.cards import Card
-from dsai.game.deals import COLUMNS
+from dsai.game.layout import COLUMNS
 from dsai.game.opening import Opening
 from dsai.game.position import Position
+from dsai.game.reading import read_known_cards
 from dsai.game.rules import Rules
-from dsai.game.statements import read_known_cards
-from dsai.game.words import counted
 from dsai.terminal.screen import Screen
+from dsai.text import counted
 
 HELP = ("help", "?")
 QUIT = ("quit", "q", "stop", "exit")

@@ -14,15 +14,16 @@ from dsai.errors import InputError
 from dsai.files import data_folder, shown, user_path
 from dsai.game.cards import Card
 from dsai.game.position import Position
+from dsai.game.reading import read_known_cards
 from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
-from dsai.game.statements import read_known_cards
-from dsai.game.words import counted, describe_move
+from dsai.game.words import describe_move
 from dsai.terminal.commentary import moves_text
 from dsai.terminal.first_cards import HELP, QUIT, UNDO, ask_first_cards
 from dsai.terminal.saves import Save, read_save
 from dsai.terminal.screen import Screen
+from dsai.text import counted
 
 _COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
 _COMMANDS = """Type each move as it is made (7h 5, 7h f, 7h 8s, 7h, end), and each card as it is turned.

@@ -8,10 +8,10 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
-from dsai.errors import PLAIN_SIGNS, printable
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.terminal.table import draw_table
+from dsai.text import PLAIN_SIGNS, printable
 
 
 class Screen:

@@ -5,11 +5,10 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from dsai.errors import printable
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card
 from dsai.game.layout import Layout
 from dsai.game.position import Position
-from dsai.game.words import counted
+from dsai.text import counted, printable
 
 _CELL = 5
 _SIDE = 7 * _CELL

@@ -2,9 +2,10 @@
 
 from dsai.errors import InputError
 from dsai.game.cards import Card, Move
-from dsai.game.reading import parse_position, parse_sketch
+from dsai.game.position import Position
 from dsai.game.record import Record, parse_records
 from dsai.game.referee import Game
+from dsai.game.sketch import Sketch
 from dsai.web.frames import Json, Piles, frame, frames_of, log_entry, seen_by
 from dsai.web.seats import titles_of
 
@@ -18,7 +19,7 @@ def open_text(text: str, number: int = 1) -> Json:
         if not 1 <= number <= len(records):
             raise InputError(f"there is no game {number} among these {len(records)}")
         return _open_record(records[number - 1]) | {"games": len(records)}
-    sketch = parse_sketch(text)
+    sketch = Sketch.parse(text)
     return {
         "names": [f"Player {seat}" for seat in sketch.rules.seats],
         "frames": [frame(sketch.example, Piles(sketch.example))],
@@ -49,7 +50,7 @@ def within_limit(record: Record) -> Record:
 
 def make_move(text: str, seat: int, move: Move, turned: list[Card]) -> Json:
     """The next frame or, if the move turns a card beyond those named, the cards that it may be."""
-    game = Game.at_table(seen_by(parse_position(text), seat))
+    game = Game.at_table(seen_by(Position.parse(text), seat))
     game.play(move, seat)
     for card in turned:
         game.reveal(card)

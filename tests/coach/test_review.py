@@ -15,12 +15,12 @@ from dsai.engines.base import Analysis, Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END, Move
-from dsai.game.reading import parse_position
+from dsai.game.position import Position
 from dsai.game.referee import Game
 
 QUICK = "best:nodes=100"
 # The score is level and any `end` blocks the game. Player 1 wins by moving the 10♠ aside to score the J♥.
-ENDING = parse_position("""idle 2
+ENDING = Position.parse("""idle 2
 foundations KC KC 9D 9D TH TH 8S 8S
 player 1
 columns JH TS / ??x3 JD / ??x5 QH / - / - / - / -
@@ -61,7 +61,7 @@ class Hasty(Searcher):
 
 
 def test_a_move_that_the_search_wrote_off_gets_a_second_look():
-    position = parse_position(ENDING.text().replace("idle 2", "idle 0"))
+    position = Position.parse(ENDING.text().replace("idle 2", "idle 0"))
     assert hint(position, Hasty()).moves[-1].win == 0.1
     assert judge_move(position, END, Hasty()).cost == pytest.approx(0)
 

@@ -24,9 +24,10 @@ from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.files import decode
 from dsai.game.cards import CARDS
-from dsai.game.reading import parse_position, parse_sketch
+from dsai.game.position import Position
 from dsai.game.record import Record, parse_records
 from dsai.game.referee import Game
+from dsai.game.sketch import Sketch
 from dsai.game.typed import parse_move
 
 HANG_SECONDS = 30
@@ -139,9 +140,9 @@ def fuzz_position(random):
     lines = some_position(random).text().split("\n")
     kept = [line for line in lines if not line.startswith(("played", "stock")) or random.random() < 0.6]
     text = damaged("\n".join(kept), random)
-    sketch = parse_sketch(text if random.random() < 0.8 else decode(as_saved(text, random)))
+    sketch = Sketch.parse(text if random.random() < 0.8 else decode(as_saved(text, random)))
     for position in sketch.samples(2):  # what is accepted must be fit to play on
-        assert parse_position(str(position)) == position
+        assert Position.parse(str(position)) == position
         assert all(reasons(position, position.plans()))
 
 

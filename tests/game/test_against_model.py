@@ -8,7 +8,8 @@ from model import Table
 from sampling import EVERY_RULES, SOME_RULES, THOROUGH, lively_move
 
 from dsai.game.cards import CARDS, Card
-from dsai.game.deals import MAX_DEAL, opening, seats_to_cut
+from dsai.game.deals import MAX_DEAL
+from dsai.game.opening import opening, seats_to_cut
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.rules import Rules

@@ -7,7 +7,8 @@ from sampling import SOME_RULES, played_game
 
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import Card
-from dsai.game.deals import MAX_DEAL, opening, seats_to_cut
+from dsai.game.deals import MAX_DEAL
+from dsai.game.opening import opening, seats_to_cut
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, quick_record

@@ -4,8 +4,10 @@ from sampling import SOME_RULES, some_positions
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, Card, Move
 from dsai.game.position import Position
+from dsai.game.reading import parse_card
 from dsai.game.referee import Game
-from dsai.game.typed import parse_card, parse_move, why_illegal
+from dsai.game.refusals import why_illegal
+from dsai.game.typed import parse_move
 from dsai.game.words import describe_move
 
 TEXT = """

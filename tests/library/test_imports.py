@@ -19,7 +19,8 @@ LAYERS = [
     ["engines"],
     ["game"],
     ["files"],
-    ["errors", "version"],
+    ["arguments"],
+    ["errors", "text", "version"],
     ["_core"],
 ]
 DEPTHS = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

@@ -1,20 +1,20 @@
-"""From the text of a position to the position: fills in what was left out, and refuses what cannot be."""
+"""From the text of a position to its parts: fills in what was left out, and refuses what cannot be."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
-from dsai.errors import InputError, expect
+from dsai.arguments import expect
+from dsai.errors import InputError
 from dsai.files import read_text
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
-from dsai.game.deals import STOCK
-from dsai.game.position import Layout, Position
+from dsai.game.layout import STOCK, Layout
+from dsai.game.ownership import Capacity, Claim, Ownership
+from dsai.game.reading.statements import Statement, at_line, read_statements
 from dsai.game.rules import STANDARD, Rules
-from dsai.game.sketch import Claim, Room, Sketch
-from dsai.game.statements import Statement, at_line, read_statements
-from dsai.game.words import counted
+from dsai.text import counted
 
 MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' written form has under 1,500
 
@@ -22,24 +22,21 @@ _DECK = 52
 _LAYOUT_KEYWORDS = ("columns", "waste", "stock", "pass")
 
 
+class TableParts(NamedTuple):
+    rules: Rules
+    layouts: tuple[Layout, ...]
+    ownership: Ownership
+    turn: int
+    idle: tuple[int, ...]
+    done: tuple[int, ...]
+
+
 def read_position_text(path: str) -> str:
     """What a position file holds, or standard input for `-`. Raises InputError."""
     return read_text(path, MAX_POSITION_SIZE, "position")
 
 
-def parse_position(text: str) -> Position:
-    """Read a position, in the written form or as people type it.
-
-    Raises InputError if it is impossible, or leaves open whose cards are on the foundations: for
-    that, use `parse_sketch`.
-    """
-    sketch = parse_sketch(text)
-    if not sketch.is_complete:
-        raise InputError("it is open whose cards are on the foundations: add the players' 'played' lines")
-    return sketch.example
-
-
-def parse_sketch(text: str) -> Sketch:
+def read_table(text: str) -> TableParts:
     """Read a position that may be incomplete. Raises InputError with the line and the cause."""
     expect(text, str, "the text of a position")
     if len(text) > MAX_POSITION_SIZE:
@@ -49,7 +46,7 @@ def parse_sketch(text: str) -> Sketch:
     statements = list(read_statements(text))
     if not statements:
         raise InputError("the position is empty")
-    return _Table(statements).sketch()
+    return _Table(statements).parts()
 
 
 @dataclass
@@ -106,7 +103,7 @@ class _Table:
         self.one_deck = self.rules.decks == 1
         self.decks = [self.common] if self.one_deck else self.players
 
-    def sketch(self) -> Sketch:
+    def parts(self) -> TableParts:
         for deck in self.decks:
             self._check_layout(deck)
         turn = self.common.get("turn", 1)
@@ -118,11 +115,10 @@ class _Table:
         if cards_up.count(_DECK) > 1:
             raise self.common.error("foundations", "two players cannot both have gone out")
         counters = self.players if self.rules.mode == "race" else [self.common]
-        return Sketch(
+        return TableParts(
             self.rules,
             tuple(deck.layout(count) for deck, count in zip(self.decks, cards_up, strict=True)),
-            claims,
-            scores,
+            Ownership(claims, scores),
             turn,
             tuple(section.get("idle", self.common.get("idle", 0)) for section in counters),
             tuple(seat for seat, player in enumerate(self.players, 1) if "done" in player),
@@ -240,9 +236,9 @@ class _Table:
             raise player.error("score", f"{player.name} played {stated} cards, so that is their score")
         if self.one_deck:
             return range(_DECK + 1) if stated is None else range(stated, stated + 1)
-        return self._room_to_go_up(player, stated)
+        return self._can_have_gone_up(player, stated)
 
-    def _room_to_go_up(self, deck: _Section, stated: int | None) -> range:
+    def _can_have_gone_up(self, deck: _Section, stated: int | None) -> range:
         """How many of a deck's cards can be on the foundations, given that it has 52."""
         most = _DECK - deck.laid_out
         least = most if "stock" in deck else max(0, _DECK - STOCK - deck.in_columns)
@@ -263,11 +259,11 @@ class _Table:
     def _scores(self, claims: tuple[Claim, ...]) -> tuple[int, ...]:
         total = sum(claim.copies for claim in claims)
         if self.one_deck:
-            self._room_to_go_up(self.common, total)
+            self._can_have_gone_up(self.common, total)
         ranges = [self._score_range(player) for player in self.players]
-        room = Room(claims, self.rules.players)
+        capacity = Capacity(claims, self.rules.players)
         tries = ((*others, total - sum(others)) for others in product(*ranges[:-1]))
-        found = list(islice((each for each in tries if each[-1] in ranges[-1] and room.allows(each)), 2))
+        found = list(islice((each for each in tries if each[-1] in ranges[-1] and capacity.allows(each)), 2))
         if len(found) == 1:
             return found[0]
         if found:

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dsai.coach._calibration import BANDS, bands, plot, study
+from dsai.bench.calibration import BANDS, bands, plot, study
 from dsai.errors import InputError
 
 

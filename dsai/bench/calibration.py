@@ -1,4 +1,4 @@
-"""Do the stated chances come true? Run `python -m dsai.coach._calibration --help`.
+"""Do the stated chances come true? Run `python -m dsai.bench.calibration --help`.
 
 The judge plays itself on deals 0, 1, 2 and so on. Each decision's stated chance falls in one of ten
 bands, and each band's mean is held against the results that the movers went on to get.

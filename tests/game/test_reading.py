@@ -5,8 +5,10 @@ from random import Random
 import pytest
 
 from dsai.errors import InputError
-from dsai.game.reading import MAX_POSITION_SIZE, parse_position, parse_sketch
+from dsai.game.position import Position
+from dsai.game.reading.table import MAX_POSITION_SIZE
 from dsai.game.referee import Game
+from dsai.game.sketch import Sketch
 
 CLEAN = """rules standard
 turn 2
@@ -55,7 +57,7 @@ def with_signs(text, signs):
 @pytest.mark.parametrize("rules", RULES)
 def test_the_written_form_reads_back(rules):
     for position in positions(rules):
-        assert parse_position(position.text()) == parse_position(str(position)) == position
+        assert Position.parse(position.text()) == Position.parse(str(position)) == position
 
 
 @pytest.mark.parametrize(
@@ -95,21 +97,21 @@ def test_the_written_form_reads_back(rules):
     ids=lambda _: "",
 )
 def test_each_way_of_typing_gives_the_same_position(typed):
-    assert parse_position(typed).text() == CLEAN
+    assert Position.parse(typed).text() == CLEAN
 
 
 def test_rule_options_may_be_parted_by_spaces():
-    position = parse_position(CLEAN.replace("standard", "Aces = free  draw=3"))
+    position = Position.parse(CLEAN.replace("standard", "Aces = free  draw=3"))
     assert str(position.rules) == "draw=3,aces=free"
 
 
 def test_turn_and_idle_have_defaults():
-    position = parse_position(without(CLEAN, "turn", "idle"))
+    position = Position.parse(without(CLEAN, "turn", "idle"))
     assert (position.turn, position.idle) == (1, (0,))
 
 
 def test_a_forgotten_card_stays_unknown():
-    position = parse_position(CLEAN.replace("QC 4S", "QC ??"))
+    position = Position.parse(CLEAN.replace("QC 4S", "QC ??"))
     assert position.layout(1).waste[1] is None
     assert "4S" in map(str, position.unseen(1))
 
@@ -155,38 +157,38 @@ def test_an_impossible_position_gets_the_line_and_the_cause(old, new, message):
     text = CLEAN.replace(old, new)
     for form in (text, text.replace("\n", "; ")):
         with pytest.raises(InputError, match=message):
-            parse_sketch(form)
+            Sketch.parse(form)
 
 
 def test_a_position_past_the_limit_is_refused():
     with pytest.raises(InputError, match="at most 65,536"):
-        parse_sketch(CLEAN + " " * MAX_POSITION_SIZE)
+        Sketch.parse(CLEAN + " " * MAX_POSITION_SIZE)
 
 
 def test_a_score_that_is_open_is_asked_for():
     with pytest.raises(InputError, match="line 5: the score of player 1 cannot be worked out"):
-        parse_sketch(without(CLEAN, "played", "stock"))
+        Sketch.parse(without(CLEAN, "played", "stock"))
 
 
 def test_open_ownership_gives_every_position_that_fits():
     text = without(CLEAN, "played")
     with pytest.raises(InputError, match="open whose cards"):
-        parse_position(text)
-    samples = parse_sketch(text).samples(100)
+        Position.parse(text)
+    samples = Sketch.parse(text).samples(100)
     assert len(set(samples)) == 15  # player 1 has two of A♣ 2♣ 3♣ A♦ 2♦ 2♥
-    assert parse_position(CLEAN) in samples
+    assert Position.parse(CLEAN) in samples
 
 
 def test_with_one_deck_the_scores_are_enough():
     position = list(positions("mode=one-deck", every=1))[-1]
     assert min(position.scores) > 0
     text = without(position.text(), "played").replace("player 1", f"player 1; score {position.scores[0]}")
-    assert without(parse_position(text).text(), "played") == without(position.text(), "played")
-    assert parse_position(text).scores == position.scores
+    assert without(Position.parse(text).text(), "played") == without(position.text(), "played")
+    assert Position.parse(text).scores == position.scores
 
 
 def test_samples_are_uniform_and_repeat():
-    sketch = parse_sketch(without(CLEAN, "played"))
+    sketch = Sketch.parse(without(CLEAN, "played"))
     counts = Counter(sample.played(1) for seed in range(45) for sample in sketch.samples(10, seed))
     assert len(counts) == 15
     assert sum((count - 30) ** 2 / 30 for count in counts.values()) < 36  # chi-squared, p = 0.001
@@ -201,6 +203,6 @@ def test_samples_fit_what_was_typed(rules):
             lambda line, position=position: f"player {line[1]}\nscore {position.scores[int(line[1]) - 1]}",
             position.text(),
         )
-        for sample in parse_sketch(text).samples(2):
+        for sample in Sketch.parse(text).samples(2):
             assert without(sample.text(), "played") == without(position.text(), "played")
             assert sample.scores == position.scores

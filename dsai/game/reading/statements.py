@@ -1,4 +1,4 @@
-"""The lines of a position as people type them. `reading` works out what they mean together."""
+"""The lines of a position as people type them. `table` works out what they mean together."""
 
 import re
 import unicodedata
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from dsai.errors import InputError, quoted, unknown_name
 from dsai.game.cards import Card
-from dsai.game.position import Column
+from dsai.game.layout import Column
+from dsai.game.reading.cards import parse_card
 from dsai.game.rules import Rules
-from dsai.game.typed import parse_card
 
 _RANK, _SUIT = "(?:10|[1-9atjqk])", "[cdhs♣♦♥♠♧♢♡♤❤]"
 _CARD = re.compile(f"{_RANK}{_SUIT}|{_SUIT}{_RANK}|[\U0001f0a1-\U0001f0de]", re.IGNORECASE)

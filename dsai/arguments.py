@@ -1,0 +1,32 @@
+"""Checks on what callers of the library pass."""
+
+from contextlib import suppress
+from numbers import Integral
+from operator import index
+from types import UnionType
+from typing import Any, SupportsIndex
+
+from dsai.errors import InputError, quoted
+
+
+def expect(value: object, kind: type | UnionType, wanted: str) -> None:
+    """Raises InputError unless a caller of the library passed the right kind of thing."""
+    if not isinstance(value, kind):
+        raise InputError(f"expected {wanted}, not {_described(value)}")
+
+
+def whole_number(name: str, value: SupportsIndex) -> int:
+    """NumPy's integers will do. True will not: it is often a mask's entry where its index was meant."""
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return index(value)
+    raise InputError(f"{name} is a whole number, not {_described(value)}")
+
+
+def plain_number(value: Any) -> Any:
+    """NumPy's integers become Python's, which JSON can hold. Anything else stays as it is."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
+def _described(value: object) -> str:
+    return "None" if value is None else f"the {type(value).__name__} {quoted(value)}"

@@ -1,0 +1,117 @@
+"""Whose cards are on the foundations, where only the scores are known. Seats count from 0 here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice
+from random import Random
+from typing import NamedTuple
+
+from dsai.game.cards import Card
+
+Way = list[set[Card]]  # the cards that each seat played
+_TRADES = 40
+
+
+class Claim(NamedTuple):
+    """A card of which some copies are on the foundations, and the seats that may have played one."""
+
+    card: Card
+    copies: int
+    seats: frozenset[int]
+
+
+class Capacity:
+    """The most cards that each group of seats can have played between them.
+
+    The cards can be shared out to give certain scores exactly if the scores add up and no group is
+    past its capacity (Hall's theorem). So a search for owners never has to back out of a dead end.
+    """
+
+    def __init__(self, claims: Sequence[Claim], players: int) -> None:
+        self._total = sum(claim.copies for claim in claims)
+        groups = (group for size in range(1, players + 1) for group in combinations(range(players), size))
+        self._most = {
+            group: sum(min(claim.copies, len(claim.seats.intersection(group))) for claim in claims)
+            for group in groups
+        }
+
+    def allows(self, scores: Sequence[int]) -> bool:
+        return (
+            sum(scores) == self._total
+            and min(scores) >= 0
+            and all(sum(scores[seat] for seat in group) <= most for group, most in self._most.items())
+        )
+
+
+@dataclass(frozen=True)
+class Ownership:
+    """Every way to share out the cards on the foundations that fits what is known."""
+
+    claims: tuple[Claim, ...]
+    scores: tuple[int, ...]
+
+    @cached_property
+    def is_settled(self) -> bool:
+        return len(list(islice(self._ways(), 2))) == 1
+
+    @cached_property
+    def example(self) -> Way:
+        return next(self._ways())
+
+    def samples(self, most: int, seed: int = 0) -> list[Way]:
+        """All the ways or, if there are more than `most`, that many drawn at random."""
+        ways, random = list(islice(self._ways(), most + 1)), Random(seed)
+        if len(ways) <= most:
+            return ways
+        return [self._traded(next(self._ways(random)), random) for _ in range(most)]
+
+    def without(self, seat: int, card: Card) -> "Ownership | None":
+        """Once it is known that a seat has not played a card. None if it must have."""
+        claims = tuple(c._replace(seats=c.seats - {seat}) if c.card == card else c for c in self.claims)
+        return (
+            Ownership(claims, self.scores) if Capacity(claims, len(self.scores)).allows(self.scores) else None
+        )
+
+    def after(self, seat: int, card: Card) -> "Ownership":
+        """Once a seat has been seen to play a card."""
+        scores = tuple(score + (other == seat) for other, score in enumerate(self.scores))
+        return Ownership((*self.claims, Claim(card, 1, frozenset([seat]))), scores)
+
+    @cached_property
+    def _capacities(self) -> list[Capacity]:
+        """For each claim, that of the later ones."""
+        return [Capacity(self.claims[place + 1 :], len(self.scores)) for place in range(len(self.claims))]
+
+    def _ways(self, random: Random | None = None) -> Iterator[Way]:
+        def share_out(place: int, scores: Sequence[int]) -> Iterator[Way]:
+            if place == len(self.claims):
+                yield [set() for _ in scores]
+                return
+            card, copies, seats = self.claims[place]
+            choices = list(combinations(sorted(seats), copies))
+            if random:
+                random.shuffle(choices)
+            for owners in choices:
+                left = [score - (seat in owners) for seat, score in enumerate(scores)]
+                if len(choices) == 1 or self._capacities[place].allows(left):
+                    for way in share_out(place + 1, left):
+                        for seat in owners:
+                            way[seat].add(card)
+                        yield way
+
+        return share_out(0, self.scores)
+
+    def _traded(self, way: Way, random: Random) -> Way:
+        """Even out the bias of choosing card by card: pairs of seats redeal the cards that either could own.
+
+        For two players one such trade makes every way equally likely.
+        """
+        for _ in range(_TRADES):
+            pair = first, second = random.sample(range(len(way)), 2)
+            disputed = way[first] ^ way[second]
+            pool = [card for card, _, seats in self.claims if card in disputed and seats.issuperset(pair)]
+            kept = random.sample(pool, len(way[first].intersection(pool)))
+            way[first] = way[first].difference(pool).union(kept)
+            way[second] = way[second].union(pool).difference(kept)
+        return way
