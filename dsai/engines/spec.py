@@ -12,6 +12,7 @@ from dsai._core.rules.playouts import POLICIES
 from dsai._core.search.base import Search
 from dsai._core.search.expectimax import Expectimax
 from dsai._core.search.mcts import PLAYOUTS, Mcts
+from dsai.arguments import expect
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
 from dsai.engines.guest import Guest
