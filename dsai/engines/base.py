@@ -93,6 +93,8 @@ class Analysis:
 class Searcher(Engine):
     """An engine that can also say what each move is worth."""
 
+    last_analysis: Analysis | None = None  # behind the move that `choose` gave last, if it searched
+
     @abstractmethod
     def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
         """Value every plan of the position, a lone one too. Raises InputError if there is no move."""

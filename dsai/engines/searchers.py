@@ -56,6 +56,7 @@ class SearchEngine(Searcher):
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         check_request(position, limits)
+        self.last_analysis = None
         # A second search might change its mind in the middle of a plan, and move a card to and fro.
         prepared, self._prepared = self._prepared, None
         if (
@@ -90,7 +91,8 @@ class SearchEngine(Searcher):
         start = perf_counter()
         reports = self._run(net, position, self._limits(limits))
         nodes, depth = sum(report[1] for report in reports), max(report[2] for report in reports)
-        return Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
+        self.last_analysis = Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
+        return self.last_analysis
 
     def _run(self, net: Net | None, position: Position, limits: Limits) -> list[_Report]:
         seconds = math.inf if limits.ms is None else limits.ms / 1000

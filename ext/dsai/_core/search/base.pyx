@@ -30,8 +30,8 @@ def estimate(Net net not None, Board board not None, int seat):
     return value.win, draw_chance(&evaluator, &board.state, seat), value.margin
 
 
-def estimate_in_turn(Net net not None, list boards not None):
-    """The first seat's expected result on each board. The net goes from one to the next, as in a search."""
+def estimate_in_turn(Net net not None, list boards not None, int seat=0):
+    """A seat's expected result on each board. The net goes from one to the next, as in a search."""
     cdef Evaluator evaluator
     cdef const State* s
     start_evaluator(&evaluator, net.weights)
@@ -40,7 +40,9 @@ def estimate_in_turn(Net net not None, list boards not None):
         s = &(<Board?>board).state
         if not s.rules.players or memcmp(&s.rules, &(<Board>boards[0]).state.rules, sizeof(s.rules)):
             raise ValueError("the boards must have the same rules")
-        wins.append(evaluate(&evaluator, s, 0).win)
+        if not 0 <= seat < s.rules.players:
+            raise ValueError("there is no such seat")
+        wins.append(evaluate(&evaluator, s, seat).win)
     return wins
 
 
