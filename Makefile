@@ -10,7 +10,7 @@ PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 py
 	$$name $(IS_NEW_ENOUGH) 2>/dev/null && echo $$name && exit; done; echo python3)
 CYTHON := $(wildcard ext/dsai/_core/*/*.pyx ext/dsai/_core/*/*.pxd)
 
-.PHONY: help play test thorough lint extras fuzz soak sanitize clean
+.PHONY: help play test thorough lint lint-page extras fuzz soak sanitize clean
 .PRECIOUS: $(VENV)/extra-%.stamp
 
 help:
@@ -31,6 +31,10 @@ lint: $(VENV)/core.stamp $(VENV)/extra-dev.stamp ## check style and types
 	PATH="$(BIN):$$PATH" $(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 
+lint-page: node_modules/.stamp ## check the page's layout and types; needs Node.js
+	npx prettier --check --log-level warn dsai/web/static/js dsai/web/static/css
+	npx tsc
+
 extras: $(patsubst %,$(VENV)/extra-%.stamp,test dev dask openspiel pettingzoo) ## install all that tests can use
 
 fuzz: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## fuzz the parsers for five minutes
@@ -44,6 +48,10 @@ sanitize: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ##
 
 clean: ## remove what was compiled
 	rm -rf build dist dsai/_core/*/*.so $(VENV)/core.stamp
+
+node_modules/.stamp: package.json
+	@npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
 
 $(VENV)/python.stamp:
 	@$(PYTHON) $(IS_NEW_ENOUGH) 2>/dev/null || { \

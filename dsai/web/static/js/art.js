@@ -81,7 +81,10 @@ function middle(rank, suit, small) {
   ];
 }
 
-/** Rank and suit share the top edge, which is all that shows of a covered card. Small cards are bolder. */
+/**
+ * Rank and suit share the top edge, which is all that shows of a covered card. Small cards are bolder.
+ * @param {string} card @param {boolean} small
+ */
 export function face([rank, suit], small) {
   const index = path(RANK_STROKES[rank], {
     class: "rank",

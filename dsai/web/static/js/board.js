@@ -17,7 +17,7 @@ import {
   showStanding,
 } from "./panel.js";
 import { ReviewSheet } from "./review.js";
-import { store, stored } from "./settings.js";
+import { slideMs, store, stored } from "./settings.js";
 import { openDialog } from "./setup.js";
 import { rulesInWords, toMove, verdict } from "./words.js";
 
@@ -143,7 +143,10 @@ export class BoardPage {
       advice.chosen = move;
       this.draw();
     };
-    this.table.show({ frame, names, near, movers, pointer, winners: frame.winners }, { animate });
+    this.table.show(
+      { frame, names, near, movers, pointer, winners: frame.winners },
+      { ms: animate ? slideMs() : 0 },
+    );
     $("stage").className = "on-board";
     showStanding(result ? verdict(result.winners, names) : toMove(names[frame.turn - 1]), frame, names, {
       over: result?.ending,
@@ -164,7 +167,7 @@ export class BoardPage {
   }
 
   settled() {
-    return this.queue;
+    return this.queue.then(() => true);
   }
 
   whyNot() {

@@ -17,7 +17,7 @@ import {
   showStanding,
 } from "./panel.js";
 import { Session } from "./session.js";
-import { settings } from "./settings.js";
+import { settings, slideMs } from "./settings.js";
 import { AIDS, clock, count, rulesInWords, shortMove, toMove, verdict } from "./words.js";
 
 const RESULT_MS = 1000; // someone pressing "End the turn" again and again should still see the result
@@ -77,7 +77,7 @@ export class GamePage {
       this.session = new Session(state, (before) => this.draw(before));
       this.advice = null;
       this.draw(state, false);
-      this.session.begin(state.log.length || state.race ? 0 : this.table.deal());
+      this.session.begin(state.log.length || state.race ? 0 : this.table.deal(slideMs()));
       this.interrupt();
       announce($("status").textContent);
     };
@@ -100,7 +100,7 @@ export class GamePage {
   }
 
   settled() {
-    return this.session.queue;
+    return this.session.queue.then(() => true);
   }
 
   whyNot() {
@@ -163,7 +163,10 @@ export class GamePage {
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 && !race ? seat : (people[0] ?? 1);
     const pointer = advice && { seat: advice.seat, move: advice.chosen };
-    this.table.show({ frame, names, near, movers, pointer, winners: state.winners }, { animate });
+    this.table.show(
+      { frame, names, near, movers, pointer, winners: state.winners },
+      { ms: animate ? slideMs() : 0 },
+    );
 
     $("stage").className = race ? "racing" : "";
     showStanding(this.status(), state.frame, names, { over: ending, patience: race?.patience });

@@ -1,216 +1,298 @@
+// @ts-check
 // The player's hand: picks cards up and puts them down, by dragging, by tapping or from the keyboard.
 
+/** @import { Laid, Spot } from "./layout.js" */
+/** @import { Table } from "./table.js" */
+/** @import { Player } from "./types.js" */
 import { isTableKey } from "./dom.js";
 import { deckOf, destinations, legalMoves } from "./frames.js";
+import { isEcho } from "./gestures.js";
 import { TALL } from "./layout.js";
 import { announce, say } from "./messages.js";
 import { settings } from "./settings.js";
-import { placed } from "./table.js";
 import { listed, parts, pretty, shortMove } from "./words.js";
 
 const DRAG_PX = 6; // a press that moves less than this is a tap
-const DOUBLE_TAP_MS = 350; // the second half of a double click must not play the card underneath
-const IN_HAND = 200;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+
+/** @typedef {{ seat: number, spot: string, cards: string[] }} Held Cards of one pile, of which one is to move. */
+/** @typedef {{ item: Laid, x: number, y: number, dx: number, dy: number, held?: Held, run: Laid[] }} Drag */
 
 export class Hand {
-  picked = null; // { seat, spot, cards }: the cards of one pile that the next tap may move
-  drags = new Map(); // by pointer, as two people can race on one touch screen
+  /** @type {Held[]} One for each person at most, the latest first: two can race on one touch screen. */
+  picks = [];
+  /** @type {Map<number, Drag>} by pointer */
+  drags = new Map();
+  /** @type {Player | undefined} */
+  player;
 
-  /** `player` is set by whichever page has the table: `play(seat, move)`, `settled()` and `whyNot()`. */
+  /** @param {Table} table */
   constructor(table) {
     this.table = table;
     table.onDrawn = () => this.light();
     const { root } = table;
     root.addEventListener("pointerdown", (event) => this.press(event));
     root.addEventListener("pointermove", (event) => this.pull(event));
-    root.addEventListener("pointerup", (event) => this.release(event));
-    root.addEventListener("pointercancel", (event) => this.release(event));
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"]))
+      root.addEventListener(type, (event) => this.release(event));
     root.addEventListener("click", (event) => {
-      const spot = event.target.closest(".spot")?.item;
+      const spot = table.spotAt(event);
       if (spot) this.tap(spot.id);
     });
-    document.addEventListener("keydown", (event) => this.table.plan && isTableKey(event) && this.key(event));
+    document.addEventListener("keydown", (event) => this.player && isTableKey(event) && this.key(event));
+  }
+
+  /** Play for another page, or for none. @param {Player | undefined} player */
+  serve(player) {
+    this.player = player;
+    this.picks = [];
+    for (const { run } of this.drags.values()) for (const { key } of run) this.table.letGo(key);
+    this.drags.clear();
+    this.table.enlarged = 0;
   }
 
   get frame() {
     return this.table.view.frame;
   }
 
-  spot(id) {
-    return this.table.plan.spots.find((spot) => spot.id === id);
-  }
-
-  /** The seat that may move a deck's cards now, if there is one. */
+  /** The seat that may move a deck's cards now, if there is one. @param {number | undefined} deck */
   moverOf(deck) {
     return this.table.view.movers.find((seat) => deckOf(this.frame, seat) === deck);
   }
 
+  /** @param {Held} held */
   movesOf({ seat, cards }) {
     return legalMoves(this.frame, seat).filter((move) => cards.includes(parts(move).card));
   }
 
+  /** @param {Held} held @param {Spot} spot */
   moveTo(held, spot) {
     return this.movesOf(held).find((move) => destinations(this.frame, held.seat, move).includes(spot.id));
   }
 
+  /** The cards that would go along, or none if they are no longer this person's to move. @param {Held} held */
+  runOf({ seat, spot, cards }) {
+    const pile = this.table.spot(spot)?.cards ?? [];
+    const first = pile.findIndex(({ card, buried }) => card === cards[0] && !buried);
+    return first >= 0 && this.table.view.movers.includes(seat) ? pile.slice(first) : [];
+  }
+
   light() {
-    const inReach = ({ seat, spot, cards }) =>
-      this.table.view.movers.includes(seat) && this.spot(spot)?.cards.some(({ card }) => card === cards[0]);
-    if (this.picked && !inReach(this.picked)) this.picked = null;
-    const held = [this.picked, ...[...this.drags.values()].map((drag) => drag.held)].filter(
-      (each) => each && inReach(each),
+    this.picks = this.picks.filter((held) => this.runOf(held).length);
+    const dragged = [...this.drags.values()].flatMap(({ held }) =>
+      held && this.runOf(held).length ? [held] : [],
     );
-    const places = held.flatMap((each) =>
-      this.movesOf(each).flatMap((move) => destinations(this.frame, each.seat, move)),
-    );
-    const pile = this.picked ? this.spot(this.picked.spot).cards : [];
-    const first = pile.findIndex(({ card }) => card === this.picked.cards[0]);
     this.table.light(
-      pile.slice(first).map(({ key }) => key),
-      places,
+      this.picks.flatMap((held) => this.runOf(held).map(({ key }) => key)),
+      [...this.picks, ...dragged].flatMap((held) =>
+        this.movesOf(held).flatMap((move) => destinations(this.frame, held.seat, move)),
+      ),
     );
   }
 
-  pick(held) {
-    this.picked = held;
+  /** Empty a person's hand, and take these cards if any. @param {number} seat @param {Held[]} held */
+  pick(seat, ...held) {
+    this.picks = [...held, ...this.picks.filter((other) => other.seat !== seat)];
     this.light();
   }
 
+  /** @param {number} seat @param {string} move */
   play(seat, move) {
-    this.pick(null);
-    return this.player.play(seat, move);
+    this.pick(seat);
+    this.player?.play(seat, move);
   }
 
-  /** Put cards on a place. A move that is not legal goes to the server too, which says why. */
+  /**
+   * Wait for the answers to earlier moves. A gesture made meanwhile counts only if they were made, and if the
+   * same people are then to move: it was never meant for the next person.
+   */
+  async isStillMeant() {
+    const { player } = this;
+    const movers = String(this.table.view.movers);
+    const made = await player?.settled();
+    return made && player === this.player && movers === String(this.table.view.movers);
+  }
+
+  /**
+   * Put cards on a place. A move that is not legal goes to the server too, which says why.
+   * @param {Held} held @param {Spot} spot
+   */
   put(held, spot) {
     const wish = spot.kind === "pile" ? `${held.cards.at(-1)}-F` : `${held.cards[0]}-${spot.number}`;
-    if (spot.kind === "pile" || (spot.kind === "column" && this.moverOf(spot.deck) === held.seat)) {
+    if (spot.kind === "pile" || (spot.kind === "column" && this.moverOf(spot.deck) === held.seat))
       return this.play(held.seat, this.moveTo(held, spot) ?? wish);
-    }
-    this.pick(null);
+    this.pick(held.seat);
     say("A card goes to a foundation or to one of its owner's columns.", "refusal");
   }
 
-  /** A tap on one card, or, from the keyboard, on a whole pile. */
-  async tap(id, item) {
-    if (id === this.lastTap?.id && performance.now() < this.lastTap.time + DOUBLE_TAP_MS) return;
-    await this.player.settled();
-    const spot = this.spot(id);
-    const { picked } = this;
-    if (picked?.spot === id && (!item || picked.cards.includes(item.card))) {
-      const moves = this.movesOf(picked);
-      return this.isOneChoice(moves) ? this.play(picked.seat, moves[0]) : this.pick(null);
-    }
+  /**
+   * A tap on one card, or, from the keyboard, on a whole pile.
+   * @param {string} id @param {string | null} [card] null for one that is face down
+   */
+  async tap(id, card) {
+    const echo = isEcho();
+    if (!(await this.isStillMeant())) return;
+    const spot = this.table.spot(id);
+    if (!spot || (card && !spot.cards.some((laid) => laid.card === card))) return;
     const seat = this.moverOf(spot.deck);
-    const open = spot.cards.filter(({ card, buried }) => card && !buried).map(({ card }) => card);
-    const held = { seat, spot: id, cards: open.includes(item?.card) ? [item.card] : open };
-    const moves = seat ? this.movesOf(held) : [];
-    const isAnotherPick = spot.kind === "stock" || (item && moves.length > 0) || picked?.spot === id;
-    if (picked && (this.moveTo(picked, spot) || !isAnotherPick)) return this.put(picked, spot);
-    this.pick(null);
-    if (spot.kind === "pile") return item && say("Nothing comes back from a foundation.", "refusal");
-    if (!seat) return say(this.player.whyNot(), "refusal");
-    if (spot.kind === "stock") return this.play(seat, "end");
-    if (!open.length) return;
-    if (!moves.length) return say(`The ${pretty(held.cards.at(-1))} has nowhere to go.`, "refusal");
-    if (settings.oneTap && open.includes(item?.card) && this.isOneChoice(moves)) {
-      this.lastTap = { id, time: performance.now() };
-      return this.play(seat, moves[0]);
+    const picked = seat
+      ? this.picks.find((held) => held.seat === seat)
+      : (this.picks.find((held) => this.moveTo(held, spot)) ?? this.picks[0]);
+    if (picked?.spot === id && (!card || picked.cards.includes(card))) {
+      const moves = this.movesOf(picked);
+      if (isOneChoice(moves) && card !== null) return this.play(picked.seat, moves[0]);
+      return echo || this.pick(picked.seat);
     }
-    this.pick({
-      ...held,
-      cards: held.cards.filter((card) => moves.some((move) => parts(move).card === card)),
-    });
+    if (echo) return;
+    // With cards in hand, a tap elsewhere is where they should go, just as a drag to there would be.
+    const isAnotherPick = picked?.spot === id || (seat && spot.kind === "waste");
+    if (picked && !isAnotherPick) return this.put(picked, spot);
+    if (spot.kind === "pile") return card && say("Nothing comes back from a foundation.", "refusal");
+    if (!seat && card !== undefined && this.table.isEnlargeable(spot.deck))
+      return this.table.toggleSize(spot.deck);
+    if (!seat) return say(this.player?.whyNot() ?? "", "refusal");
+    if (spot.kind === "stock") return this.play(seat, "end");
+    this.take(seat, spot, card, settings.oneTap && !picked);
+  }
+
+  /**
+   * Pick up a card, or all of a pile that can move.
+   * @param {number} seat @param {Spot} spot @param {string | null | undefined} card
+   * @param {boolean} atOnce whether a card with one place to go goes there
+   */
+  take(seat, spot, card, atOnce) {
+    const open = spot.cards.flatMap(({ card, buried }) => (card && !buried ? [card] : []));
+    const aimed = open.filter((each) => each === card);
+    const cards = aimed.length ? aimed : open;
+    const moves = this.movesOf({ seat, spot: spot.id, cards });
+    this.pick(seat);
+    if (!cards.length) return;
+    if (!moves.length) return say(`The ${pretty(cards[cards.length - 1])} has nowhere to go.`, "refusal");
+    if (atOnce && aimed.length && isOneChoice(moves)) return this.play(seat, moves[0]);
+    const movable = cards.filter((each) => moves.some((move) => parts(move).card === each));
+    this.pick(seat, { seat, spot: spot.id, cards: movable });
     announce(`Picked up. You can play ${listed(moves.map((move) => shortMove(move, this.frame)))}.`);
   }
 
-  /** One empty column is as good as another to a king. */
-  isOneChoice(moves) {
-    return moves.length === 1 || (moves.length > 1 && moves.every((move) => /^K.-\d$/.test(move)));
-  }
-
+  /** @param {PointerEvent} event */
   press(event) {
-    const element = event.target.closest(".card");
-    if (!element || element.held || event.button) return;
+    const piece = this.table.cardAt(event);
+    if (!piece || piece.held || event.button) return;
     this.table.root.setPointerCapture(event.pointerId);
-    this.drags.set(event.pointerId, { element, x: event.clientX, y: event.clientY });
+    this.drags.set(event.pointerId, {
+      item: piece.item,
+      x: event.clientX,
+      y: event.clientY,
+      dx: 0,
+      dy: 0,
+      run: [],
+    });
   }
 
+  /** @param {PointerEvent} event */
   pull(event) {
     const drag = this.drags.get(event.pointerId);
     if (!drag) return;
-    const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
-    if (!drag.run) {
-      const { card, deck, spot, z } = drag.element.item;
-      if (Math.hypot(dx, dy) < DRAG_PX || !card || !drag.element.classList.contains("mine")) return;
-      drag.held = { seat: this.moverOf(deck), spot: spot.id, cards: [card] };
-      drag.run = spot.cards.slice(z).map((item) => ({ item, element: this.table.cards.get(item.key) }));
-      this.pick(null);
+    Object.assign(drag, { dx: event.clientX - drag.x, dy: event.clientY - drag.y });
+    if (!drag.held) {
+      const { card, deck, spot } = drag.item;
+      const seat = this.moverOf(deck);
+      if (Math.hypot(drag.dx, drag.dy) < DRAG_PX || !card || !seat || spot.kind === "pile") return;
+      const held = { seat, spot: spot.id, cards: [card] };
+      drag.run = this.runOf(held);
+      if (!drag.run.length) return;
+      drag.held = held;
+      this.pick(seat);
     }
-    for (const { item, element } of drag.run) {
-      Object.assign(element, { held: true, place: null });
-      element.classList.add("held");
-      element.style.zIndex = IN_HAND + item.z;
-      element.style.transform = placed({ x: item.x + dx, y: item.y + dy, w: item.w });
-    }
-    const [{ item }] = drag.run;
-    drag.at = { x: item.x + dx, y: item.y + dy, w: item.w };
+    for (const { key, x, y, w } of drag.run) this.table.hold(key, { x: x + drag.dx, y: y + drag.dy, w });
   }
 
+  /** @param {PointerEvent} event */
   async release(event) {
     const drag = this.drags.get(event.pointerId);
-    if (!drag) return;
+    const handedOver = event.type === "lostpointercapture" && event.target !== this.table.root;
+    if (!drag || handedOver) return;
     this.drags.delete(event.pointerId);
-    const { item } = drag.element;
+    const { item, held, run, dx, dy } = drag;
     const dropped = event.type === "pointerup";
-    if (!drag.run) return dropped && this.tap(item.spot.id, item);
-    await this.player.settled();
-    for (const { element } of drag.run) {
-      element.held = false;
-      element.classList.remove("held");
-    }
-    const spot = dropped && this.landing(drag);
-    if (spot && spot.id !== drag.held.spot) this.put(drag.held, spot);
-    for (const { element } of drag.run) this.table.settle(element);
+    // Pulling at a card that cannot be dragged is no tap: from the stock it would end the turn.
+    if (!held) return dropped && Math.hypot(dx, dy) < item.w / 2 && this.tap(item.spot.id, item.card);
+    const meant = dropped && (await this.isStillMeant()) && this.runOf(held).length > 0;
+    const spot = meant && this.landing(held, run[0].x + dx, run[0].y + dy, run[0].w);
+    if (spot) this.put(held, spot);
+    for (const { key } of run) this.table.letGo(key);
     this.light();
   }
 
-  /** Where dragged cards come down. Aim can be loose: a legal place wins, and any foundation stands for the right one. */
-  landing({ at, held }) {
+  /**
+   * Where a dragged card comes down. Aim can be loose: a legal place wins unless it is only brushed, and any
+   * foundation stands for the right one.
+   * @param {Held} held @param {number} x @param {number} y @param {number} w
+   */
+  landing(held, x, y, w) {
+    /** @type {(a: number, aLength: number, b: number, bLength: number) => number} */
     const shared = (a, aLength, b, bLength) =>
       Math.max(0, Math.min(a + aLength, b + bLength) - Math.max(a, b));
+    /** @param {Spot} spot */
     const overlap = (spot) =>
-      shared(at.x, at.w, spot.x, spot.span ?? spot.w) *
-      shared(at.y, at.w * TALL, spot.y, spot.reach ?? spot.h);
-    const touched = this.table.plan.spots.filter(overlap).sort((a, b) => overlap(b) - overlap(a));
-    if (touched[0]?.id === held.spot) return null;
-    return touched.find((spot) => this.moveTo(held, spot)) ?? touched[0];
+      shared(x, w, spot.x, spot.span ?? spot.w) * shared(y, w * TALL, spot.y, spot.reach ?? spot.h);
+    const spots = [...this.table.spots.values()].map(({ item }) => item);
+    const touched = spots.filter(overlap).sort((a, b) => overlap(b) - overlap(a));
+    const [most] = touched;
+    if (!most || most.id === held.spot) return null;
+    return touched.find((spot) => this.moveTo(held, spot) && 4 * overlap(spot) > overlap(most)) ?? most;
   }
 
+  /** The person whom the keys serve: the owner of the pile in focus, or else the first who may move. */
+  get typist() {
+    const focused = [...this.table.spots.values()].find(({ element }) => element === document.activeElement);
+    const { movers, near } = this.table.view;
+    return this.moverOf(focused?.item.deck) ?? movers[0] ?? near;
+  }
+
+  /** @param {KeyboardEvent} event */
   key(event) {
     const key = event.key.toLowerCase();
-    const focused = event.target.closest(".spot")?.item;
-    const seat = this.moverOf(focused?.deck) ?? this.table.view.movers[0] ?? this.table.view.near;
-    const deck = deckOf(this.frame, seat);
-    const named =
-      { w: `waste-${deck}`, e: `stock-${deck}` }[key] ?? (/^[1-7]$/.test(key) && `column-${deck}-${key}`);
-    if (key === "escape") this.pick(null);
-    else if (key.startsWith("arrow") && focused) this.step(focused, key.slice(5));
-    else if (!settings.shortcuts) return;
-    else if (named) this.tap(named);
-    else if (key === "f")
-      this.player.settled().then(() => this.picked && this.put(this.picked, this.spot("pile-0")));
+    const focused = this.table.spotAt(event);
+    if (key === "escape") this.putBack();
+    else if (ARROWS[key] && focused) this.step(focused, ARROWS[key]);
+    else if (settings.shortcuts && /^[1-7wef]$/.test(key)) this.shortcut(key, this.typist);
     else return;
     event.preventDefault();
   }
 
-  /** Move the focus to the nearest place in a direction. */
-  step(from, direction) {
-    const [ux, uy] = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] }[direction];
-    const ahead = ({ item }) => (item.x - from.x) * ux + (item.y - from.y) * uy;
-    const cost = (element) =>
-      ahead(element) + 3 * Math.abs((element.item.x - from.x) * uy + (element.item.y - from.y) * ux);
-    const onward = [...this.table.spots.values()].filter((element) => ahead(element) > 1);
-    onward.sort((a, b) => cost(a) - cost(b))[0]?.focus();
+  putBack() {
+    if (!this.picks.length && this.table.enlarged) this.table.enlarge(0);
+    this.picks = [];
+    this.light();
+  }
+
+  /** @param {string} key @param {number} seat */
+  async shortcut(key, seat) {
+    const deck = deckOf(this.frame, seat);
+    if (![0, deck].includes(this.table.enlarged)) this.table.enlarge(0);
+    if (key === "e") this.pick(seat);
+    if (key !== "f")
+      return this.tap(
+        key === "e" ? `stock-${deck}` : key === "w" ? `waste-${deck}` : `column-${deck}-${key}`,
+      );
+    if (!(await this.isStillMeant())) return;
+    const [held, pile] = [this.picks.find((each) => each.seat === seat), this.table.spot("pile-0")];
+    if (held && pile) this.put(held, pile);
+  }
+
+  /** Move the focus to the nearest place in a direction. @param {Spot} from @param {[number, number]} direction */
+  step(from, [ux, uy]) {
+    /** @param {Spot} to */
+    const ahead = (to) => (to.x - from.x) * ux + (to.y - from.y) * uy;
+    /** @param {Spot} to */
+    const cost = (to) => ahead(to) + 3 * Math.abs((to.x - from.x) * uy + (to.y - from.y) * ux);
+    const onward = [...this.table.spots.values()].filter(({ item }) => ahead(item) > 1);
+    onward.sort((a, b) => cost(a.item) - cost(b.item))[0]?.element.focus();
   }
 }
+
+/** One empty column is as good as another to a king. @param {string[]} moves */
+const isOneChoice = (moves) =>
+  moves.length === 1 || (moves.length > 1 && moves.every((move) => /^K.-\d$/.test(move)));

@@ -1,8 +1,40 @@
+// @ts-check
 // Where everything lies, for a table of any size. Lengths without a unit are in card widths.
 
+/** @import { Column, Frame, Layout } from "./types.js" */
 import { range } from "./dom.js";
 import { deckOf } from "./frames.js";
 import { RANKS } from "./words.js";
+
+/** @typedef {{ x: number, y: number, w: number, h: number }} Box In pixels. */
+/**
+ * @typedef {object} Place
+ * @property {string} id
+ * @property {"column" | "stock" | "waste" | "pile"} kind
+ * @property {number} deck 0 for a foundation
+ * @property {number} number of a column from 1, or of a foundation from 0
+ * @property {Laid[]} cards
+ * @property {string} [suit]
+ * @property {number} [span] the width of a waste that is fanned out
+ * @property {number} [reach] the height that a column may grow to
+ */
+/** @typedef {Box & Place} Spot */
+/**
+ * @typedef {object} Laid A card in its place.
+ * @property {string} key stays the same wherever the card goes
+ * @property {string | null} card null if face down
+ * @property {number} deck
+ * @property {Spot} spot
+ * @property {number} x
+ * @property {number} y
+ * @property {number} z
+ * @property {number} w
+ * @property {boolean} [buried]
+ * @property {number | null} [owner] on a foundation
+ * @property {number} [tally] on a stock
+ */
+/** @typedef {Box & { seat: number, line?: boolean, boxed?: boolean }} Plate */
+/** @typedef {Box & { deck: number }} Mat */
 
 export const TALL = 1.4;
 const PITCH = 1.1; // from one column to the next
@@ -11,35 +43,54 @@ const FAN = { loose: 0.38, tight: 0.335 }; // how much of a covered card shows
 const HIDDEN_FAN = { loose: 0.17, tight: 0.06 };
 const LINE_PX = 26; // a name plate that is a single line
 const HEAD = TALL + 0.3; // a row of stock and waste above the columns
+const CRAMPED_PX = 30; // cards narrower than this are hard to read
 
+/** @param {number} cards */
 const across = (cards) => (cards - 1) * PITCH + 1 + 2 * MARGIN;
+/** @type {(column: Column, fit: "loose" | "tight") => number} */
 const length = ({ hidden, cards }, fit) =>
   hidden * HIDDEN_FAN[fit] + Math.max(0, cards.length - 1) * FAN[fit] + TALL;
 
-/** The height that a layout's columns need. The floor keeps the table still through most of a game. */
+/**
+ * The height that a layout's columns need. The floor keeps the table still through most of a game.
+ * @type {(layout: Layout, floor: number) => number}
+ */
 const depth = (layout, floor) =>
   Math.max(floor, ...layout.columns.map((column) => length(column, "tight"))) + 2 * MARGIN;
 
 class Plan {
-  cards = [];
-  spots = [];
-  plates = [];
-  mats = [];
+  /** @type {Laid[]} */ cards = [];
+  /** @type {Spot[]} */ spots = [];
+  /** @type {Plate[]} */ plates = [];
+  /** @type {Mat[]} */ mats = [];
 
-  constructor(frame) {
+  /** @param {Frame} frame @param {number} width @param {number} height */
+  constructor(frame, width, height) {
     this.frame = frame;
+    this.width = width;
+    this.height = height;
+    this.gap = Math.max(5, Math.min(width, height) / 55);
   }
 
+  /**
+   * @param {Spot["kind"]} kind @param {number} deck @param {number} number
+   * @param {number} x @param {number} y @param {number} w @param {Partial<Spot>} more
+   */
   spot(kind, deck, number, x, y, w, more = {}) {
-    const id = [kind, deck, number].filter((part) => part !== null).join("-");
+    const id = kind === "pile" ? `pile-${number}` : [kind, deck, number].filter(Boolean).join("-");
+    /** @type {Spot} */
     const spot = { id, kind, deck, number, x, y, w, h: w * TALL, cards: [], ...more };
     this.spots.push(spot);
     return spot;
   }
 
+  /**
+   * @param {Spot} spot @param {number} deck @param {string | null} card
+   * @param {number} dx @param {number} dy @param {Partial<Laid>} more
+   */
   lay(spot, deck, card, dx, dy, more = {}) {
     const z = spot.cards.length;
-    const key = card ? `${deck}-${card}` : `${spot.id}-${z}`;
+    const key = card && deck ? `${deck}-${card}` : `${spot.id}-${card ?? z}`;
     const item = {
       key,
       card,
@@ -55,6 +106,7 @@ class Plan {
     this.cards.push(item);
   }
 
+  /** @param {number} deck @param {number} x @param {number} y @param {number} w @param {number} room */
   columns(deck, x, y, w, room) {
     this.frame.layouts[deck - 1].columns.forEach((column, index) => {
       const spot = this.spot("column", deck, index + 1, x + index * PITCH * w, y, w, { reach: room });
@@ -70,16 +122,19 @@ class Plan {
     });
   }
 
-  /** The stock, and the waste either beside it or below it. */
+  /**
+   * The stock, and the waste either beside it or below it.
+   * @param {number} deck @param {number} x @param {number} y @param {number} w @param {boolean} beside
+   */
   talon(deck, x, y, w, beside) {
     const { stock, waste } = this.frame.layouts[deck - 1];
-    const pile = this.spot("stock", deck, null, x, y, w);
+    const pile = this.spot("stock", deck, 0, x, y, w);
     for (const n of range(Math.min(3, stock.length))) this.lay(pile, deck, null, 0, -0.025 * n);
-    if (stock.length) pile.cards.at(-1).tally = stock.length;
+    if (stock.length) pile.cards[pile.cards.length - 1].tally = stock.length;
     const spot = this.spot(
       "waste",
       deck,
-      null,
+      0,
       beside ? x + PITCH * w : x,
       beside ? y : y + (TALL + 0.1) * w,
       w,
@@ -96,24 +151,29 @@ class Plan {
     Object.assign(spot, { span: top.x - spot.x + w, h: top.y - spot.y + TALL * w });
   }
 
+  /** @param {number} x @param {number} y @param {number} w @param {number} perRow */
   foundations(x, y, w, perRow) {
     this.frame.piles.forEach(({ suit, owners }, index) => {
       const [file, row] = [index % perRow, Math.floor(index / perRow)];
-      const spot = this.spot("pile", null, index, x + file * PITCH * w, y + row * (TALL + 0.1) * w, w, {
+      const spot = this.spot("pile", 0, index, x + file * PITCH * w, y + row * (TALL + 0.1) * w, w, {
         suit,
       });
       owners.forEach((owner, rank) => {
         if (rank >= owners.length - 2)
-          this.lay(spot, deckOf(this.frame, owner), RANKS[rank] + suit, 0, 0, { owner });
+          this.lay(spot, owner ? deckOf(this.frame, owner) : 0, RANKS[rank] + suit, 0, 0, { owner });
       });
     });
   }
 
-  centredFoundations(width, y, w, perRow) {
-    this.foundations((width - (across(perRow) - 2 * MARGIN) * w) / 2, y, w, perRow);
+  /** @param {number} y @param {number} w @param {number} perRow */
+  centredFoundations(y, w, perRow) {
+    this.foundations((this.width - (across(perRow) - 2 * MARGIN) * w) / 2, y, w, perRow);
   }
 
-  /** A layout as in Klondike, with the stock and waste above the columns. */
+  /**
+   * A layout as in Klondike, with the stock and waste above the columns. Returns the corner that is left.
+   * @param {number} deck @param {number} x @param {number} y @param {number} w @param {number} h
+   */
   roomyMat(deck, x, y, w, h) {
     const [left, top] = [x + MARGIN * w, y + MARGIN * w * 1.3];
     this.mats.push({ deck, x, y, w: across(7) * w, h });
@@ -122,7 +182,10 @@ class Plan {
     return { x: left + 3 * PITCH * w, y: top, w: (3 * PITCH + 1) * w, h: TALL * w };
   }
 
-  /** A layout for where height is short: the stock and waste stand beside the columns. */
+  /**
+   * A layout for where height is short: the stock and waste stand beside the columns.
+   * @param {number} deck @param {Box} box
+   */
   lowMat(deck, box) {
     const need = depth(this.frame.layouts[deck - 1], this.frame.draw === 3 ? 3.6 : 2.9);
     const w = Math.min(box.w / across(8.1), (box.h - LINE_PX) / need);
@@ -134,24 +197,84 @@ class Plan {
   }
 }
 
-function shared(plan, width, height, gap) {
-  const { frame } = plan;
-  const top = gap + 40 + gap;
-  const w = Math.min(
-    (width - 2 * gap) / across(7),
-    (height - top - gap) / (HEAD + depth(frame.layouts[0], 4.2)),
-  );
-  const x = (width - across(7) * w) / 2;
+/**
+ * One layout for everyone. The names go beside it if there is room to spare, and else above it.
+ * @param {Plan} plan
+ */
+function shared(plan) {
+  const { frame, width, height, gap } = plan;
+  const seats = range(frame.scores.length);
+  const [plateWidth, plateHeight] = [150, 36];
+  const need = HEAD + depth(frame.layouts[0], 4.2);
+  const beside = width > 1.4 * height;
+  const files = beside ? 1 : seats.length * plateWidth < width ? seats.length : 2;
+  const left = beside ? plateWidth + gap : 0;
+  const top = gap + (beside ? 0 : Math.ceil(seats.length / files) * (plateHeight + gap));
+  const w = Math.min((width - left - 2 * gap) / across(7), (height - top - gap) / need);
+  const x = (width + left - across(7) * w) / 2;
   const corner = plan.roomyMat(1, x, top, w, height - top - gap);
   plan.foundations(corner.x, corner.y, w, 4);
-  const each = (across(7) * w + gap) / frame.scores.length;
-  frame.scores.forEach((_, n) =>
-    plan.plates.push({ seat: n + 1, x: x + n * each, y: gap, w: each - gap, h: 40, line: true, boxed: true }),
-  );
+  const row = beside ? plateWidth : Math.min(width - 2 * gap, Math.max(across(7) * w, files * plateWidth));
+  const each = (row + gap) / files;
+  for (const n of seats) {
+    const from = (beside ? x - left : (width - row) / 2) + (n % files) * each;
+    const y = gap + Math.floor(n / files) * (plateHeight + gap);
+    plan.plates.push({ seat: n + 1, x: from, y, w: each - gap, h: plateHeight, line: true, boxed: true });
+  }
 }
 
-/** A wide table: the foundations along the top, the near player on the left, the others on the right. */
-function sideBySide(plan, width, height, gap, near, others) {
+/**
+ * The foundations along the top, in one row or two. Returns where the room below them begins.
+ * @param {Plan} plan @param {number} tallest the most that they may take of the table's height
+ */
+function foundationsAbove(plan, tallest) {
+  const { frame, width, height, gap } = plan;
+  const rows = frame.piles.length > 8 && width < height ? 2 : 1;
+  const perRow = frame.piles.length / rows;
+  const w = Math.min((width - 2 * gap) / across(perRow), (tallest * height) / rows / TALL);
+  plan.centredFoundations(1.5 * gap, w, perRow);
+  return 2 * gap + rows * (TALL + 0.1) * w;
+}
+
+/**
+ * Four players on a low table have a quarter each. The near one is at the bottom left.
+ * @param {Plan} plan @param {number} near @param {number[]} others
+ */
+function quarters(plan, near, [second, third, fourth]) {
+  const { frame, width, height, gap } = plan;
+  const top = foundationsAbove(plan, 0.12);
+  const w = (width - 3 * gap) / 2;
+  [
+    [second, near],
+    [third, fourth],
+  ].forEach((decks, file) => {
+    const [upper, lower] = decks.map((deck) => depth(frame.layouts[deck - 1], 3.3));
+    const h = LINE_PX + ((height - top - 2 * (gap + LINE_PX)) * upper) / (upper + lower);
+    const x = gap + file * (w + gap);
+    plan.lowMat(decks[0], { x, y: top, w, h });
+    plan.lowMat(decks[1], { x, y: top + h + gap, w, h: height - top - h - 2 * gap });
+  });
+}
+
+/**
+ * One layout as large as it can be, with the foundations.
+ * @param {Plan} plan @param {number} deck
+ */
+function closeUp(plan, deck) {
+  const { frame, width, height, gap } = plan;
+  const top = foundationsAbove(plan, 0.2);
+  const box = { x: gap, y: top, w: width - 2 * gap, h: height - top - gap };
+  if (width > height) return plan.lowMat(deck, box);
+  const w = Math.min(box.w / across(7), box.h / (HEAD + depth(frame.layouts[deck - 1], 3.6)));
+  plan.plates.push({ seat: deck, ...plan.roomyMat(deck, (width - across(7) * w) / 2, top, w, box.h) });
+}
+
+/**
+ * A wide table: the foundations along the top, the near player on the left, the others on the right.
+ * @param {Plan} plan @param {number} near @param {number[]} others
+ */
+function sideBySide(plan, near, others) {
+  const { width, height, gap } = plan;
   const { layouts, piles } = plan.frame;
   const roomy = others.length === 1 ? [near, ...others] : [near];
   const need = Math.max(...roomy.map((deck) => depth(layouts[deck - 1], 3.6)));
@@ -163,7 +286,7 @@ function sideBySide(plan, width, height, gap, near, others) {
   const top = 3 * gap + TALL * pileWidth;
   const [matWidth, matHeight] = [across(7) * w, height - top - gap];
   const left = (width - gap) / 2 - matWidth;
-  plan.centredFoundations(width, 1.5 * gap, pileWidth, piles.length);
+  plan.centredFoundations(1.5 * gap, pileWidth, piles.length);
   roomy.forEach((deck, n) => {
     const corner = plan.roomyMat(deck, left + n * (matWidth + gap), top, w, matHeight);
     plan.plates.push({ seat: deck, ...corner });
@@ -179,8 +302,12 @@ function sideBySide(plan, width, height, gap, near, others) {
   });
 }
 
-/** An upright table: the others at the top, the foundations in the middle, the near player at the bottom. */
-function faceToFace(plan, width, height, gap, near, others) {
+/**
+ * An upright table: the others at the top, the foundations in the middle, the near player at the bottom.
+ * @param {Plan} plan @param {number} near @param {number[]} others
+ */
+function faceToFace(plan, near, others) {
+  const { width, height, gap } = plan;
   const { layouts, piles } = plan.frame;
   const inner = width - 2 * gap;
   const files = Math.min(2, others.length);
@@ -199,17 +326,24 @@ function faceToFace(plan, width, height, gap, near, others) {
     plan.lowMat(deck, { x, y: gap + Math.floor(n / files) * (farHeight + gap), w: farWidth, h: farHeight });
   });
   const middle = rows * (farHeight + gap);
-  plan.centredFoundations(width, middle + gap + 0.05 * pileWidth, pileWidth, perRow);
+  plan.centredFoundations(middle + gap + 0.05 * pileWidth, pileWidth, perRow);
   plan.lowMat(near, { x: gap, y: middle + band, w: inner, h: height - middle - band - gap });
 }
 
-/** Lay a frame out in pixels, with the seat `near` in the place of honour. */
-export function arrange(frame, width, height, near) {
-  const plan = new Plan(frame);
-  const gap = Math.max(5, Math.min(width, height) / 55);
+/**
+ * Lay a frame out in pixels, with the seat `near` in the place of honour, or with the `enlarged` deck alone.
+ * @param {Frame} frame @param {number} width @param {number} height @param {number} near
+ */
+export function arrange(frame, width, height, near, enlarged = 0) {
+  const plan = new Plan(frame, width, height);
   const decks = frame.layouts.length;
   const others = range(decks - 1).map((n) => ((near + n) % decks) + 1);
-  if (decks === 1) shared(plan, width, height, gap);
-  else (width > 1.05 * height ? sideBySide : faceToFace)(plan, width, height, gap, near, others);
+  // By the table alone, so that the players keep their places all through a game.
+  const threeWouldBeCramped = (0.8 * height) / 3 - LINE_PX < 3.6 * CRAMPED_PX;
+  if (decks === 1) shared(plan);
+  else if (enlarged) closeUp(plan, enlarged);
+  else if (width < 1.05 * height) faceToFace(plan, near, others);
+  else if (decks === 4 && threeWouldBeCramped) quarters(plan, near, others);
+  else sideBySide(plan, near, others);
   return plan;
 }

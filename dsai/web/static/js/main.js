@@ -45,8 +45,8 @@ async function route() {
     if (visit !== visits) return;
     if (current) for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     current?.leave();
-    current = hand.player = page;
-    hand.picked = null;
+    current = page;
+    hand.serve(page === historyPage ? undefined : page);
     hush();
     $("history").hidden = page !== historyPage;
     $("stage").hidden = page === historyPage;

@@ -1,62 +1,101 @@
+// @ts-check
 // Cards and moves in their written form, and how to say things to the player.
+
+/** @import { Frame } from "./types.js" */
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = [..."CDHS"];
 export const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
+/** @type {Record<string, string>} */
 export const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+/** @type {Record<string, string>} */
 const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+/** @type {Record<string, string>} */
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 
+/** @param {string} card */
 export const pretty = ([rank, suit]) => (rank === "T" ? "10" : rank) + SIGNS[suit];
+/** @param {string | null | undefined} card */
 export const spoken = (card) =>
   card ? `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}` : "unknown card";
 
-/** The same sentence with each card spelt out, as screen readers make little of suit signs. */
+/**
+ * The same sentence with each card spelt out, as screen readers make little of suit signs.
+ * @param {string} text
+ */
 export const spellCards = (text) =>
   text.replace(/(10|[2-9AJQK])([♣♦♥♠])/g, (_, rank, sign) =>
     spoken(rank.replace("10", "T") + SUITS.find((suit) => SIGNS[suit] === sign)),
   );
 
-/** A move's card and where it goes ("1" to "7", or "F"). `end` and `done` have neither. */
+/**
+ * A move's card and where it goes ("1" to "7", or "F"). `end` and `done` have neither.
+ * @param {string} move
+ */
 export function parts(move) {
   const [card, to] = move.split("-");
-  return to ? { card, to } : {};
+  return to ? { card, to } : { card: "", to: "" };
 }
 
+/**
+ * @param {string} move
+ * @param {Frame} frame
+ */
 export function shortMove(move, frame) {
   const { card, to } = parts(move);
   if (card) return `${pretty(card)} ${to === "F" ? "up" : `to column ${to}`}`;
-  return move === "done" ? "Done" : frame.mode === "turns" ? "End the turn" : "Turn a card";
+  if (move === "done") return "Done";
+  if (frame.offered) return `Leave the ${pretty(frame.offered)}`;
+  return frame.mode === "turns" && !frame.rules.includes("turned=plays") ? "End the turn" : "Turn a card";
 }
 
+/** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-/** Only what is certain is called 0% or 100%. */
+/**
+ * Only what is certain is called 0% or 100%.
+ * @param {number} share
+ */
 export const percent = (share) =>
   `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
+/** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @param {string} text */
 export const sentence = (text) => capital(text) + (/[.!?…]$/.test(text) ? "" : ".");
+/** @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+/** @param {number} seconds */
 export const clock = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
+/** @param {string} name */
 export const toMove = (name) => (name === "You" ? "Your turn" : `${name} to move`);
 
+/** @param {string} name */
+export const whose = (name) => (name === "You" ? "Your" : `${name}’s`);
+
+/**
+ * @param {number[]} winners
+ * @param {string[]} names
+ */
 export function verdict(winners, names) {
   if (winners.length === names.length) return "A draw";
   const who = listed(winners.map((seat) => names[seat - 1]));
   return winners.length > 1 ? `${who} share the win` : who === "You" ? "You win" : `${who} wins`;
 }
 
+/** @type {Record<string, (value: string) => string>} */
 const RULE_WORDS = {
   standard: () => "standard rules",
   players: (number) => `${number} players`,
-  start: () => "cut to start",
+  start: (who) => (who === "cut" ? "cut to start" : `seat ${who} starts`),
+  turned: () => "turned card plays",
   draw: (number) => `draw ${number}`,
   passes: (number) => (number === "1" ? "1 pass" : `${number} passes`),
   aces: () => "free aces",
   mode: (mode) => mode.replace("-", " "),
 };
 
+/** @param {string} rules */
 export const rulesInWords = (rules) =>
   capital(
     rules
@@ -73,4 +112,5 @@ export const ENDINGS = {
   forfeit: "The game was forfeited.",
 };
 
+/** @type {Record<string, string>} */
 export const AIDS = { hints: "hints", undo: "undo", tutor: "tutor", retry: "second try" };
