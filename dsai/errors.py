@@ -11,6 +11,16 @@ class IllegalMoveError(InputError):
     """A well-formed move that the rules do not allow here."""
 
 
+class PositionError(InputError):
+    """A fault in the text of a position, with its place, so that a form can mark the box."""
+
+    cause = ""
+    line = 0
+    keyword: str | None = None
+    seat: int | None = None  # of the last `player` line before it
+    column: int | None = None
+
+
 def quoted(text: object) -> str:
     """User text for a message: short, and with nothing that a terminal would act on."""
     words = str(text)

@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files so that neither a crash nor a rival spoils them."""
 
-import codecs
 import os
 import sys
 from collections.abc import Iterator
@@ -12,12 +11,7 @@ from zlib import crc32
 from dsai.arguments import expect
 from dsai.errors import InputError, quoted
 
-_MARKS = (  # UTF-32 first, as its little-endian mark begins with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
@@ -48,15 +42,14 @@ def read_bytes(path: str | os.PathLike[str], limit_bytes: int, what: str) -> byt
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends. Raises InputError."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            # Files that were joined together have a byte-order mark at the start of a later line.
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    raise InputError("it is not a text file")
+    from charset_normalizer import from_bytes
+
+    # A position is full of signs such as ?? and /, which the usual threshold takes for noise.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError("it is not a text file")
+    # Files that were joined together have a byte-order mark at the start of a later line.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
@@ -127,17 +120,6 @@ def _replace(target: Path, data: bytes) -> None:
         os.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    head = data[:200]
-    for half, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if half.count(0) > len(half) / 2:  # mostly Latin letters, in UTF-16 with no mark
-            return (encoding,)
-    return "utf-8", "cp1252"
 
 
 def _at_most(limit_bytes: int, file: BinaryIO, known_size: int = 0) -> bytes:

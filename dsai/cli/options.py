@@ -5,14 +5,14 @@ from typing import Annotated
 import typer
 
 from dsai.errors import InputError
+from dsai.game.options import HELP
 
 RulesOption = Annotated[
     str,
     typer.Option(
         "--rules",
         metavar="OPTIONS",
-        help="Such as draw=3,passes=3. The options are players=2|3|4, start=column|cut, draw=1|3, "
-        "passes=unlimited|1..9, aces=forced|free and mode=turns|race|one-deck.",
+        help=f"Such as draw=3,passes=3. The options are {HELP}.",
     ),
 ]
 

@@ -68,6 +68,8 @@ class Ownership:
 
     def without(self, seat: int, card: Card) -> "Ownership | None":
         """Once it is known that a seat has not played a card. None if it must have."""
+        if not any(claim.card == card and seat in claim.seats for claim in self.claims):
+            return self
         claims = tuple(c._replace(seats=c.seats - {seat}) if c.card == card else c for c in self.claims)
         return (
             Ownership(claims, self.scores) if Capacity(claims, len(self.scores)).allows(self.scores) else None

@@ -33,7 +33,7 @@ class Position:
     @staticmethod
     def parse(text: str) -> "Position":
         """Read the written form, or a table as someone copied it. Raises InputError."""
-        rules, layouts, ownership, *counters = read_table(text)
+        rules, layouts, ownership, counters = read_table(text)
         if rules.decks > 1 and not ownership.is_settled:
             raise InputError("it is open whose cards are on the foundations: add the players' 'played' lines")
         return Position.build(rules, layouts, ownership.example, *counters)
@@ -79,7 +79,12 @@ class Position:
     @property
     def ends_to_block(self) -> int | None:
         """How many more `end` moves without progress block the game. None in a race."""
-        return None if self.rules.mode == "race" else max(0, self._board.idle_limit + 1 - self.idle[0])
+        return None if self.rules.mode == "race" else self.blocking[0]
+
+    @property
+    def blocking(self) -> tuple[int, int]:
+        """The same in any mode, summed over the racers, and what it would be just after progress."""
+        return self._board.blocking
 
     @property
     def offered(self) -> bool:
@@ -148,12 +153,20 @@ class Position:
 
     def makes_progress(self, move: SupportsIndex | str) -> bool:
         """Whether a legal move sends a card up, takes one from the waste, or turns one in a column."""
-        move = move if isinstance(move, Move) else Move(move)
-        if move.column is None:
-            return move.goes_up
-        columns, waste, _, _ = self._board.layout(self._board.turn % self.rules.decks)
-        card = move.card
-        return waste[-1:] == [card] or any(hidden and run[0] == card for hidden, run in columns)
+        return self._board.makes_progress(move if isinstance(move, Move) else Move(move))
+
+    @property
+    def next_cards(self) -> tuple[Card | None, ...]:
+        """The stock cards that `end` would turn now, with None for an unknown one."""
+        return tuple(None if card is None else CARDS[card] for card in self._board.next_cards)
+
+    def can_go_up(self, card: Card) -> bool:
+        """Whether some foundation would take this card, wherever it lies."""
+        return card in self._board.wanted
+
+    def fits(self, card: Card, seat: int) -> bool:
+        """Whether one of a seat's columns would take it."""
+        return card in self._board.placeable(self._index(seat) % self.rules.decks)
 
     @property
     def due(self) -> Due | None:

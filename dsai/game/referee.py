@@ -14,6 +14,7 @@ from dsai.game.reading import parse_card
 from dsai.game.record import Ending, Record, check_time
 from dsai.game.refusals import why_illegal
 from dsai.game.rules import STANDARD, Rules, as_rules
+from dsai.game.sketch import Sketch
 from dsai.game.typed import parse_move
 
 STALLING_LIMIT = 200  # moves in a row with neither progress nor `end`
@@ -50,19 +51,22 @@ class Game:
         self.history: list[Step] = []
         self.loser: int | None = None  # the seat that resigned or forfeited
         self._dealer = dealer
+        self._told = Sketch(start)  # the start as it was given; `start` is one position that fits it
         self._verdict: Ending | None = None  # an ending that the position does not show
         self._stalled = (0,) * self.rules.players
         self._last_progress = 0.0
         self._earlier: list[_Counts] = []  # as they were before each step
 
     @classmethod
-    def at_table(cls, start: Position) -> Self:
+    def at_table(cls, start: Position | Sketch) -> Self:
         """A game with real cards. After each move, `reveal` names those that are `position.due`."""
-        check_position(start)
-        if start.due:
+        told = start if isinstance(start, Sketch) else Sketch(start)
+        check_position(told.example)
+        if told.example.due:
             raise InputError("a game cannot start while a card is waiting to be turned")
         game = cls.__new__(cls)
-        game._begin(start, None, None)
+        game._begin(told.example, None, None)
+        game._told = told
         return game
 
     @classmethod
@@ -85,6 +89,15 @@ class Game:
         return game
 
     @property
+    def sketch(self) -> Sketch:
+        """The position without any guess at whose cards were on the foundations when we joined the game."""
+        ownership = self._narrowed_start().ownership
+        for step in self.history:
+            if ownership and step.move.card and step.move.goes_up:
+                ownership = ownership.after(step.seat - 1, step.move.card)
+        return Sketch(self.position, ownership)
+
+    @property
     def moves(self) -> list[Move]:
         return [step.move for step in self.history]
 
@@ -100,7 +113,7 @@ class Game:
     @property
     def winners(self) -> tuple[int, ...]:
         """Empty until the game is over. After a resignation or forfeit, those who lead among the rest."""
-        return _leaders(self.position, self.loser) if self._verdict else self.position.winners
+        return leaders(self.position, self.loser) if self._verdict else self.position.winners
 
     @property
     def time(self) -> float:
@@ -141,6 +154,9 @@ class Game:
     def reveal(self, card: SupportsIndex | str) -> None:
         """On a real table, name the card that is due. Raises InputError if it cannot be that one."""
         card = parse_card(card) if isinstance(card, str) else Card(card)
+        due = self.position.due
+        if due and card in self.position.played(due.seat) and card in self.sketch.unseen(due.seat):
+            self._start_from(self._narrowed_start().without(due.seat, card).example)  # we had guessed wrong
         self.position = self.position.reveal(card)
         step = self.history[-1]
         self.history[-1] = step._replace(turned=(*step.turned, card))
@@ -174,7 +190,7 @@ class Game:
             self.position.scores,
             self.winners,
             self.ending,
-            start=str(self.start) if real else None,
+            start=str(self._told) if real else None,
             turned=tuple(card for step in self.history for card in step.turned) if real else (),
             seats=tuple(step.seat for step in self.history) if race else (),
             times=tuple(step.time or 0.0 for step in self.history) if race else (),
@@ -190,6 +206,22 @@ class Game:
 
     def _repr_html_(self) -> str:
         return self.position._repr_html_(self.is_over)
+
+    def _narrowed_start(self) -> Sketch:
+        start = self._told
+        for step in self.history if start.ownership else ():
+            for card in step.turned:
+                start = start.without(step.seat, card)
+        return start
+
+    def _start_from(self, start: Position) -> None:
+        again = Game.at_table(start)
+        for step in self.history:
+            again.play(step.move, step.seat, step.time)
+            for card in step.turned:
+                again.reveal(card)
+        self.start, self.position = start, again.position
+        self.history, self._earlier = again.history, again._earlier
 
     def _arrive(self, seat: int | None, time: float | None) -> tuple[Position, float]:
         time = self.time if time is None else check_time(time)
@@ -216,14 +248,9 @@ class Game:
 
     def _count(self, step: Step) -> None:
         index = step.seat - 1
-        if step.move == DONE:
-            return
-        if step.move == END:
-            stalled = 0
-        elif step.turned or step.position.makes_progress(step.move):
-            stalled, self._last_progress = 0, step.time or 0.0
-        else:
-            stalled = self._stalled[index] + 1
+        stalled = stalled_after(self._stalled[index], step.position, step.move)
+        if step.time and step.position.makes_progress(step.move):
+            self._last_progress = step.time
         if stalled != self._stalled[index]:
             self._stalled = (*self._stalled[:index], stalled, *self._stalled[index + 1 :])
         if stalled > STALLING_LIMIT:
@@ -257,8 +284,13 @@ class Game:
         elif record.ending in ("resigned", "forfeit"):
             # Other programs do not write "loser", so look for a seat that explains the winners.
             seats = [self.position.turn, *self.rules.seats]
-            fitting = (seat for seat in seats if _leaders(self.position, seat) == tuple(record.winners))
+            fitting = (seat for seat in seats if leaders(self.position, seat) == tuple(record.winners))
             self._give_up(record.loser or next(fitting, seats[0]), record.ending)
+
+
+def stalled_after(stalled: int, position: Position, move: Move) -> int:
+    """The mover's count of moves with neither progress nor `end`. Past `STALLING_LIMIT` they forfeit."""
+    return 0 if move == END or position.makes_progress(move) else stalled + (move != DONE)
 
 
 def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players: Sequence[str]) -> Record:
@@ -279,9 +311,9 @@ def _opening(dealer: Dealer, rules: Rules) -> Position:
     return Position(rules, dealer.opening(rules._core))
 
 
-def _start_of(record: Record) -> Position:
+def _start_of(record: Record) -> Sketch:
     try:
-        start = Position.parse(record.start or "")
+        start = Sketch.parse(record.start or "")
     except InputError as error:
         raise InputError(f'the record\'s "start": {error}') from None
     if start.rules != record.rules:
@@ -289,7 +321,8 @@ def _start_of(record: Record) -> Position:
     return start
 
 
-def _leaders(position: Position, loser: int | None) -> tuple[int, ...]:
+def leaders(position: Position, loser: int | None) -> tuple[int, ...]:
+    """Who wins when a seat gives up."""
     scores = {seat: score for seat, score in enumerate(position.scores, 1) if seat != loser}
     return tuple(seat for seat, score in scores.items() if score == max(scores.values()))
 

@@ -2,7 +2,7 @@
 
 from dsai.game.cards import DONE, Card, Move
 from dsai.game.position import Position
-from dsai.game.words import column_of, rank_name
+from dsai.game.words import column_of, rank_name, short_move
 
 
 def why_illegal(position: Position, move: Move) -> str:
@@ -43,7 +43,7 @@ def why_nowhere(position: Position, card: Card) -> str:
 
 def _why_not_end(position: Position) -> str:
     move = next(move for move in position.legal_moves() if position.makes_progress(move))
-    return f"in the one-deck game you cannot end while you can make progress, as with {move}"
+    return f"you cannot turn the stock while you can make progress, as with {short_move(position, move)}"
 
 
 def why_stuck(position: Position, card: Card) -> str:

@@ -1,24 +1,15 @@
-"""The options of a game."""
+"""The rules of one game: a value for each of the options."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from dsai.arguments import plain_number
 from dsai.errors import InputError, quoted, unknown_name
+from dsai.game.options import CHOICES, MODES, chosen
 
-_MODES = ("turns", "race", "one-deck")
-# Each option's values by their written names, the default first.
-CHOICES: dict[str, dict[str, Any]] = {
-    "players": {str(n): n for n in (2, 3, 4)},
-    "start": {str(start): start for start in ("column", "cut", 1, 2, 3, 4)},
-    "draw": {"1": 1, "3": 3},
-    "passes": {"unlimited": None} | {str(n): n for n in range(1, 10)},
-    "aces": {name: name for name in ("forced", "free")},
-    "turned": {name: name for name in ("waits", "plays")},
-    "mode": {name: name for name in _MODES},
-}
+__all__ = ["CHOICES", "STANDARD", "Rules", "as_rules"]
 
 
 def _bad_option(word: str) -> InputError:
@@ -52,12 +43,11 @@ class Rules:
             object.__setattr__(self, option, value)
             if not any(value == choice and type(value) is type(choice) for choice in choices.values()):
                 raise _bad_value(option, value)
-        if self.start != "column" and self.mode != "turns":
-            raise InputError(f"start={self.start} does not apply to mode={self.mode}")
-        if self.turned == "plays" and self.mode != "turns":
-            raise InputError(f"turned=plays does not apply to mode={self.mode}")
-        if isinstance(self.start, int) and self.start > self.players:
-            raise InputError(f"start={self.start} names no seat in a game of {self.players} players")
+        for option, value in chosen(self).items():
+            if self.mode not in value.modes:
+                raise InputError(f"{option}={value.written} does not apply to mode={self.mode}")
+            if self.players < value.players:
+                raise InputError(f"{option}={value.written} needs players={value.players}")
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -83,8 +73,7 @@ class Rules:
 
     @cached_property
     def _text(self) -> str:
-        changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
-        return ",".join(f"{option}={getattr(self, option)}" for option in changed) or "standard"
+        return ",".join(f"{option}={value.written}" for option, value in chosen(self).items()) or "standard"
 
     @property
     def seats(self) -> range:
@@ -98,7 +87,7 @@ class Rules:
     @cached_property
     def _core(self) -> tuple[int, int, int, int, bool, bool, int]:
         start = self.start if isinstance(self.start, int) else {"column": 0, "cut": 5}[self.start]
-        mode, forced, offers = _MODES.index(self.mode), self.aces == "forced", self.turned == "plays"
+        mode, forced, offers = MODES.index(self.mode), self.aces == "forced", self.turned == "plays"
         return self.players, mode, self.draw, self.passes or 0, forced, offers, start
 
 

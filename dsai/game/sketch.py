@@ -21,9 +21,9 @@ class Sketch:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Raises InputError with the line and the cause."""
-        rules, layouts, ownership, *counters = read_table(text)
+        rules, layouts, ownership, counters = read_table(text)
         example = Position.build(rules, layouts, ownership.example, *counters)
-        return cls(example, ownership if rules.decks > 1 else None)  # with one deck it is no matter
+        return cls(example, None if ownership.is_settled else ownership)
 
     @property
     def rules(self) -> Rules:
@@ -31,8 +31,8 @@ class Sketch:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it stands for one position."""
-        return self.ownership is None or self.ownership.is_settled
+        """Whether it stands for one position. With one deck it is no matter who put which card up."""
+        return self.ownership is None or self.rules.decks == 1 or self.ownership.is_settled
 
     def legal_moves(self) -> list[Move]:
         return self.example.legal_moves()
@@ -43,8 +43,9 @@ class Sketch:
 
     def unseen(self, seat: int) -> tuple[Card, ...]:
         """The cards that may yet come to light in a seat's layout."""
-        cards = {*self.example.unseen(seat), *self._doubts[seat - 1]}
-        return tuple(sorted(cards))
+        return tuple(
+            sorted({*self.example.unseen(seat), *(() if self.is_complete else self._doubts[seat - 1])})
+        )
 
     def without(self, seat: int, card: Card) -> "Sketch":
         """Once a seat has turned one of its `unseen` cards, and so cannot have played it."""
@@ -73,7 +74,7 @@ class Sketch:
     @cached_property
     def _doubts(self) -> list[set[Card]]:
         """For each seat, the cards that the example says it played, though it need not have."""
-        owners = None if self.is_complete else self.ownership
+        owners = self.ownership
         return [
             {card for card in self.example.played(seat) if owners and owners.without(seat - 1, card)}
             for seat in self.rules.seats

@@ -23,6 +23,16 @@ def describe_move(position: Position, move: Move) -> str:
     return f"{subject} from {source} to the empty column {move.column}"
 
 
+def short_move(position: Position, move: Move) -> str:
+    """A legal move as a player would say it: `8♠ onto the 9♥`, `8♠ up`, `end the turn`."""
+    if (card := move.card) is None:
+        return describe_move(position, move)
+    if move.column is None:
+        return f"{card.pretty} up"
+    cards = position.layout(position.turn).columns[move.column - 1].cards
+    return f"{card.pretty} onto the {cards[-1].pretty}" if cards else f"{card.pretty} to column {move.column}"
+
+
 def column_of(layout: Layout, card: Card) -> int | None:
     """The column, from 1, in which a card lies face up."""
     return next((number for number, column in enumerate(layout.columns, 1) if card in column.cards), None)
@@ -33,6 +43,10 @@ def rank_name(rank: int) -> str:
 
 
 def _describe_end(position: Position, layout: Layout) -> str:
-    if not layout.stock and (not layout.waste or layout.pass_number == position.rules.passes):
+    if position.offered and (top := layout.waste[-1]):
+        return f"leave the {top.pretty} and pass"
+    if not position.next_cards:
         return "pass"
+    if position.rules.turned == "plays":
+        return "turn a card" if position.rules.draw == 1 else "turn the stock"
     return "end the turn" if position.rules.mode == "turns" else "turn the stock"

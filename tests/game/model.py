@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 RANKS, SUITS = "A23456789TJQK", "CDHS"
-DEFAULTS = {"players": 2, "start": "column", "draw": 1, "passes": None, "aces": "forced", "mode": "turns"}
+DEFAULTS = {
+    "players": 2,
+    "start": "column",
+    "draw": 1,
+    "passes": None,
+    "aces": "forced",
+    "turned": "waits",
+    "mode": "turns",
+}
 
 
 def rank(card):
@@ -76,10 +84,13 @@ class Table:
         self.played = [[] for _ in range(self.players)]
         self.idle = [0] * (self.players if self.mode == "race" else 1)
         self.done = set()
+        self.offered = False
         self.ending, self.winners = None, []
         self.turn = self.starter() if self.mode == "turns" else 0
 
     def starter(self):
+        if isinstance(self.options["start"], int):
+            return self.options["start"] - 1
         cut = self.options["start"] == "cut"
         tied = list(range(self.players))
         for i in range(24 if cut else 7):
@@ -143,6 +154,7 @@ class Table:
         side, progress = self.side, place == "F"
         if side.waste[-1:] == [card]:
             lifted, progress = [side.waste.pop()], True
+            self.offered = False
             side.known.update(side.waste[-1:])
         else:
             i = next(i for i, up in enumerate(side.up) if card in up)
@@ -161,6 +173,9 @@ class Table:
             self.idle, self.done = [0] * len(self.idle), set()
 
     def end(self):
+        if self.offered:
+            self.offered, self.turn = False, (self.turn + 1) % self.players
+            return
         side = self.side
         if not side.stock and side.waste and side.pass_number != self.options["passes"]:
             side.stock, side.waste = side.waste, []
@@ -170,7 +185,8 @@ class Table:
             side.turn_card()
         self.idle[self.turn if self.mode == "race" else 0] += 1
         playable = turned and (self.can_go_up(turned[-1]) or side.columns_for(turned[-1]))
-        if self.mode == "turns" or (self.mode == "one-deck" and not playable):
+        self.offered = bool(self.options["turned"] == "plays" and playable and not self.is_blocked())
+        if (self.mode == "turns" and not self.offered) or (self.mode == "one-deck" and not playable):
             self.turn = (self.turn + 1) % self.players
 
     def is_blocked(self):
@@ -183,6 +199,7 @@ class Table:
         lines = [f"rules {','.join(changed) or 'standard'}", f"turn {self.turn + 1}"]
         if self.mode != "race":
             lines.append(f"idle {self.idle[0]}")
+        lines += ["offered"] * self.offered
         lines.append(f"foundations {written(sorted(self.piles, key=lambda card: (card[1], -rank(card))))}")
         if self.mode == "one-deck":
             lines += self.side_lines(self.side)

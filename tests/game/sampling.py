@@ -19,12 +19,19 @@ EVERY_RULES = [
         product((2, 3, 4), _BEGINNINGS, (1, 3), ("forced", "free"), (False, True))
     )
 ]
+EVERY_RULES += [
+    Rules(players, start, draw, passes, aces, turned="plays")
+    for (players, start), draw, (passes, aces) in product(
+        [(2, "column"), (2, 2), (3, "cut"), (4, 3)], (1, 3), [(None, "forced"), (2, "free")]
+    )
+]
 SOME_RULES = [
     Rules.parse(text)
     for text in (
         "standard",
         "players=3,start=cut,draw=3",
         "players=4,passes=2,aces=free",
+        "start=2,turned=plays",
         "mode=race",
         "mode=one-deck",
     )
@@ -70,4 +77,5 @@ def parts_of(position):
         "turn": position.turn,
         "idle": position.idle,
         "done": position.done,
+        "offered": position.offered,
     }

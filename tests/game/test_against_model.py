@@ -9,7 +9,7 @@ from sampling import EVERY_RULES, SOME_RULES, THOROUGH, lively_move
 
 from dsai.game.cards import CARDS, Card
 from dsai.game.deals import MAX_DEAL
-from dsai.game.opening import opening, seats_to_cut
+from dsai.game.opening import Opening
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.rules import Rules
@@ -56,8 +56,12 @@ def play_both(game, table, random):
         if random.randrange(25) == 0:
             check_closely(position, table)
         move, side = lively_move(position, random), table.side
+        before, coming = list(side.stock or side.waste), position.next_cards
         table.play(str(move))
         game.play(move, position.turn)
+        if str(move) == "end" and coming:
+            assert side.waste[-len(coming) :] == before[: len(coming)]
+            assert all(card is None or str(card) == real for card, real in zip(coming, before, strict=False))
         while due := game.position.due:
             assert game.position.key == game.position._board.fresh_key
             unseen = {str(card) for card in game.position.unseen(due.seat)} & side.known
@@ -103,13 +107,15 @@ def test_forgotten_cards_are_unknown_until_they_show_again(rules):
     assert forgotten
 
 
-@pytest.mark.parametrize("text", ["standard", "players=4", "start=cut", "players=4,start=cut", "mode=race"])
+@pytest.mark.parametrize(
+    "text", ["standard", "players=4", "start=cut", "players=4,start=cut", "start=2", "mode=race"]
+)
 def test_the_opening_agrees_with_the_model_and_with_a_real_table(text):
     rules = Rules.parse(text)
     for deal in [*range(100 * ROUNDS), MAX_DEAL]:
         table, position = Table(deal, **asdict(rules)), Game(deal, rules).position
         assert str(position) == table.text()
-        cuts = [[] for _ in rules.seats]
-        while seats := seats_to_cut(rules, cuts):
-            cuts[seats[0] - 1].append(Card(table.sides[seats[0] - 1].waste[len(cuts[seats[0] - 1])]))
-        assert opening(rules, [[Card(up[0]) for up in side.up] for side in table.sides], cuts) == position
+        cards, real = [[up[0] for up in side.up] + side.waste for side in table.sides], Opening.start(rules)
+        while isinstance(real, Opening):
+            real = real.reveal(Card(cards[real.seat - 1].pop(0)))
+        assert real == position and not any(cards)

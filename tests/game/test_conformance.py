@@ -11,7 +11,7 @@ from dsai.game.record import read_records
 from dsai.game.referee import Game, quick_record
 
 FOLDER = Path(__file__).parent / "conformance"
-GAMES = read_records(FOLDER / "games.jsonl")
+GAMES = read_records(FOLDER / "games.jsonl") + read_records(FOLDER / "house-rules.jsonl")
 PERFTS = [json.loads(line) for line in (FOLDER / "perft.jsonl").read_text().splitlines()]
 
 

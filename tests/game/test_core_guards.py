@@ -1,6 +1,5 @@
 """Whatever reaches the compiled core is either refused or makes a sound board."""
 
-from contextlib import suppress
 from random import Random
 
 import pytest
@@ -86,7 +85,9 @@ def test_a_damaged_board_is_refused_or_can_be_played_out(rules):
     assert refused > accepted > 0
 
 
-@pytest.mark.parametrize("method", ["after", "reveal", "asking", "played", "unseen", "layout"])
+@pytest.mark.parametrize(
+    "method", ["after", "reveal", "asking", "played", "unseen", "layout", "placeable", "makes_progress"]
+)
 def test_a_board_refuses_what_is_out_of_range(method):
     race = Game(1, "mode=race,aces=free").position._board
     board = race.after(END) if method == "reveal" else race
@@ -115,20 +116,31 @@ def test_a_dealer_refuses_a_board_that_is_not_from_its_deal():
 
 
 def test_a_sampled_dealer_opens_a_sound_game_or_none():
+    opened = refused = 0
     for rules in SOME_RULES:
         for position in some_positions(rules, every=40):
             for start in (0, 5):  # by column and by cut
                 try:
-                    board = Dealer.sample(position._board, 1).opening((*position.rules._core[:-1], start))
+                    board = Dealer.sample(position._board, 1).opening((*rules._core[:-1], start))
                 except ValueError:
-                    continue
-                play_to_the_end(board)
+                    refused += 1
+                else:
+                    opened += 1
+                    play_to_the_end(board)
+    assert refused > opened > 0
+
+
+def test_a_dealer_of_shown_cards_opens_a_sound_game_or_is_refused():
+    rows, rules = [list(range(8)), list(range(20, 27))], Game(1, "start=cut").rules._core
+    play_to_the_end(Dealer.showing(rows).opening(rules))
+    for bad in ([], rows * 3, [rows[0][:6]], [[*rows[0], 0]], [[*rows[0], 52]], [list(range(32))], None):
+        with pytest.raises(REFUSALS):
+            Dealer.showing(bad)
 
 
 def test_a_board_that_was_never_set_up_is_harmless():
     blank = Board.__new__(Board)
     assert (blank.legal_moves(), blank.plans(), blank.scores, blank.due) == ([], [], (), None)
     assert Dealer.sample(blank, 1).perft(blank, 3) == 0
-    for name in ("key", "fresh_key", "tidy_key", "idle", "idle_limit", "winners"):
-        with suppress(*REFUSALS):
-            getattr(blank, name)
+    assert (blank.winners, blank.wanted, blank.next_cards, blank.blocking) == ([], [], [], (0, 0))
+    assert blank.key == blank.fresh_key == blank.tidy_key

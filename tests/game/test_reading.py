@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from dsai.errors import InputError
+from dsai.errors import InputError, PositionError
 from dsai.game.position import Position
 from dsai.game.reading.table import MAX_POSITION_SIZE
 from dsai.game.referee import Game
@@ -29,6 +29,7 @@ RULES = [
     "players=3,draw=3",
     "players=4,start=cut,aces=free",
     "passes=2",
+    "start=2,turned=plays",
     "mode=race",
     "players=3,mode=race",
     "mode=one-deck",
@@ -64,6 +65,12 @@ def test_the_written_form_reads_back(rules):
     "typed",
     [
         CLEAN.lower(),
+        f"```text\n{CLEAN}\n```\n",
+        f"~~~\n{CLEAN}\n~~~",
+        "`" + CLEAN.replace("\n", "; ") + "`",
+        without(CLEAN, "stock").replace("QH KH 6C", "- QH KH 6C."),
+        without(CLEAN, "stock").replace("QH KH 6C", "QH - KH - 6C  # 6C is on top"),
+        without(CLEAN, "stock").replace("QH KH 6C", "| QH | KH | 6C |"),
         CLEAN.upper(),
         CLEAN.replace("TD", "10d").replace("AH", "1h").replace("7H", "h7"),
         with_signs(CLEAN, "♣♦♥♠"),
@@ -142,6 +149,7 @@ def test_a_forgotten_card_stays_unknown():
         ("turn 2", "turn 3", "line 2: the turn must be 1 to 2"),
         ("idle 1", "idle -1", "line 3: expected a number"),
         ("idle 1", "turn 1", "line 3: the table already has a 'turn' line, at line 2"),
+        ("idle 1", "offered", "line 3: a card is offered only under"),
         ("idle 1", "done", "line 3: only in a race"),
         ("idle 1", "waste 5H", "line 3: say whose"),
         ("standard", "draw=2", "line 1: draw cannot be '2'"),
@@ -158,6 +166,32 @@ def test_an_impossible_position_gets_the_line_and_the_cause(old, new, message):
     for form in (text, text.replace("\n", "; ")):
         with pytest.raises(InputError, match=message):
             Sketch.parse(form)
+
+
+@pytest.mark.parametrize(
+    "waste",
+    ["qh kh? 6c", "qh ?kh 6c", "qh k ♥? 6c", "qh kh?? 6c", "... 6c", "… 6c", "qh kh 6c ...", "qh - 6c",
+     "-- 6c", "qh/kh 6c", "qh, , 6c", "qh # 6c", "qh to 6c", "6c on kh", "???? 6c", "? ?? 6c",
+     "qh none 6c"],
+)  # fmt: skip
+def test_a_waste_that_could_be_two_is_refused(waste):
+    with pytest.raises(PositionError) as refusal:
+        Sketch.parse(without(CLEAN, "stock").replace("waste QH KH 6C", f"waste: {waste}"))
+    assert (refusal.value.seat, refusal.value.keyword) == (2, "waste")
+
+
+@pytest.mark.parametrize("stock", ["?", "??", ""])
+def test_a_stock_that_may_not_have_been_counted_is_refused(stock):
+    with pytest.raises(PositionError, match="give the number of cards"):
+        Sketch.parse(without(CLEAN, "played").replace("??x17", stock))
+
+
+@pytest.mark.parametrize(("old", "new", "column"), [("9D 8C", "9D 8X", 4), ("?? 5H", "?? QD", 3)])
+def test_an_error_says_which_box_is_at_fault(old, new, column):
+    with pytest.raises(PositionError) as refusal:
+        Sketch.parse(CLEAN.replace(old, new))
+    assert (refusal.value.seat, refusal.value.keyword, refusal.value.column) == (2, "columns", column)
+    assert "line" not in refusal.value.cause
 
 
 def test_a_position_past_the_limit_is_refused():

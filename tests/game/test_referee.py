@@ -1,5 +1,6 @@
 import copy
 import pickle
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from sampling import SOME_RULES, played_game
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import Card
 from dsai.game.deals import MAX_DEAL
-from dsai.game.opening import opening, seats_to_cut
+from dsai.game.opening import Opening
+from dsai.game.options import form, in_words
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, quick_record
@@ -164,27 +166,47 @@ def test_written_forms_and_numpy_integers_will_do():
         Game(1, None)
 
 
+def opened(rules, shown):
+    return reduce(Opening.reveal, shown, Opening.start(Rules.parse(rules)))
+
+
 def test_a_tie_on_all_seven_columns_or_the_whole_cut_goes_to_the_lower_seat():
     same, higher = cards("2C 3C 4C 5C 6C 7C 8C"), cards("2D 3D 4D 5D 6D 7D 9D")
-    assert opening(Rules(players=3), [higher, same, same]).turn == 2
-    cut, stock = Rules(start="cut"), [Card(rank + suit) for rank in "A23456789TJQ" for suit in "HS"]
-    assert seats_to_cut(cut, [stock[:23], stock[:23]]) == (1, 2)
-    assert opening(cut, [same, same], [stock, stock]).turn == 1
+    assert opened("players=3", [*higher, *same, *same]).turn == 2
+    cut = [Card(rank + suit) for rank in "A23456789TJQ" for suit in "HHSS"]
+    assert opened("start=cut", [*same, *same, *cut[:-1]]).seat == 2
+    assert opened("start=cut", [*same, *same, *cut]).turn == 1
 
 
-@pytest.mark.parametrize(
-    ("rules", "second", "cuts", "cause"),
-    [
-        ("standard", "2C 3C", [], "seven face-up cards"),
-        ("standard", "2C 2C 4C 5C 6C 7C 8C", [], "player 2 has the 2♣ twice"),
-        ("standard", "2C 3C 4C 5C 6C 7C 8C", ["KH", "QH"], "only under start=cut"),
-        ("start=cut", "2C 3C 4C 5C 6C 7C 8C", ["KH", "KS"], "player 1 has still to turn"),
-        ("start=cut", "2C 3C 4C 5C 6C 7C 8C", ["KH", "QS JS"], "player 2 turned more cards"),
-    ],
-)
-def test_an_impossible_opening_is_refused(rules, second, cuts, cause):
-    with pytest.raises(InputError, match=cause):
-        opening(Rules.parse(rules), [cards("2C 3C 4C 5C 6C 7C 8C"), cards(second)], list(map(cards, cuts)))
+def test_an_opening_with_a_card_twice_is_refused():
+    with pytest.raises(InputError, match="player 1 has the 3♣ twice"):
+        opened("start=cut", cards("2C 3C 4C 5C 6C 7C 8C " * 2 + "3C"))
+
+
+@pytest.mark.parametrize("rules", ["start=3", "start=1,mode=race", "turned=plays,mode=one-deck"])
+def test_options_that_do_not_go_together_are_refused(rules):
+    with pytest.raises(InputError, match=rules.split(",")[0]):
+        Rules.parse(rules)
+
+
+def test_the_form_offers_what_the_parser_takes():
+    for option in form()["options"]:
+        for value in option["values"]:
+            given = {"players": value["players"], "mode": value["modes"][-1], option["name"]: value["value"]}
+            rules = Rules.parse(",".join(f"{name}={text}" for name, text in given.items()))
+            assert (value["words"] in in_words(rules)) == (value["value"] != option["default"])
+    assert all(str(Rules.parse(each["rules"])) == each["rules"] for each in form()["sets"])
+    assert str(Rules.parse("turned=plays,aces=free,start=2")) == "start=2,aces=free,turned=plays"
+
+
+def test_the_ends_that_are_left_do_block_the_game():
+    for rules in ("aces=free", "aces=free,mode=race"):
+        game = Game(1, rules)
+        left, whole = game.position.blocking
+        assert left == whole
+        while not game.is_over:
+            game.play("end")
+        assert (len(game.moves), game.position.blocking) == (whole, (0, whole))
 
 
 @pytest.mark.parametrize("rules", SOME_RULES, ids=str)

@@ -1,4 +1,4 @@
-"""The core settles who starts a numbered deal, and Python who starts any other. The two must agree."""
+"""A game that is opened card by card starts as the numbered deal does."""
 
 import pytest
 from environments import VARIANTS, first_cards

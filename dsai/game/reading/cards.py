@@ -15,7 +15,11 @@ _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _WORDS = (
     dict(zip(_RANK_WORDS.split(), RANKS.lower(), strict=True))
     | {suit + plural: suit[0] for suit in ("club", "diamond", "heart", "spade") for plural in ("", "s")}
-    | dict.fromkeys(("of", "the", "to", "on", "onto", "column", "col"), "")
+    | {"of": "", "the": ""}
+)
+_MOVE_WORDS = (
+    _WORDS
+    | dict.fromkeys(("to", "on", "onto", "column", "col"), "")
     | {"foundation": "f", "foundations": "f", "up": "f", "waste": "w"}
 )
 _RANK = "(?:10|[1-9atjqk])"
@@ -34,7 +38,7 @@ class TypedMove(NamedTuple):
 
 def parse_card(text: str) -> Card:
     """`7H`, `10d`, `1h`, `h7`, `7♥`, `🂷` or `seven of hearts`. Raises InputError."""
-    plain = _plain(text)
+    plain = _plain(text, _WORDS)
     if not re.fullmatch(_CARD, plain):
         raise InputError(f"{quoted(text)} is not a card: give its rank and suit, such as 7H, 10D or QS")
     return _card(plain)
@@ -42,7 +46,7 @@ def parse_card(text: str) -> Card:
 
 def read_move(text: str) -> Move | TypedMove:
     """`end`, `done`, or what the text says of a card's move. Raises InputError."""
-    plain = _plain(text)
+    plain = _plain(text, _MOVE_WORDS)
     if plain in _ENDINGS:
         return _ENDINGS[plain]
     if not (parts := _MOVE.fullmatch(plain)):
@@ -57,12 +61,12 @@ def read_move(text: str) -> Move | TypedMove:
     )
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, shortened: dict[str, str]) -> str:
     """The text in lower-case letters and digits, with the words for ranks, suits and places shortened."""
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise InputError(f"{quoted(text)} is not a card or a move")
     letters = "".join(_spelled(sign) for sign in unicodedata.normalize("NFKC", text).lower())
-    words = re.sub("[a-z]+", lambda word: _WORDS.get(word[0], word[0]), letters)
+    words = re.sub("[a-z]+", lambda word: shortened.get(word[0], word[0]), letters)
     return " ".join(words.split())
 
 

@@ -12,13 +12,14 @@ from dsai.files import read_text
 from dsai.game.cards import SUIT_SIGNS, SUITS, Card, by_suit, card_of
 from dsai.game.layout import STOCK, Layout
 from dsai.game.ownership import Capacity, Claim, Ownership
-from dsai.game.reading.statements import Statement, at_line, read_statements
+from dsai.game.reading.statements import Statement, read_statements
 from dsai.game.rules import STANDARD, Rules
 from dsai.text import counted
 
 MAX_POSITION_SIZE = 65_536  # characters, or bytes of a file; four players' written form has under 1,500
 
 _DECK = 52
+_TOP = Statement(1, "", None)
 _LAYOUT_KEYWORDS = ("columns", "waste", "stock", "pass")
 
 
@@ -26,9 +27,7 @@ class TableParts(NamedTuple):
     rules: Rules
     layouts: tuple[Layout, ...]
     ownership: Ownership
-    turn: int
-    idle: tuple[int, ...]
-    done: tuple[int, ...]
+    counters: tuple[int, tuple[int, ...], tuple[int, ...], bool]  # turn, idle, done and offered
 
 
 def read_position_text(path: str) -> str:
@@ -41,8 +40,6 @@ def read_table(text: str) -> TableParts:
     expect(text, str, "the text of a position")
     if len(text) > MAX_POSITION_SIZE:
         raise InputError(f"a position may have at most {MAX_POSITION_SIZE:,} characters")
-    if text.lstrip().startswith("{"):
-        raise InputError("this looks like a game record, not a position; 'dsai analyze' reviews a record")
     statements = list(read_statements(text))
     if not statements:
         raise InputError("the position is empty")
@@ -54,14 +51,14 @@ class _Section:
     """The lines about one player, or about the table as a whole."""
 
     name: str
-    line: int = 1
+    heading: Statement
     statements: dict[str, Statement] = field(default_factory=dict)
 
     def add(self, statement: Statement) -> None:
         first = self.statements.setdefault(statement.keyword, statement)
         if first is not statement:
             cause = f"{self.name} already has a '{first.keyword}' line, at line {first.line}"
-            raise at_line(statement.line, cause)
+            raise statement.error(cause)
 
     def __contains__(self, keyword: str) -> bool:
         return keyword in self.statements
@@ -69,18 +66,26 @@ class _Section:
     def get(self, keyword: str, default: object = ()) -> Any:
         return self.statements[keyword].value if keyword in self else default
 
-    def error(self, keyword: str, cause: str) -> InputError:
-        return at_line(self.statements[keyword].line if keyword in self else self.line, cause)
+    def error(self, keyword: str, cause: str, column: int | None = None) -> InputError:
+        return self.statements.get(keyword, self.heading._replace(keyword=keyword)).error(cause, column)
 
-    def places(self) -> Iterator[tuple[Card, str, str]]:
-        """Each card that is named, with the keyword of its line and its place in words."""
+    @property
+    def played(self) -> list[Card]:
+        return [card for card in self.get("played") if card]
+
+    @property
+    def lists_all_played(self) -> bool:
+        return "played" in self and None not in self.get("played")
+
+    def places(self) -> Iterator[tuple[Card, str, int | None, str]]:
+        """Each card that is named, with the keyword of its line, its column and its place in words."""
         for keyword, statement in self.statements.items():
             if keyword == "columns":
                 for number, column in enumerate(statement.value, 1):
-                    yield from ((card, keyword, f"column {number}") for card in column.cards)
+                    yield from ((card, keyword, number, f"column {number}") for card in column.cards)
             elif keyword in ("played", "waste", "stock"):
                 place = "the played cards" if keyword == "played" else f"the {keyword}"
-                yield from ((card, keyword, place) for card in statement.value if card)
+                yield from ((card, keyword, None, place) for card in statement.value if card)
 
     @property
     def in_columns(self) -> int:
@@ -98,7 +103,7 @@ class _Section:
 class _Table:
     def __init__(self, statements: list[Statement]) -> None:
         self.rules = _rules_of(statements)
-        self.common = _Section("the table")
+        self.common = _Section("the table", _TOP)
         self.players = self._sort(statements)
         self.one_deck = self.rules.decks == 1
         self.decks = [self.common] if self.one_deck else self.players
@@ -115,46 +120,67 @@ class _Table:
         if cards_up.count(_DECK) > 1:
             raise self.common.error("foundations", "two players cannot both have gone out")
         counters = self.players if self.rules.mode == "race" else [self.common]
+        idle = tuple(section.get("idle", self.common.get("idle", 0)) for section in counters)
+        done = tuple(seat for seat, player in enumerate(self.players, 1) if "done" in player)
         return TableParts(
             self.rules,
             tuple(deck.layout(count) for deck, count in zip(self.decks, cards_up, strict=True)),
             Ownership(claims, scores),
-            turn,
-            tuple(section.get("idle", self.common.get("idle", 0)) for section in counters),
-            tuple(seat for seat, player in enumerate(self.players, 1) if "done" in player),
+            (turn, idle, done, self._offered(turn)),
         )
 
     def _sort(self, statements: list[Statement]) -> list[_Section]:
         """Give each line to the player or the table that it is about."""
         race = self.rules.mode == "race"
-        common = {"rules", "turn", "foundations"}
+        common = {"rules", "turn", "offered", "foundations"}
         common.update(_LAYOUT_KEYWORDS if self.rules.mode == "one-deck" else (), () if race else ["idle"])
         players: dict[int, _Section] = {}
         player = None
         for statement in statements:
-            line, keyword, value = statement
+            keyword, value = statement.keyword, statement.value
             if keyword == "player":
                 if value not in self.rules.seats:
-                    raise at_line(
-                        line, f"there is no player {value} in a game of {self.rules.players} players"
+                    raise statement.error(
+                        f"there is no player {value} in a game of {self.rules.players} players"
                     )
                 if value in players:
-                    raise at_line(line, f"player {value} is given twice, first at line {players[value].line}")
-                player = players[value] = _Section(f"player {value}", line)
+                    raise statement.error(
+                        f"player {value} is given twice, first at line {players[value].heading.line}"
+                    )
+                player = players[value] = _Section(f"player {value}", statement)
             elif keyword == "done" and not race:
-                raise at_line(line, "only in a race can a player be done: add 'rules mode=race'")
+                raise statement.error("only in a race can a player be done: add 'rules mode=race'")
             elif keyword in common or (keyword == "idle" and player is None):
                 self.common.add(statement)
             elif player is None:
-                raise at_line(line, f"say whose '{keyword}' line this is: put 'player 1' before it")
+                raise statement.error(f"say whose '{keyword}' line this is: put 'player 1' before it")
             else:
                 player.add(statement)
         for seat in self.rules.seats:
             if seat not in players and self.rules.decks > 1:
-                raise at_line(statements[-1].line, f"the position ends without the lines of player {seat}")
-        return [players.get(seat, _Section(f"player {seat}")) for seat in self.rules.seats]
+                raise statements[-1].error(f"the position ends without the lines of player {seat}")
+        return [
+            players.get(seat, _Section(f"player {seat}", _TOP._replace(seat=seat)))
+            for seat in self.rules.seats
+        ]
+
+    def _offered(self, turn: int) -> bool:
+        if "offered" not in self.common:
+            return False
+        if self.rules.turned != "plays":
+            raise self.common.error("offered", "a card is offered only under 'rules turned=plays'")
+        if not self.players[turn - 1].get("waste"):
+            raise self.common.error("offered", f"player {turn} has no card on the waste to be offered")
+        return True
 
     def _check_layout(self, deck: _Section) -> None:
+        # With the stock and the score both given, a wrong count of cards cannot add up to 52.
+        is_counted = "stock" in deck and (self.one_deck or "played" in deck or "score" in deck)
+        for statement in deck.statements.values():
+            if statement.doubt and not is_counted:
+                raise statement.error(
+                    f"this '{statement.keyword}' line can be read in two ways: {statement.doubt}"
+                )
         if "columns" not in deck:
             raise deck.error("columns", f"{deck.name} has no 'columns' line")
         if "waste" not in deck and len(deck.get("stock")) != STOCK:
@@ -167,10 +193,10 @@ class _Table:
             advice = f"must be 1 to {passes}" if passes else "is counted only under a rule such as passes=3"
             raise deck.error("pass", f"the pass {advice}")
         seen: dict[Card, str] = {}
-        for card, keyword, place in deck.places():
+        for card, keyword, column, place in deck.places():
             if card in seen:
                 where = f" in {place}" if seen[card] == place else f": {seen[card]} and {place}"
-                raise deck.error(keyword, f"{deck.name} has the {card.pretty} twice{where}")
+                raise deck.error(keyword, f"{deck.name} has the {card.pretty} twice{where}", column)
             seen[card] = place
 
     def _cards_up(self) -> Counter[Card]:
@@ -183,13 +209,15 @@ class _Table:
                     cause = f"{piles} piles of {sign} are too many for {most}; give only each pile's top card"
                     raise self.common.error("foundations", cause)
             return Counter(card_of(rank, top.suit) for top in tops for rank in range(1, top.rank + 1))
-        if not all("played" in player or self._score_range(player) == range(1) for player in self.players):
+        if not all(
+            player.lists_all_played or self._score_range(player) == range(1) for player in self.players
+        ):
             raise InputError(
                 "add a 'foundations' line with each pile's top card, or 'foundations -' for none"
             )
-        up = Counter[Card](card for player in self.players for card in player.get("played"))
+        up = Counter[Card](card for player in self.players for card in player.played)
         for player in self.players:
-            for card in player.get("played"):
+            for card in player.played:
                 if card.rank > 1 and up[card] > up[below := card_of(card.rank - 1, card.suit)]:
                     raise player.error("played", f"the {card.pretty} has no {below.pretty} to lie on")
         return up
@@ -198,7 +226,7 @@ class _Table:
         """Who may have played each card. A `played` line is both all that its player has up, and no more."""
         said = Counter[Card]()
         for player in self.players:
-            for card in player.get("played"):
+            for card in player.played:
                 said[card] += 1
                 if said[card] > min(up[card], self.rules.decks):
                     more = "no other" if said[card] > 1 else "no"
@@ -206,16 +234,16 @@ class _Table:
                         f"{player.name} played the {card.pretty}, but the foundations hold {more} such card"
                     )
                     raise player.error("played", cause)
-        places = [{card: place for card, _, place in deck.places()} for deck in self.decks]
+        places = [{card: place for card, *_, place in deck.places()} for deck in self.decks]
         claims = []
         for card in sorted(up, key=by_suit):
-            sure = {seat for seat, player in enumerate(self.players) if card in player.get("played")}
+            sure = {seat for seat, player in enumerate(self.players) if card in player.played}
             excuses = {}
             for seat, player in enumerate(self.players):
                 deck = seat % len(self.decks)
                 if card in places[deck] and (self.one_deck or seat not in sure):
                     excuses[seat] = f"{self.decks[deck].name} has it in {places[deck][card]}"
-                elif "played" in player and seat not in sure:
+                elif player.lists_all_played and seat not in sure:
                     excuses[seat] = f"{player.name} does not list it as played"
             seats = frozenset(range(self.rules.players)).difference(excuses)
             if len(seats) < up[card]:
@@ -269,8 +297,8 @@ class _Table:
         if found:
             player = next(p for p, one, other in zip(self.players, *found, strict=True) if one != other)
             lines = "a line 'score N'" + ("" if self.one_deck else " or 'stock N'")
-            raise at_line(
-                player.line, f"the score of {player.name} cannot be worked out: add {lines} for them"
+            raise player.error(
+                "score", f"the score of {player.name} cannot be worked out: add {lines} for them"
             )
         spans = (str(r[0]) if len(r) == 1 else f"{r[0]} to {r[-1]}" for r in ranges)
         scores = " and ".join(f"{span} for {p.name}" for span, p in zip(spans, self.players, strict=True))
@@ -285,6 +313,6 @@ class _Table:
 
 def _rules_of(statements: list[Statement]) -> Rules:
     """The stated rules, or else the standard game for as many players as there are."""
-    stated: list[Rules] = [value for _, keyword, value in statements if keyword == "rules"]
-    seats = [value for _, keyword, value in statements if keyword == "player" and value <= 4]
+    stated: list[Rules] = [each.value for each in statements if each.keyword == "rules"]
+    seats = [each.value for each in statements if each.keyword == "player" and each.value <= 4]
     return stated[0] if stated else replace(STANDARD, players=max([2, *seats]))

@@ -5,13 +5,14 @@ from libc.string cimport memset
 
 from dsai._core.rules.cards cimport ACES, DECK, UNKNOWN, Cards, bit, children, count, has, highest, lowest
 from dsai._core.rules.deals cimport determinize, due_card, reveal_from
-from dsai._core.rules.moves cimport MAX_MOVES, Move, legal_moves, make_move, reveal
+from dsai._core.rules.moves cimport (
+    END, FOUNDATION, MAX_MOVES, Move, legal_moves, make_move, note_progress, placeable, reveal, turn_stock,
+)
 from dsai._core.rules.opening cimport open_game, shuffle_deal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.state cimport (
     BLOCKED, BY_CUT, COLUMNS, MAX_HIDDEN, MAX_IDLE, MAX_PLAYERS, MAX_TALON, ONE_DECK, RACE, TURNS, WENT_OUT,
-    Layout, add_to_piles, copy_state, fresh_cards_key, idle_limit, is_blocked, mover, state_key, waste_top,
-    winners,
+    Layout, add_to_piles, copy_state, fresh_cards_key, is_blocked, mover, state_key, waste_top, winners,
 )
 
 
@@ -116,6 +117,16 @@ cdef int find_ending(State* s) except -1:
     return 0
 
 
+cdef int ends_to_block(State s, int counter) noexcept:
+    """How far one idle count must rise to block the game, if the other racers are done."""
+    cdef int ends = 0
+    s.done |= ~(1 << counter)
+    while not is_blocked(&s):
+        s.idle[counter] += 1
+        ends += 1
+    return ends
+
+
 cdef Board board_of(const State* s):
     cdef Board board = Board.__new__(Board)
     copy_state(&board.state, s)
@@ -196,8 +207,30 @@ cdef class Board:
         return tuple([self.state.idle[seat] for seat in range(rules.players if rules.mode == RACE else 1)])
 
     @property
-    def idle_limit(self):
-        return idle_limit(&self.state)
+    def blocking(self):
+        """How many more `end` moves without progress block the game, and how many would after progress."""
+        cdef State fresh = self.state
+        cdef int seat, left = 0, whole = 0
+        note_progress(&fresh)
+        for seat in range(len(self.idle) if self.state.rules.players else 0):
+            left += ends_to_block(self.state, seat)
+            whole += ends_to_block(fresh, seat)
+        return left, whole
+
+    @property
+    def next_cards(self):
+        """What `end` would turn."""
+        cdef State s = self.state
+        cdef Layout* layout = mover(&s)
+        cdef int start = layout.waste if layout.waste < layout.size else 0
+        if s.offered or not turn_stock(&s, layout):
+            return []
+        return [None if layout.talon[i] == UNKNOWN else layout.talon[i] for i in range(start, layout.waste)]
+
+    @property
+    def wanted(self):
+        """The cards that some foundation would take."""
+        return listed(self.state.wanted)
 
     @property
     def done(self):
@@ -220,6 +253,17 @@ cdef class Board:
 
     def unseen(self, deck):
         return listed(self.state.layouts[checked(deck, 0, self.state.rules.decks - 1, "the deck")].unseen)
+
+    def placeable(self, deck):
+        """The cards that some column of this layout would take."""
+        deck = checked(deck, 0, self.state.rules.decks - 1, "the deck")
+        return listed(placeable(&self.state.layouts[deck]))
+
+    def makes_progress(self, move):
+        cdef Layout* layout = mover(&self.state)
+        if checked(move, 0, END + 1, "the move") >= END:
+            return False
+        return move & 7 == FOUNDATION or has(layout.lids | waste_top(layout), move >> 3)
 
     def layout(self, deck):
         """The columns, waste, stock and pass, as the constructor takes them."""
@@ -289,6 +333,25 @@ cdef class Dealer:
         """One of a seed's series of dealers that fit the board, each arrangement being equally likely."""
         cdef Dealer dealer = Dealer()
         determinize(&board.state, &dealer.deal, seed, number)
+        return dealer
+
+    @staticmethod
+    def showing(rows):
+        """A deal in which each deck has these seven cards face up, and any others first in its stock."""
+        cdef Dealer dealer = Dealer()
+        cdef Cards left
+        cdef int deck, column, place
+        for deck in range(checked(len(rows), 1, MAX_PLAYERS, "the decks")):
+            left = DECK
+            checked(len(rows[deck]), COLUMNS, COLUMNS + MAX_TALON, "the cards shown")
+            cards = [take(&left, card) for card in rows[deck]]
+            cards += listed(left)
+            for place in range(MAX_TALON):
+                dealer.deal.decks[deck].stock[place] = cards[COLUMNS + place]
+            for column in range(COLUMNS):
+                dealer.deal.decks[deck].down[column][column] = cards[column]
+                for place in range(column):
+                    dealer.deal.decks[deck].down[column][place] = cards.pop()
         return dealer
 
     cdef check_fits(self, Board board):
