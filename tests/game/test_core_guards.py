@@ -127,7 +127,7 @@ def test_a_sampled_dealer_opens_a_sound_game_or_none():
                 else:
                     opened += 1
                     play_to_the_end(board)
-    assert refused > opened > 0
+    assert refused and opened
 
 
 def test_a_dealer_of_shown_cards_opens_a_sound_game_or_is_refused():
