@@ -21,6 +21,11 @@ def check_text(name: str, value: object) -> None:
         raise InputError(f"{name} must be text in quotes, not {quoted(value)}")
 
 
+def check_switch(name: str, value: object) -> None:
+    if not isinstance(value, bool | None):
+        raise InputError(f"{name} must be true or false, not {quoted(value)}")
+
+
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise unknown_name(name, str(value), choices)

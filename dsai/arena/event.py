@@ -1,13 +1,22 @@
 """What is to be played: the entrants, the format, the rules and the limits."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dsai.arena.checks import check_choice, check_limits, check_number, check_text, check_timeout
+from dsai.arena.checks import (
+    check_choice,
+    check_limits,
+    check_number,
+    check_switch,
+    check_text,
+    check_timeout,
+)
 from dsai.arena.sprt import Sprt
+from dsai.engines.spec import kind_of, runs_code
 from dsai.errors import InputError, quoted
 from dsai.game.rules import STANDARD, Rules
 from dsai.text import printable
@@ -18,6 +27,7 @@ MAX_PAIRS = 10**9
 MAX_SEED = 2**53 - 1
 MAX_NAME = 200
 DEFAULT_PAIRS = 100
+QUICK_POLICIES = {"greedy", "book"}  # whose games can be played wholly in the core
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class Entrant:
     nodes: int | None = None
     pace: float = 1  # seconds a move in a race
     pairs: int | None = None  # for an opponent in a gauntlet
-    options: Mapping[str, str | float | bool] = field(default_factory=dict)  # for an outside engine
+    options: Mapping[str, str | float | bool] = field(default_factory=dict)  # for an engine of one's own
 
     def __post_init__(self) -> None:
         if not isinstance(self.engine, str) and not callable(getattr(self.engine, "choose", None)):
@@ -46,8 +56,10 @@ class Entrant:
         for option, value in self.options.items():
             if not isinstance(value, str | int | float):
                 raise InputError(f"the option {quoted(option)} must be text, a number, true or false")
-        if self.options and not self.is_outside:
-            raise InputError("only an exec: engine has options; others take settings in their spec")
+        if self.options and (self.is_built_in or not isinstance(self.engine, str | type)):
+            raise InputError(
+                "only an exec: engine has options, or a Python class; others take settings in their spec"
+            )
 
     @property
     def spec(self) -> str:
@@ -58,7 +70,11 @@ class Entrant:
 
     @property
     def is_outside(self) -> bool:
-        return self.spec.partition(":")[0].strip().lower() == "exec"
+        return isinstance(self.engine, str) and kind_of(self.engine) == "exec"
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.engine, str) and not runs_code(self.engine)
 
     @cached_property
     def title(self) -> str:
@@ -87,7 +103,10 @@ class Event:
     restart: bool = False  # start outside engines afresh for each game
     sprt: Sprt | None = None
     anchor: str | None = None  # the entrant whose rating is 0
-    home: Path | None = None  # where relative paths in specs start
+    luck: bool | None = None  # whether to measure it; None leaves that to `measures_luck`
+    evals: bool = False  # keep each move's evaluation and time in its record
+    log: str | os.PathLike[str] | None = None  # the file that keeps the protocol's lines
+    directory: Path | None = None  # where relative paths in specs start
 
     def __post_init__(self) -> None:
         count = len(self.entrants)
@@ -102,8 +121,10 @@ class Event:
         check_number("clock", self.clock, 0.001, 86_400)
         check_number("increment", self.increment, 0, 86_400)
         check_timeout(self.timeout)
-        if not isinstance(self.restart, bool):
-            raise InputError(f"restart must be true or false, not {quoted(self.restart)}")
+        for name in ("restart", "luck", "evals"):
+            check_switch(name, getattr(self, name))
+        if not isinstance(self.log, os.PathLike | None):
+            check_text("log", self.log)
         if self.anchor is not None:
             check_choice("anchor", self.anchor, self.labels)
         self._check_combinations()
@@ -120,6 +141,15 @@ class Event:
             raise InputError("only the opponents in a gauntlet can have their own `pairs`")
         if self.sprt and not (self.is_match and self.rules.players == 2):
             raise InputError("an SPRT needs a match of two engines, in a game for two players")
+        if self.sprt and self.sprt.adjusted and self.luck is False:
+            raise InputError("an SPRT of the adjusted score needs the luck to be measured")
+
+    @cached_property
+    def measures_luck(self) -> bool:
+        """Among `greedy` and `book` alone, more games are a quicker way to a sure result."""
+        if self.luck is not None or (self.sprt and self.sprt.adjusted):
+            return self.luck is not False
+        return not all(each.is_built_in and kind_of(each.spec) in QUICK_POLICIES for each in self.entrants)
 
     @property
     def has_rounds(self) -> bool:

@@ -18,7 +18,7 @@ from dsai.files import read_text, shown, user_path
 from dsai.game.rules import Rules
 
 MAX_BYTES = 10**6
-_EVENT_KEYS = [field.name for field in fields(Event) if field.name not in ("entrants", "home")]
+_EVENT_KEYS = [field.name for field in fields(Event) if field.name not in ("entrants", "directory")]
 _ENGINE_KEYS = ["spec", *(field.name for field in fields(Entrant) if field.name != "engine")]
 _SPRT_KEYS = [field.name for field in fields(Sprt)]
 
@@ -39,13 +39,13 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
         if "pairs" in given:
             engines = [engine | {"pairs": None} if isinstance(engine, dict) else engine for engine in engines]
         file = user_path(path)
-        home = file.resolve().parent if file.is_file() else None  # a pipe has no folder
-        return build_event(engines, settings | given, home)
+        directory = file.resolve().parent if file.is_file() else None  # a pipe has no folder
+        return build_event(engines, settings | given, directory)
     except InputError as error:
         raise InputError(f"{shown(path)}: {error}") from None
 
 
-def build_event(engines: Sequence[Any], settings: Mapping[str, Any], home: Path | None = None) -> Event:
+def build_event(engines: Sequence[Any], settings: Mapping[str, Any], directory: Path | None = None) -> Event:
     """A setting of None is left out. An engine may be a table of its own settings. Raises InputError."""
     _check_keys("setting", settings, _EVENT_KEYS)
     given = {key: plain_number(value) for key, value in settings.items() if value is not None}
@@ -56,7 +56,9 @@ def build_event(engines: Sequence[Any], settings: Mapping[str, Any], home: Path 
         given["format"] = re.sub("[ _]", "-", given["format"].strip().lower())
     if "sprt" in given:
         given["sprt"] = _sprt(given["sprt"])
-    return Event(tuple(_entrant(*numbered) for numbered in enumerate(engines, 1)), home=home, **given)
+    return Event(
+        tuple(_entrant(*numbered) for numbered in enumerate(engines, 1)), directory=directory, **given
+    )
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

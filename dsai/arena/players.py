@@ -1,22 +1,27 @@
-"""From an entrant to an `Engine`."""
+"""From an entrant to an `Engine`, and what tells that engine from other builds of it."""
 
 from dsai.arena.event import Entrant, Event
 from dsai.engines.base import Engine
-from dsai.engines.guest import Guest
+from dsai.engines.builds import Program
+from dsai.engines.client import Log
+from dsai.engines.guest import Guest, load_class
 from dsai.engines.outside import OutsideEngine
-from dsai.engines.spec import engine_at_home
+from dsai.engines.outside_process import split_command
+from dsai.engines.spec import engine_from_spec, kind_of
 
 Identity = dict[str, str]
 
 
-def make_engine(event: Event, entrant: Entrant) -> Engine:
+def make_engine(event: Event, entrant: Entrant, log: Log | None = None) -> Engine:
     """Raises InputError if it cannot be made or started."""
+    rest = entrant.spec.partition(":")[2]
     if entrant.is_outside:
-        command = entrant.spec.partition(":")[2]
-        return OutsideEngine(command, entrant.options, event.timeout, event.restart, event.home)
-    if isinstance(entrant.engine, str):
-        return engine_at_home(entrant.spec, event.home)
-    return Guest(entrant.engine)
+        return OutsideEngine(rest, entrant.options, event.timeout, event.restart, event.directory, log)
+    if not isinstance(entrant.engine, str):
+        return Guest(entrant.engine, entrant.options)
+    if kind_of(entrant.spec) == "py":
+        return Guest(load_class(rest, event.directory), entrant.options)
+    return engine_from_spec(entrant.spec, event.directory)
 
 
 def identify(event: Event) -> list[Identity]:
@@ -26,3 +31,15 @@ def identify(event: Event) -> list[Identity]:
         with make_engine(event, entrant) as engine:
             identities.append(engine.identity)
     return identities
+
+
+def checksum_parts(event: Event, entrant: Entrant) -> dict[str, str]:
+    """What a user's engine is made of, as far as that can be seen. Unlike an identity, play may change it."""
+    if entrant.is_built_in:
+        return {}
+    if entrant.is_outside:
+        words = split_command(entrant.spec.partition(":")[2], event.directory)
+        return Program(words, event.directory).named_files()
+    with make_engine(event, entrant) as engine:
+        assert isinstance(engine, Guest)
+        return engine.parts

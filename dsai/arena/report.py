@@ -23,7 +23,7 @@ def report_html(results: Results) -> str:
     figures = results.to_dict()
     forfeits = [Record.parse(line) for line in results.kept_forfeits]
     games = []
-    for record in [*map(Record.parse, results.kept_games), *forfeits]:
+    for record in [*(Record.parse(t.kept[0]) for t in results.tallies.values() if t.kept), *forfeits]:
         if len(record.moves) <= _MAX_MOVES:
             with suppress(InputError):  # a line that was edited by hand
                 games.append(replay_data(record))

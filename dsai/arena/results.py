@@ -3,22 +3,23 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from copy import copy
+from dataclasses import asdict, dataclass, field, replace
 from math import sqrt
 from typing import Any
 
 from dsai.arena.event import Event
+from dsai.arena.pairs import Outcome
 from dsai.arena.players import Identity
 from dsai.arena.schedule import Match, Pair, Schedule
 from dsai.arena.sprt import Trial
-from dsai.arena.standings import standings_text
-from dsai.arena.statistics import Z95, Samples
-from dsai.arena.table import Outcome
+from dsai.arena.standings import forfeit_details, standings_text
+from dsai.arena.statistics import Z95, Moments, Samples, elo_error_of, elo_of
 from dsai.arena.timing import Timing
 from dsai.text import printable
 
 FORMAT = 1
-_KEPT_GAMES = 8
+_KEPT_GAMES = 8  # of each engine, and at least one of each match
 _KEPT_FORFEITS = 4
 _TWELFTHS = 12  # every share of a win among up to four players is a whole number of them
 
@@ -28,11 +29,13 @@ class Tally:
     """The games between two engines, from the side of the first."""
 
     samples: Samples = field(default_factory=Samples)
+    adjusted: Moments = field(default_factory=Moments)  # the same scores, less their luck
     wins: int = 0
     draws: int = 0  # games whose win the two sides shared
     losses: int = 0
     turns: int = 0
     forfeits: list[int] = field(default_factory=lambda: [0, 0])  # by each side
+    kept: list[str] = field(default_factory=list)  # the lines of its first games, for the report
 
     @property
     def games(self) -> int:
@@ -48,12 +51,11 @@ class Results:
     def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
         self.event = event
         self.identities = identities
-        self.schedule = Schedule(event, lambda match: self._leads[match.number])
+        self.schedule = Schedule(event, self._lead)
         self.done = Counter[int]()  # pairs, by the number of the match
         self.tallies: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
         self.timings = [Timing() for _ in event.entrants]
         self.trial = Trial(event.sprt) if event.sprt else None
-        self.kept_games: list[str] = []  # the lines of a few games, for the report
         self.kept_forfeits: list[str] = []
         self.games_per_second: float | None = None  # of those played now, not read back from a folder
         self._matches: dict[int, Match] = {}
@@ -68,6 +70,8 @@ class Results:
         self.done[match.number] += 1
         self._leads[match.number] += 2 * twelfths - full
         tally.samples.counts[(full - twelfths if swapped else twelfths) / full] += 1
+        adjusted = twelfths / full - sum([game.luck for game in outcomes]) / len(outcomes)
+        tally.adjusted.add(1 - adjusted if swapped else adjusted)
         for game in outcomes:
             score = 1 - game.score if swapped else game.score
             tally.wins += score == 1
@@ -78,9 +82,11 @@ class Results:
                 tally.forfeits[game.forfeiter ^ swapped] += 1
                 if len(self.kept_forfeits) < _KEPT_FORFEITS:
                     self.kept_forfeits.append(game.line)
-            elif len(self.kept_games) < _KEPT_GAMES:
-                self.kept_games.append(game.line)
-        if self.trial:
+            if len(tally.kept) * (len(self.timings) - 1) < _KEPT_GAMES:
+                tally.kept.append(game.line)
+        if self.trial and self.trial.sprt.adjusted:
+            self.trial.update_adjusted(tally.samples, tally.adjusted)
+        elif self.trial:
             self.trial.update(tally.samples.pentanomial)
 
     @property
@@ -109,10 +115,12 @@ class Results:
     def elo_error(self) -> float | None:
         return self._match_samples().elo_error
 
-    def overall(self, entrant: int) -> tuple[float | None, float | None]:
+    def overall(self, entrant: int, adjusted: bool = False) -> tuple[float | None, float | None]:
         """An engine's score in all its games, and half the width of its 95% interval."""
-        own = [
-            (sides[0] == entrant, tally.samples) for sides, tally in self.tallies.items() if entrant in sides
+        own: list[tuple[bool, Samples | Moments]] = [
+            (sides[0] == entrant, tally.adjusted if adjusted else tally.samples)
+            for sides, tally in self.tallies.items()
+            if entrant in sides and (self.event.measures_luck or not adjusted)
         ]
         if not (pairs := sum(len(samples) for _, samples in own)):
             return None, None
@@ -156,11 +164,22 @@ class Results:
                 f"{game['players'][seat - 1]} forfeited deal {game['deal']} in seat {seat}: {reason}"
             )
             if index == 0:
-                lines += [f"  {line}" for line in game.get("last_lines") or ()]
+                lines += [f"  {line}" for line in forfeit_details(game)]
         return "\n".join(map(printable, lines))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An engine may not pickle, and results need only its name."""
+        entrants = tuple(replace(each, engine=each.spec, options={}) for each in self.event.entrants)
+        event = replace(self.event, entrants=entrants, luck=self.event.measures_luck)
+        schedule = copy(self.schedule)
+        schedule.event = event
+        return vars(self) | {"event": event, "schedule": schedule}
 
     def __repr__(self) -> str:
         return f"<Results of {self.games} games: {', '.join(self.event.labels)}>"
+
+    def _lead(self, match: Match) -> int:
+        return self._leads[match.number]
 
     def _match_samples(self) -> Samples:
         has_elo = self.event.is_match and self.event.rules.players == 2
@@ -182,7 +201,20 @@ class Results:
             "los": samples.superiority(self.event.even_score),
             "pairs": len(samples),
             "mean_turns": tally.turns / (tally.games or 1),
+            **self._adjusted(tally),
         }
+
+    def _adjusted(self, tally: Tally) -> dict[str, float | None]:
+        score, error, variance = tally.adjusted.mean, tally.adjusted.error, tally.adjusted.variance
+        has_elo, pairs = self.event.rules.players == 2, len(tally.samples)
+        figures = {
+            "adjusted_score": score,
+            "adjusted_score_error": error,
+            "adjusted_elo": elo_of(score) if has_elo else None,
+            "adjusted_elo_error": elo_error_of(score, error) if has_elo else None,
+            "variance_ratio": tally.samples.variance * pairs / (pairs - 1) / variance if variance else None,
+        }
+        return figures if self.event.measures_luck else dict.fromkeys(figures)
 
     def _sprt(self) -> dict[str, Any] | None:
         if (trial := self.trial) is None:
@@ -195,7 +227,10 @@ class Results:
         rows = [self._engine(index) for index in range(len(self.event.entrants))]
         for row, (rating, error) in zip(rows, self._ratings(), strict=True):
             row |= {"rating": rating, "rating_error": error}
-        ranked = sorted(rows, key=lambda row: [-(row[key] or 0) for key in ("points", "rating", "score")])
+        standing = dict(zip(self.event.labels, self.schedule.standing, strict=True))
+        ranked = sorted(
+            rows, key=lambda row: (-standing[row["name"]], -(row["rating"] or 0), -(row["score"] or 0))
+        )
         if self.event.even_score != 0.5:  # one seat's score cannot be ranked against that of the other seats
             ranked = rows
         return [{"rank": ranked.index(row) + 1} | row for row in rows]
@@ -219,6 +254,7 @@ class Results:
             "decisions": self.timings[index].decisions,
             "mean_ms": self.timings[index].mean_ms,
             "p95_ms": self.timings[index].p95_ms,
+            **dict(zip(("adjusted_score", "adjusted_score_error"), self.overall(index, True), strict=True)),
         }
 
     def _ratings(self) -> Sequence[tuple[float | None, float | None]]:

@@ -2,27 +2,31 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic, perf_counter
-from typing import Any
+from typing import Any, TextIO
 
 from dsai.arena.checks import check_number
+from dsai.arena.cluster import Cluster
 from dsai.arena.event import Event
 from dsai.arena.event_file import build_event, read_event
-from dsai.arena.folder import Folder
-from dsai.arena.players import identify
+from dsai.arena.folder import FILES, Folder, saved_timings
+from dsai.arena.manifest import read_manifest
+from dsai.arena.pairs import Played
+from dsai.arena.players import Identity, identify
 from dsai.arena.progress import ProgressBar
 from dsai.arena.report import report_html
 from dsai.arena.results import Results
+from dsai.arena.saved_games import SavedGames
 from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
 from dsai.arena.standings import as_csv, ranked
-from dsai.arena.table import Played
-from dsai.arena.workers import MAX_JOBS, Cluster, Pool, ThisProcess, Workers, all_cores
+from dsai.arena.workers import MAX_JOBS, Pool, ThisProcess, Workers, all_cores
 from dsai.arguments import expect, plain_number
 from dsai.errors import InputError
-from dsai.files import write_atomically
+from dsai.files import owning, shown, user_path, write_atomically
 
 _Path = str | os.PathLike[str]
 _CHECKPOINT_SECONDS = 10
@@ -71,42 +75,85 @@ def run_tournament(
 def run_event(
     event: Event, out: _Path | None, jobs: int | None, scheduler: str | None, progress: bool
 ) -> Results:
-    jobs = plain_number(jobs)
-    check_number("jobs", jobs, 1, MAX_JOBS, whole=True)
-    if out == "":
-        raise InputError("the result folder needs a name")
+    check_run(out, jobs)
     identities = identify(event)
     with ExitStack() as stack:
         folder = None if out is None else stack.enter_context(closing(Folder(out, event, identities)))
         if folder:
-            event = folder.event
+            event = folder.manifest.event
         elif event.seed is None:
             event = replace(event, seed=random_seed())
+        log = None if event.log is None else stack.enter_context(_protocol_log(event.log, folder))
         results = Results(event, identities)
-        jobs = min(jobs or all_cores(), results.schedule.planned_pairs)
-        workers: Workers
-        if scheduler is not None:
-            workers = Cluster(event, identities, scheduler)
-        else:
-            workers = Pool(event, identities, jobs) if jobs > 1 else ThisProcess(event, identities)
-        with closing(workers), closing(_Run(results, folder, workers, progress)) as run:
+        workers = start_workers(event, identities, jobs, scheduler, results.schedule.planned_pairs)
+        with closing(workers), closing(_Run(results, folder, workers, progress, log)) as run:
             for matches in results.schedule:
                 run.read_back(matches)
                 run.play(matches)
         if folder:
-            _write_results(folder, results)
+            write_results(folder.path, results)
     return results
 
 
+def read_results(folder: _Path, luck: bool | None = None) -> Results:
+    """The results of all the games in a folder, whose event may still be running. Raises InputError."""
+    path = user_path(folder)
+    event, identities = read_manifest(path)
+    results = Results(event if luck is None else replace(event, luck=luck), identities)
+    results.timings = saved_timings(path, len(identities))
+    saved = SavedGames(path / "games.jsonl", results.event)
+    for matches in results.schedule:
+        for pair, outcomes in saved.pairs(matches):
+            if not results.is_decided:
+                results.add(pair, outcomes)
+        if any(results.done[match.number] < match.pairs for match in matches):
+            break  # nobody has won this round yet
+    if not results.games:
+        raise InputError(f"{shown(folder)} has no finished pair of games yet")
+    return results
+
+
+def check_run(out: _Path | None, jobs: int | None) -> None:
+    check_number("jobs", plain_number(jobs), 1, MAX_JOBS, whole=True)
+    if out == "":
+        raise InputError("the result folder needs a name")
+
+
+def start_workers(
+    event: Event, identities: Sequence[Identity], jobs: int | None, scheduler: str | None, pairs: int
+) -> Workers:
+    """`pairs` is the most that will be under way at once."""
+    if scheduler is not None:
+        return Cluster(event, identities, scheduler)
+    jobs = min(int(jobs or all_cores()), pairs)
+    return Pool(event, identities, jobs) if jobs > 1 else ThisProcess(event, identities)
+
+
+@contextmanager
+def _protocol_log(name: _Path, folder: Folder | None) -> Iterator[TextIO]:
+    path = user_path(name)
+    if folder and path.resolve() in [(folder.path / own).resolve() for own in (*FILES, "event.json")]:
+        raise InputError(f"the log needs a file of its own, and {shown(name)} is the result folder's")
+    with ExitStack() as stack:
+        if path.is_file() or not path.exists():  # and not /dev/stderr, say
+            stack.enter_context(owning(path))
+        try:
+            file = stack.enter_context(open(path, "a", encoding="utf-8"))
+        except OSError as error:
+            raise InputError(f"cannot write the log {shown(name)}: {error.strerror}") from None
+        yield file
+
+
 class _Run:
-    def __init__(self, results: Results, folder: Folder | None, workers: Workers, progress: bool) -> None:
-        self._results, self._folder, self._workers = results, folder, workers
+    def __init__(
+        self, results: Results, folder: Folder | None, workers: Workers, progress: bool, log: TextIO | None
+    ) -> None:
+        self._results, self._folder, self._workers, self._log = results, folder, workers, log
         self._bar = ProgressBar(results) if progress else None
         self._games, self._seconds = 0, 0.0
         self._checkpoint = monotonic()
-        for index, timing in folder.saved_timings().items() if folder else ():
-            if index < len(results.timings):
-                results.timings[index] = timing
+        if folder:
+            results.timings = saved_timings(folder.path, len(results.timings))
 
     def read_back(self, matches: Sequence[Match]) -> None:
         """Games past the pairs that were asked for, or past a verdict, stay in the folder uncounted."""
@@ -133,6 +180,7 @@ class _Run:
         if self._folder and self._games:
             with suppress(InputError, OSError):  # it must not hide the reason why the run ended
                 self._folder.checkpoint(self._results.timings)
+                self._folder.manifest.note_changes()
 
     def _take(self, pairs: Sequence[Pair], played: Played) -> None:
         results, counted = self._results, []
@@ -143,6 +191,11 @@ class _Run:
         for index, timing in played.timings.items():
             results.timings[index].merge(timing)
         games = sum(map(len, counted))
+        if self._log:
+            self._log.writelines(f"{line}\n" for line in played.log)
+            self._log.flush()
+        if self._folder and not self._games:  # now, as a kill would leave no chance at the end
+            self._folder.manifest.note_changes()
         self._games += games
         if self._folder:
             self._folder.append(counted)
@@ -153,7 +206,7 @@ class _Run:
             self._bar.advance(games)
 
 
-def _write_results(folder: Folder, results: Results) -> None:
+def write_results(folder: Path, results: Results) -> None:
     figures = results.to_dict()
     for name, text in (
         ("results.json", json.dumps(figures, indent=2, allow_nan=False) + "\n"),
@@ -161,4 +214,4 @@ def _write_results(folder: Folder, results: Results) -> None:
         ("matches.csv", as_csv(figures["matches"])),
         ("report.html", report_html(results)),
     ):
-        write_atomically(folder.path / name, text.encode(errors="replace"))
+        write_atomically(folder / name, text.encode(errors="replace"))

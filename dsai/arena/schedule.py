@@ -8,6 +8,7 @@ from itertools import combinations, count
 from typing import NamedTuple
 
 from dsai.arena.event import MAX_SEED, Event
+from dsai.engines.options import Value
 
 TIE_BREAKS = 20  # single pairs that a level knockout match may add, before the higher seed goes through
 _SWISS_TRIES = 10_000
@@ -25,6 +26,7 @@ class Pair(NamedTuple):
 
     match: Match
     number: int  # from 1
+    options: tuple[Mapping[str, Value], ...] = ()  # for each side, while they are being tuned
 
 
 def random_seed() -> int:
@@ -55,9 +57,10 @@ class Schedule:
 
     def __init__(self, event: Event, lead: Callable[[Match], int]) -> None:
         self.event = event
-        self.points = [0.0] * len(event.entrants)  # in a Swiss, match points; in a knockout, rounds survived
+        self.points = [0.0] * len(event.entrants)  # in a Swiss, match points; in a knockout, rounds won
+        self.standing = self.points if event.format != "knockout" else list(self.points)  # there, with byes
         self._lead = lead
-        self._numbers = count(1)
+        self._matches = 0
 
     def __iter__(self) -> Iterator[list[Match]]:
         """Each list of matches must be played before the next is asked for."""
@@ -85,7 +88,8 @@ class Schedule:
         return self.event.rounds or (len(self.points) - 1).bit_length()
 
     def _match(self, round_number: int, sides: tuple[int, int], pairs: int | None = None) -> Match:
-        return Match(next(self._numbers), round_number, sides, pairs or self.event.match_pairs)
+        self._matches += 1
+        return Match(self._matches, round_number, sides, pairs or self.event.match_pairs)
 
     def _swiss(self) -> Iterator[list[Match]]:
         met: set[frozenset[int]] = set()
@@ -124,8 +128,9 @@ class Schedule:
                 winners |= {match.sides: match.sides[1] for match in matches if self._lead(match) < 0}
                 level = [match.sides for match in matches if self._lead(match) == 0]
             bracket = list(winners.values())
-            for entrant in bracket:
-                self.points[entrant] += 1
+            for tie, entrant in winners.items():
+                self.standing[entrant] += 1
+                self.points[entrant] += tie[1] < size
 
 
 def _without_rematch(

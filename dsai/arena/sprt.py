@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from dsai.arena.checks import check_choice, check_number
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, score_of
+from dsai.arena.checks import check_choice, check_number, check_switch
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Moments, Samples, score_of
 from dsai.errors import InputError, quoted
 
 Verdict = Literal["H0", "H1"]
 MAX_BOUND = 100
 _NEVER_SEEN = 0.001  # stands for a count of zero
+_PRIOR_SQUARES = 1 / 8  # one more pair, of the widest variance, so that a few alike decide nothing
 _PATH_POINTS = 512
 
 
@@ -24,6 +25,7 @@ class Sprt:
     alpha: float = 0.05  # the chance of accepting H1 when H0 holds
     beta: float = 0.05  # the chance of accepting H0 when H1 holds
     model: str = "normalized"
+    adjusted: bool = False  # test the score with the luck taken out
 
     def __post_init__(self) -> None:
         for name in ("elo0", "elo1"):
@@ -31,16 +33,17 @@ class Sprt:
         for name in ("alpha", "beta"):
             check_number(f"sprt {name}", getattr(self, name), 1e-9, 0.49)
         check_choice("sprt model", self.model, ("normalized", "logistic"))
+        check_switch("sprt adjusted", self.adjusted)
         if self.elo0 >= self.elo1:
             raise InputError("the SPRT's elo0 must be below its elo1, as in 0,5")
 
     @classmethod
-    def parse(cls, text: str, alpha: float = 0.05, beta: float = 0.05, model: str = "normalized") -> Self:
+    def parse(cls, text: str, **settings: Any) -> Self:
         try:
             elo0, elo1 = map(float, text.replace("−", "-").strip("[] ").split(","))
         except ValueError:
             raise InputError(f"the SPRT needs two bounds, as in 0,5, not {quoted(text)}") from None
-        return cls(elo0, elo1, alpha, beta, model)
+        return cls(elo0, elo1, **settings)
 
     @property
     def lower(self) -> float:
@@ -59,6 +62,24 @@ class Sprt:
         under0, under1 = fit(seen, self.elo0), fit(seen, self.elo1)
         return sum(count * log(p1 / p0) for count, p0, p1 in zip(counts, under0, under1, strict=True))
 
+    def adjusted_llr(self, plain: Samples, adjusted: Moments) -> float:
+        """The same for adjusted scores, whose mean is taken to be normal.
+
+        Normalized Elo keeps the scale of the plain scores, so the bounds mean the same either way.
+        """
+        pairs = len(adjusted)
+        plain_variance, variance = (
+            (pairs * each.variance + _PRIOR_SQUARES) / (pairs + 1) for each in (plain, adjusted)
+        )
+        under0, under1 = (
+            0.5 + elo / NORMALIZED_ELO * sqrt(2 * plain_variance)
+            if self.model == "normalized"
+            else score_of(elo)
+            for elo in (self.elo0, self.elo1)
+        )
+        misfit0, misfit1 = (variance + (adjusted.mean - mean) ** 2 for mean in (under0, under1))
+        return pairs / 2 * log(misfit0 / misfit1)
+
 
 class Trial:
     """A test under way."""
@@ -72,7 +93,13 @@ class Trial:
 
     def update(self, pentanomial: Sequence[int]) -> None:
         """Call after each pair."""
-        self.pairs, self.llr = sum(pentanomial), self.sprt.llr(pentanomial)
+        self._mark(sum(pentanomial), self.sprt.llr(pentanomial))
+
+    def update_adjusted(self, plain: Samples, adjusted: Moments) -> None:
+        self._mark(len(adjusted), self.sprt.adjusted_llr(plain, adjusted))
+
+    def _mark(self, pairs: int, llr: float) -> None:
+        self.pairs, self.llr = pairs, llr
         if self.pairs % self._stride == 0:
             self._marks.append((self.pairs, self.llr))
         if len(self._marks) > _PATH_POINTS:

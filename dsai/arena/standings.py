@@ -51,6 +51,8 @@ def facts(results: Figures) -> Rows:
                 ["Normalized Elo", elo(results["normalized_elo"], results["normalized_elo_error"])],
                 ["Pairs 0 ½ 1 1½ 2", ", ".join(map(str, results["pentanomial"]))],
             ]
+        if results["adjusted_score_error"]:
+            rows.append(["Without luck", _without_luck(results)])
         rows.append(
             ["Superiority", TOO_FEW if results["los"] is None else f"{percent(results['los'])} likely"]
         )
@@ -63,7 +65,7 @@ def facts(results: Figures) -> Rows:
         )
     if sprt := results["sprt"]:
         verdict = f"{sprt['verdict']} accepted" if sprt["verdict"] else "no verdict yet"
-        bounds = f"{sprt['model']} [{sprt['elo0']:g}, {sprt['elo1']:g}]"
+        bounds = f"{sprt['model']} [{sprt['elo0']:g}, {sprt['elo1']:g}]" + ", without luck" * sprt["adjusted"]
         rows.append(
             ["SPRT", f"{bounds}: LLR {sprt['llr']:.2f} ({sprt['lower']:.2f}, {sprt['upper']:.2f}), {verdict}"]
         )
@@ -80,13 +82,16 @@ def standings(results: Figures) -> Rows:
     """Without the columns that say nothing in this event."""
     points = "Rounds won" if results["event"]["format"] == "knockout" else "Points"
     is_match = results["event"]["format"] == "match"  # it has its Elo, and a second figure would only puzzle
-    rows = [["#", "Engine", points, "Rating", "Score", "Games", "Forfeits", "Mean ms", "95% ms"]] + [
+    rows = [
+        ["#", "Engine", points, "Rating", "Score", "Without luck", "Games", "Forfeits", "Mean ms", "95% ms"]
+    ] + [
         [
             str(engine["rank"]),
             engine["name"],
             "-" if engine["points"] is None else f"{engine['points']:g}",
             "-" if is_match or engine["rating"] is None else elo(engine["rating"], engine["rating_error"]),
             percent(engine["score"], engine["score_error"]),
+            "-" if is_match else percent(engine["adjusted_score"], engine["adjusted_score_error"]),
             f"{engine['games']:,}",
             f"{engine['forfeits']:,}" if _all_forfeits(results) else "-",
             *(_ms(engine[key]) for key in ("mean_ms", "p95_ms")),
@@ -133,6 +138,22 @@ def as_csv(rows: Sequence[Figures]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([rows[0], *([_cell(value) for value in row.values()] for row in rows)])
     return f"\ufeff{text.getvalue()}"
+
+
+def forfeit_details(game: Figures) -> list[str]:
+    """The engine's last lines, and how to see the fault again. `game` has a record's added keys."""
+    lines = game.get("last_lines")
+    notes = [f"{key}: {game[key]}" for key in ("position", "replay") if game.get(key)]
+    return [*map(str, lines if isinstance(lines, list) else ()), *notes]
+
+
+def _without_luck(match: Figures) -> str:
+    words = [percent(match["adjusted_score"], match["adjusted_score_error"])]
+    if match["adjusted_elo_error"]:
+        words.append(f"Elo {elo(match['adjusted_elo'], match['adjusted_elo_error'])}")
+    if match["variance_ratio"]:
+        words.append(f"as sure as {match['variance_ratio']:.1f} times the games")
+    return ", ".join(words)
 
 
 def _all_forfeits(results: Figures) -> int:

@@ -16,6 +16,37 @@ def score_of(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
+class Moments:
+    """The mean and variance of scores that may have any value."""
+
+    def __init__(self) -> None:
+        self.count, self.mean, self._squares = 0, 0.5, 0.0
+
+    def add(self, score: float) -> None:
+        self.count += 1
+        step = score - self.mean
+        self.mean += step / self.count
+        self._squares += step * (score - self.mean)
+
+    def __len__(self) -> int:
+        return self.count
+
+    @property
+    def variance(self) -> float:
+        return self._squares / (self.count - 1) if self._squares > 1e-12 else 0.0
+
+    @property
+    def error(self) -> float | None:
+        return Z95 * sqrt(self.variance / self.count) if self.variance else None
+
+
+def elo_error_of(score: float, error: float | None) -> float | None:
+    if error is None:
+        return None
+    low, high = elo_of(score - error), elo_of(score + error)
+    return None if low is None or high is None else (high - low) / 2
+
+
 class Samples:
     """Counts of each score, so that memory stays flat. A figure that they do not define is None."""
 
@@ -52,10 +83,7 @@ class Samples:
 
     @property
     def elo_error(self) -> float | None:
-        if (error := self.error) is None:
-            return None
-        low, high = elo_of(self.mean - error), elo_of(self.mean + error)
-        return None if low is None or high is None else (high - low) / 2
+        return elo_error_of(self.mean, self.error)
 
     @property
     def normalized_elo(self) -> float | None:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import traceback
@@ -11,27 +12,28 @@ from multiprocessing import resource_tracker
 from threading import Thread
 from typing import Any
 
+from dsai.arena.pairs import PairPlayer, Played
 from dsai.arena.schedule import Pair
-from dsai.arena.table import Played, Table
 from dsai.errors import InputError
 
 
 class WorkerProcess:
-    def __init__(self, pickled_table: bytes) -> None:
+    def __init__(self, pickled_player: bytes) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would inherit the folder's lock
-        self._unsent_table = pickled_table  # a large one would hold up `start` until the process read it
+        self._unsent_player = pickled_player  # a large one would hold up `start` until the process read it
         self._pipe, far_end = context.Pipe()
         with far_end:
             self._process = context.Process(target=_serve, args=[far_end])
             self._process.start()
 
     def play(self, pairs: Sequence[Pair]) -> Played:
-        """Raises what the table raised, or InputError if the process has died."""
+        """Raises what the player raised, or InputError if the process has died."""
         try:
-            if self._unsent_table:
-                self._pipe.send_bytes(self._unsent_table)
-                self._unsent_table = b""
-            self._pipe.send(pairs)
+            if self._unsent_player:
+                self._pipe.send_bytes(self._unsent_player)
+                self._unsent_player = b""
+            # A `send` that fails leaves a view of its buffer behind, which Python 3.14 complains of.
+            self._pipe.send_bytes(pickle.dumps(pairs))
             answer: Played | Exception = self._pipe.recv()
         except (EOFError, OSError):
             raise InputError(
@@ -73,14 +75,14 @@ def _serve(pipe: Any) -> None:
         os.set_inheritable(pipe.fileno(), False)
         os.register_at_fork(after_in_child=pipe.close)
     Thread(target=_die_with_the_runner, daemon=True).start()
-    with suppress(EOFError, ConnectionError), closing(pipe.recv()) as table:
+    with suppress(EOFError, ConnectionError), closing(pipe.recv()) as player:
         while True:
-            pipe.send(_answer(table, pipe.recv()))
+            pipe.send_bytes(pickle.dumps(_answer(player, pipe.recv())))
 
 
-def _answer(table: Table, pairs: Sequence[Pair]) -> Played | Exception:
+def _answer(player: PairPlayer, pairs: Sequence[Pair]) -> Played | Exception:
     try:
-        return table.play(pairs)
+        return player.play(pairs)
     except Exception as error:
         if not isinstance(error, InputError):
             error.add_note(f"In a worker:\n{traceback.format_exc()}")  # a pickle drops the traceback

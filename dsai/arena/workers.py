@@ -1,34 +1,33 @@
-"""Three places to play: this process, a pool of processes, and a Dask cluster.
+"""Places to play: this process, and a pool of processes. cluster.py has a third.
 
 Each hands pairs back in the order in which they were asked for, so results do not depend on which is used.
 """
 
-import os
 import pickle
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 from queue import SimpleQueue
-from typing import Any
 
 from dsai.arena.event import Event
+from dsai.arena.pairs import PairPlayer, Played
 from dsai.arena.players import Identity
 from dsai.arena.schedule import Pair
-from dsai.arena.table import Played, Table
 from dsai.arena.worker_process import WorkerProcess, ctrl_c_held
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError
 
 MAX_JOBS = 1024
 _MAX_BATCH = 200
 
 
 def all_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_JOBS)
+    """As many as this process may use: a container's quota can be far below the machine's cores."""
+    from joblib import cpu_count
+
+    return min(int(cpu_count()), MAX_JOBS)
 
 
 class Workers(ABC):
@@ -64,13 +63,13 @@ class Workers(ABC):
 
 class ThisProcess(Workers):
     def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
-        self._table = Table(event, identities)
+        self._player = PairPlayer(event, identities)
 
     def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        return partial(self._table.play, pairs)
+        return partial(self._player.play, pairs)
 
     def close(self) -> None:
-        self._table.close()
+        self._player.close()
 
 
 class Pool(Workers):
@@ -81,7 +80,7 @@ class Pool(Workers):
 
     def __init__(self, event: Event, identities: Sequence[Identity], jobs: int) -> None:
         try:
-            self._table = pickle.dumps(Table(event, identities))
+            self._player = pickle.dumps(PairPlayer(event, identities))
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(f"with more than one job, engines must be picklable: {error}") from None
         self._jobs = jobs
@@ -98,7 +97,7 @@ class Pool(Workers):
         self._unanswered += 1
         with ctrl_c_held():
             if len(self._workers) < self._jobs:
-                self._workers.append(WorkerProcess(self._table))
+                self._workers.append(WorkerProcess(self._player))
                 self._idle.put(self._workers[-1])
             return partial(self._answer, self._threads.submit(self._play_on_idle_worker, pairs))
 
@@ -129,51 +128,3 @@ class Pool(Workers):
             return worker.play(pairs)
         finally:
             self._idle.put(worker)
-
-
-class Cluster(Workers):
-    """Each batch makes its own engines, so nothing stays on a worker that the runner would have to clear."""
-
-    batch_seconds = 3
-
-    def __init__(self, event: Event, identities: Sequence[Identity], address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError("a scheduler needs the dask extra: pip install 'dsai[dask]'") from None
-        self._dask: Any = distributed
-        self._setup = event, identities
-        try:
-            self._client = self._dask.Client(address, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
-
-    @property
-    def backlog(self) -> int:
-        with self._noting_losses():
-            return 3 * max(1, sum(self._client.nthreads().values()))
-
-    def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        with self._noting_losses():
-            future = self._client.submit(partial(_play_once, *self._setup, pairs), pure=False)
-        result: Callable[[], Played] = future.result
-        return self._noting_losses()(result)
-
-    def close(self) -> None:
-        self._client.close()
-
-    @contextmanager
-    def _noting_losses(self) -> Iterator[None]:
-        try:
-            yield
-        except self._dask.KilledWorker:
-            raise InputError("one worker after another died over the same games") from None
-        except Exception as error:
-            if self._client.status == "running" and not isinstance(error, self._dask.CancelledError):
-                raise
-            raise InputError("the connection to the Dask scheduler was lost") from None
-
-
-def _play_once(event: Event, identities: Sequence[Identity], pairs: Sequence[Pair]) -> Played:
-    with closing(Table(event, identities)) as table:
-        return table.play(pairs)

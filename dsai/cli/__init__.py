@@ -22,6 +22,8 @@ _MODULES = {
     "follow": "coach",
     "match": "arena",
     "tournament": "arena",
+    "report": "arena",
+    "tune": "arena",
     "engine": "protocol",
     "check-engine": "protocol",
     "show": "positions",

@@ -1,17 +1,19 @@
-"""`dsai match` and `dsai tournament`."""
+"""`dsai match`, `dsai tournament`, `dsai report` and `dsai tune`."""
 
 import json
 import logging
 import os
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dsai.cli.options import RulesOption
 from dsai.errors import InputError, quoted
-from dsai.files import shown
+from dsai.files import shown, user_path
 
 if TYPE_CHECKING:
     from dsai.arena.results import Results
@@ -30,6 +32,18 @@ _Nodes = Annotated[int | None, _option("N", "Nodes for each decision. Such games
 _Out = Annotated[str | None, _option("DIR", "Keep the games and a report here. The same command resumes.")]
 _Scheduler = Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")]
 _Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+_Clock = Annotated[str | None, _option("SECONDS[+INC]", "A clock for each game, such as 10+0.05.")]
+_Timeout = Annotated[float | None, _option("SECONDS", "How late an outside engine's answer may be.")]
+_Log = Annotated[str | None, _option("FILE", "Add every line to and from an outside engine to this file.")]
+_Evals = Annotated[bool, typer.Option("--evals", help="Keep each move's evaluation and time in its record.")]
+_Luck = Annotated[
+    bool | None,
+    typer.Option(
+        "--luck/--no-luck",
+        help="Also give the score without the cards' luck. On, except among greedy and book alone.",
+        show_default=False,
+    ),
+]
 
 
 def match(
@@ -43,7 +57,9 @@ def match(
     jobs: _Jobs = None,
     ms: _Ms = None,
     nodes: _Nodes = None,
-    clock: Annotated[str | None, _option("SECONDS[+INC]", "A clock for each game, such as 10+0.05.")] = None,
+    clock: _Clock = None,
+    option: Annotated[list[str] | None, _option("NAME=VALUE", "Set an option of A. Repeat for more.")] = None,
+    opponent_option: Annotated[list[str] | None, _option("NAME=VALUE", "The same for B.")] = None,
     rules: RulesOption = "standard",
     pace: Annotated[
         str | None, _option("A,B", "Each engine's seconds a move in a race. By default 1,1.")
@@ -56,9 +72,13 @@ def match(
     sprt_model: Annotated[
         str, _option("MODEL", "Bounds in normalized (the default) or logistic Elo.")
     ] = "normalized",
-    timeout: Annotated[
-        float | None, _option("SECONDS", "How late an outside engine's answer may be.")
-    ] = None,
+    sprt_adjusted: Annotated[
+        bool, typer.Option("--sprt-adjusted", help="Test the score without luck, which takes fewer games.")
+    ] = False,
+    luck: _Luck = None,
+    evals: _Evals = False,
+    log: _Log = None,
+    timeout: _Timeout = None,
     restart: Annotated[
         bool, typer.Option("--restart", help="Start outside engines afresh for each game.")
     ] = False,
@@ -70,16 +90,19 @@ def match(
     from dsai.arena.runner import run_match
     from dsai.arena.sprt import Sprt
 
-    if sprt is None and (alpha, beta, sprt_model) != (0.05, 0.05, "normalized"):
-        raise InputError("--alpha, --beta and --sprt-model need --sprt")
-    seconds = _numbers("--clock", clock, "+", "10+0.05") or [None]
+    if sprt is None and (alpha, beta, sprt_model, sprt_adjusted) != (0.05, 0.05, "normalized", False):
+        raise InputError("--alpha, --beta, --sprt-adjusted and --sprt-model need --sprt")
+    test = {"alpha": alpha, "beta": beta, "model": sprt_model, "adjusted": sprt_adjusted}
     paces = _numbers("--pace", pace, ",", "1,1.5") or [None]
     _run(
         run_match,
-        [{"spec": first, "pace": paces[0]}, {"spec": second, "pace": paces[-1]}],
+        [
+            {"spec": first, "pace": paces[0], "options": _options(option)},
+            {"spec": second, "pace": paces[-1], "options": _options(opponent_option)},
+        ],
         as_json,
-        **dict(zip(("clock", "increment"), seconds, strict=False)),
-        sprt=None if sprt is None else Sprt.parse(sprt, alpha, beta, sprt_model),
+        **_clock(clock),
+        sprt=None if sprt is None else Sprt.parse(sprt, **test),
         pairs=pairs,
         seed=seed,
         ms=ms,
@@ -87,6 +110,9 @@ def match(
         rules=rules,
         timeout=timeout,
         restart=restart,
+        luck=luck,
+        evals=evals,
+        log=log,
         out=out,
         jobs=jobs,
         scheduler=scheduler,
@@ -101,6 +127,9 @@ def tournament(
     ms: _Ms = None,
     nodes: _Nodes = None,
     rules: Annotated[str | None, _option("OPTIONS", "Such as draw=3,passes=3.")] = None,
+    luck: _Luck = None,
+    evals: _Evals = False,
+    log: _Log = None,
     out: _Out = None,
     scheduler: _Scheduler = None,
     as_json: _Json = False,
@@ -109,7 +138,77 @@ def tournament(
     from dsai.arena.runner import run_tournament
 
     settings = {"pairs": pairs, "seed": seed, "ms": ms, "nodes": nodes, "rules": rules}
+    settings |= {"luck": luck, "evals": evals or None, "log": log}
     _run(run_tournament, [file], as_json, out=out, jobs=jobs, scheduler=scheduler, **settings)
+
+
+def report(
+    folder: Annotated[str, typer.Argument(metavar="DIR", help="The --out of a match or tournament.")],
+    luck: Annotated[
+        bool, typer.Option("--luck", help="Measure the luck of games that were played without.")
+    ] = False,
+    as_json: _Json = False,
+) -> None:
+    """Rebuild the standings and the page of a result folder, without playing."""
+    from dsai.arena.runner import read_results, write_results
+
+    results = read_results(folder, luck or None)
+    _print(results, as_json)
+    write_results(user_path(folder), results)
+    _point_to_report(folder)
+
+
+def tune(
+    engine: Annotated[str, typer.Argument(metavar="ENGINE", help="Such as exec:./mine or py:mine.py:Mine.")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME[=LOW..HIGH]]...", help="By default every number that has a range."),
+    ] = None,
+    pairs: Annotated[int, _option("N", "Deals to tune on. By default 2000.")] = 2000,
+    option: Annotated[list[str] | None, _option("NAME=VALUE", "Set an option, or where it starts.")] = None,
+    sprt: Annotated[str, _option("ELO0,ELO1", "The bounds of the closing match. By default 0,20.")] = "0,20",
+    proof_pairs: Annotated[int, _option("N", "The most deals for that match. By default 5000.")] = 5000,
+    seed: _Seed = None,
+    jobs: _Jobs = None,
+    ms: _Ms = None,
+    nodes: _Nodes = None,
+    clock: _Clock = None,
+    rules: RulesOption = "standard",
+    timeout: _Timeout = None,
+    out: _Out = None,
+    as_json: _Json = False,
+) -> None:
+    """Find the best values of an engine's numeric options, and prove the gain in a match."""
+    from dsai.arena import tuning
+    from dsai.arena.event_file import build_event
+    from dsai.arena.sprt import Sprt
+
+    settings = {"pairs": pairs, "seed": seed, "ms": ms, "nodes": nodes, "rules": rules, "timeout": timeout}
+    entrant = {"spec": engine, "options": _options(option)}
+    event = build_event([entrant] * 2, settings | _clock(clock) | {"format": "gauntlet", "luck": True})
+    with _resumable(out):
+        tuned = tuning.tune(event, names or (), Sprt.parse(sprt, adjusted=True), proof_pairs, out, jobs, True)
+    if tuned.proof and (notes := tuned.proof.forfeit_notes()):
+        print(notes, file=sys.stderr)
+    print(json.dumps(tuned.to_dict(), allow_nan=False) if as_json else tuned)
+    if out and tuned.proof:
+        _point_to_report(os.path.join(out, tuning.proof_folder(tuned.pairs)))
+
+
+def _options(texts: list[str] | None) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for text in texts or ():
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise InputError(f"an option is written like style=bold, not {quoted(text)}")
+        if name in options:
+            raise InputError(f"the option {quoted(name)} is given twice")
+        options[name] = value
+    return options
+
+
+def _clock(text: str | None) -> dict[str, Any]:
+    return dict(zip(("clock", "increment"), _numbers("--clock", text, "+", "10+0.05"), strict=False))
 
 
 def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[float | None]:
@@ -120,19 +219,34 @@ def _numbers(flag: str, text: str | None, separator: str, example: str) -> list[
 
 
 def _run(run: Callable[..., "Results"], engines: list[Any], as_json: bool, **settings: Any) -> None:
-    from dsai.arena.standings import standings_text
-
-    # Dask logs a traceback for a lost scheduler, which we report in a line.
+    # Dask logs tracebacks for a lost scheduler and warns of other versions, which we report in a line.
     logging.getLogger("distributed.client").disabled = logging.getLogger("distributed.utils").disabled = True
-    try:
+    warnings.filterwarnings("ignore", "Mismatched versions found")
+    with _resumable(settings["out"]):
         results = run(*engines, progress=True, **settings)
+    _print(results, as_json)
+    if settings["out"]:
+        _point_to_report(settings["out"])
+
+
+@contextmanager
+def _resumable(out: str | None) -> Iterator[None]:
+    try:
+        yield
     except KeyboardInterrupt:
-        kept = "the same command resumes" if settings["out"] else "with --out DIR a run can be resumed"
+        kept = "the same command resumes" if out else "with --out DIR a run can be resumed"
         print(f"Stopped: {kept}.", file=sys.stderr)
         raise
+
+
+def _print(results: "Results", as_json: bool) -> None:
+    from dsai.arena.standings import standings_text
+
     if notes := results.forfeit_notes():
         print(notes, file=sys.stderr)
     figures = results.to_dict()
     print(json.dumps(figures, allow_nan=False) if as_json else standings_text(figures))
-    if settings["out"]:
-        print(f"The report is {shown(os.path.join(settings['out'], 'report.html'))}.", file=sys.stderr)
+
+
+def _point_to_report(folder: str) -> None:
+    print(f"The report is {shown(os.path.join(folder, 'report.html'))}.", file=sys.stderr)

@@ -1,6 +1,7 @@
 """`dsai engine` and `dsai check-engine`."""
 
 import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
@@ -15,8 +16,9 @@ def engine(
     from dsai.engines.protocol import serve
     from dsai.engines.spec import create_engine
 
-    with create_engine(spec) as player:
-        serve(player, f"dsai {spec}", sys.stdin.buffer, sys.stdout.buffer)
+    answers = sys.stdout.buffer
+    with redirect_stdout(sys.stderr), create_engine(spec) as player:  # a user's class may print
+        serve(player, f"dsai {spec}", sys.stdin.buffer, answers)
 
 
 def check_engine(

@@ -34,7 +34,7 @@ class Silence(EngineFault):
     """An engine did not answer in time."""
 
 
-def split_command(command: str, home: Path | None) -> list[str]:
+def split_command(command: str, directory: Path | None) -> list[str]:
     """The words of a command, the first one as the path of its program. Raises InputError."""
     words = shlex.shlex(command, posix=True)
     words.whitespace_split, words.commenters = True, ""
@@ -49,7 +49,7 @@ def split_command(command: str, home: Path | None) -> list[str]:
     program, *arguments = map(os.path.expanduser, typed or [""])
     if not program:
         raise InputError("exec: needs a command, as in exec:./my-engine")
-    here = os.path.abspath((home or Path()) / program)
+    here = os.path.abspath((directory or Path()) / program)
     if found := shutil.which(here if os.path.dirname(program) else program):
         return [os.path.abspath(found), *arguments]
     if not os.path.isfile(here):
@@ -64,9 +64,9 @@ def split_command(command: str, home: Path | None) -> list[str]:
 class Process:
     """Threads do the reading and writing, as only they can be walked away from on every system."""
 
-    def __init__(self, words: list[str], home: Path | None) -> None:
+    def __init__(self, words: list[str], directory: Path | None) -> None:
         try:
-            self._process, self._release = _start(words, home)
+            self._process, self._release = _start(words, directory)
         except OSError as error:
             raise InputError(f"cannot start {shown(words[0])}: {error.strerror}") from None
         self._requests: SimpleQueue[bytes] = SimpleQueue()
@@ -163,19 +163,21 @@ class Process:
             self._chunks.put(b"")
 
 
-def _start(words: list[str], home: Path | None) -> tuple["subprocess.Popen[bytes]", Callable[[], object]]:
+def _start(
+    words: list[str], directory: Path | None
+) -> tuple["subprocess.Popen[bytes]", Callable[[], object]]:
     """Also returns what ends the program and its children. The owner's death has the same effect."""
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        process = subprocess.Popen(words, bufsize=0, cwd=home, creationflags=flags, **pipes)
+        process = subprocess.Popen(words, bufsize=0, cwd=directory, creationflags=flags, **pipes)
         return process, _put_in_job(process)
     far_end, lifeline = os.pipe()
     warden = [sys.executable, "-I", "-S", str(Path(__file__).with_name("outside_warden.py")), str(far_end)]
     try:
         # In a session of its own, an engine does not hear Ctrl-C, which would pass for a crash.
         process = subprocess.Popen(
-            warden + words, bufsize=0, cwd=home, pass_fds=[far_end], start_new_session=True, **pipes
+            warden + words, bufsize=0, cwd=directory, pass_fds=[far_end], start_new_session=True, **pipes
         )
     except OSError:
         os.close(lifeline)

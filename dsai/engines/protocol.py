@@ -1,11 +1,13 @@
 """The engine's end of the protocol in docs/protocol.md."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from threading import Lock, Thread
 from typing import BinaryIO
 
-from dsai.engines.base import Engine, Limits
+from dsai.engines.base import Candidate, Engine, Limits, Searcher
 from dsai.errors import InputError, quoted
+from dsai.game.cards import Move
 from dsai.game.position import Position
 
 MAX_LINE_BYTES = 100_000
@@ -15,19 +17,19 @@ _LARGEST_SEED = 2**64 - 1
 
 def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> None:
     """Answer until `quit` or the end of the input."""
-    session = _Session(engine, name, answers)
+    server = _Server(engine, name, answers)
     try:
         for line in _lines(requests):
             if line is None:
-                session.refuse_overlong()
+                server.refuse_overlong()
                 continue
             command, rest = [*line.split(maxsplit=1), "", ""][:2]
             if command == "quit":
                 return
-            session.obey(command, rest)
-        session.wait()  # a script that was piped in still wants its answer
+            server.obey(command, rest)
+        server.wait()  # a script that was piped in still wants its answer
     finally:
-        session.stop()
+        server.stop()
 
 
 def _lines(stream: BinaryIO) -> Iterator[str | None]:
@@ -41,7 +43,7 @@ def _lines(stream: BinaryIO) -> Iterator[str | None]:
         yield None
 
 
-class _Session:
+class _Server:
     """A search runs in a thread of its own, so that `stop` and `isready` are heard meanwhile."""
 
     def __init__(self, engine: Engine, name: str, answers: BinaryIO) -> None:
@@ -111,11 +113,15 @@ class _Session:
 
     def _answer(self, position: Position, limits: Limits) -> None:
         try:
-            self._say(f"bestmove {self._engine.choose(position, limits)}")
+            move = self._engine.choose(position, limits)
+            self._say(*_info(self._engine, move), f"bestmove {move}")
         except InputError as error:
             self._complain(error, was_go=True)
         except BrokenPipeError:
             pass  # nobody is listening any more
+        except Exception as error:  # of a user's class
+            traceback.print_exc()
+            self._complain(InputError(f"it raised {type(error).__name__}: {error}"), was_go=True)
 
     def _complain(self, error: InputError, was_go: bool) -> None:
         self._say(f"error {error}", *["bestmove none"] * was_go)
@@ -126,6 +132,27 @@ class _Session:
                 "".join(" ".join(line.split()) + "\n" for line in lines).encode(errors="replace")
             )
             self._answers.flush()
+
+
+def reported_win(engine: Engine, move: Move) -> float | None:
+    """What an engine expects of the move that it has just chosen, if it says."""
+    candidate = _chosen(engine, move)
+    return candidate.win if candidate else getattr(engine, "win", None)
+
+
+def _chosen(engine: Engine, move: Move) -> Candidate | None:
+    analysis = engine.last_analysis if isinstance(engine, Searcher) else None
+    return next((each for each in analysis.candidates if each.move == move), None) if analysis else None
+
+
+def _info(engine: Engine, move: Move) -> list[str]:
+    if not isinstance(engine, Searcher):
+        return [] if (win := reported_win(engine, move)) is None else [f"info win {win:.4f}"]
+    analysis, chosen = engine.last_analysis, _chosen(engine, move)
+    if not (analysis and chosen):
+        return [f"info nodes 0 line {move}"]
+    effort = f"nodes {analysis.nodes} depth {analysis.depth} time {1000 * analysis.seconds:.0f}"
+    return [f"info win {chosen.win:.4f} {effort} line {' '.join(map(str, chosen.plan))}"]
 
 
 def _whole_number(name: str, text: str, largest: int) -> int:

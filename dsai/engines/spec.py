@@ -15,7 +15,7 @@ from dsai._core.search.mcts import PLAYOUTS, Mcts
 from dsai.arguments import expect
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
-from dsai.engines.guest import Guest
+from dsai.engines.guest import Guest, load_class
 from dsai.engines.levels import LEVELS, CarelessEngine
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
@@ -48,7 +48,7 @@ _KEYS = {
 
 def create_engine(spec: str) -> Engine:
     """Make the engine that a spec names, such as `best:ms=10`. Raises InputError."""
-    return engine_at_home(spec, None)
+    return engine_from_spec(spec, None)
 
 
 def engine_of(source: object) -> Engine:
@@ -58,25 +58,38 @@ def engine_of(source: object) -> Engine:
     return create_engine(source) if isinstance(source, str) else Guest(source)
 
 
-def engine_at_home(spec: str, home: Path | None) -> Engine:
-    """The same for a spec from a file, whose weights may lie in that file's folder."""
+def kind_of(spec: str) -> str:
+    return spec.partition(":")[0].strip().lower()
+
+
+def runs_code(spec: str) -> bool:
+    """Whether the spec runs a program or a class that is not dsai's own."""
+    return kind_of(spec) in ("exec", "py")
+
+
+def engine_from_spec(spec: str, directory: Path | None) -> Engine:
+    """Like `create_engine`, where the spec's relative paths start at `directory`."""
     expect(spec, str, "an engine's spec, such as 'best:ms=10'")
     if len(spec) > MAX_SPEC:
         raise InputError(f"an engine spec has at most {MAX_SPEC} characters")
-    name, _, rest = spec.partition(":")
-    name = name.strip().lower()
+    name, rest = kind_of(spec), spec.partition(":")[2]
+    if name == "py":
+        return Guest(load_class(rest, directory))
     if name == "exec":
         from dsai.engines.outside import OutsideEngine  # processes and threads are slow to import
 
-        return OutsideEngine(rest)
+        return OutsideEngine(rest, directory=directory)
     if name not in _KEYS and re.search(r"[/\\]|\.(py|exe|sh)\b", spec):
-        raise InputError(f"unknown engine {quoted(spec)}: for a program of your own, write exec:COMMAND")
+        advice = "for a program of your own, write exec:COMMAND, and for a class py:FILE.py:CLASS"
+        raise InputError(f"unknown engine {quoted(spec)}: {advice}")
     if name not in _KEYS:
-        raise unknown_name("engine", name, [*_KEYS, "exec"])
+        raise unknown_name("engine", name, [*_KEYS, "exec", "py"])
     options = _read_options(name, rest)
     if "weights" in options:
         path = user_path(options["weights"])
-        options["weights"] = Weights(home / path if home and os.path.isfile(home / path) else path)
+        options["weights"] = Weights(
+            beside if os.path.isfile(beside := (directory or Path()) / path) else path
+        )
     if name in POLICIES:
         return Baseline(name, options.get("seed"))
     if level := _LEVELS.get(name):

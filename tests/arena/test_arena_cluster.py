@@ -26,7 +26,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(tmp_path):
                     pass
             return create_engine("greedy").choose(position)
 
-    settings = {"pairs": 8, "seed": 1}
+    settings = {"pairs": 8, "seed": 1, "luck": True}
     cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     )

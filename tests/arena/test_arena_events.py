@@ -63,8 +63,10 @@ def test_a_huge_schedule_is_made_as_it_goes():
 
 @pytest.mark.parametrize("mine", [Mine, Mine(), create_engine("greedy")], ids=["class", "object", "engine"])
 def test_a_python_engine_plays_move_by_move_what_the_core_plays_at_once(mine, tmp_path):
-    results = run_match({"spec": mine, "name": "greedy"}, "book", pairs=1, seed=3, out=tmp_path / "a")
-    run_match("greedy", "book", pairs=1, seed=3, out=tmp_path / "b")
+    results = run_match(
+        {"spec": mine, "name": "greedy"}, "book", pairs=1, seed=3, luck=True, out=tmp_path / "a"
+    )
+    run_match("greedy", "book", pairs=1, seed=3, luck=True, out=tmp_path / "b")
     assert games_in(tmp_path / "a") == games_in(tmp_path / "b")
     own = [
         step
@@ -242,7 +244,7 @@ def scheduled(kind, strengths, **settings):
     """The rounds of an event in which the stronger engine always wins."""
     event = build_event(["greedy"] * len(strengths), {"format": kind, **settings})
     schedule = Schedule(event, lambda match: strengths[match.sides[0]] - strengths[match.sides[1]])
-    return [[match.sides for match in matches] for matches in schedule], schedule.points
+    return [[match.sides for match in matches] for matches in schedule], schedule.standing
 
 
 @pytest.mark.parametrize("size", [4, 5, 8, 11])

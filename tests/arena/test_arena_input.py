@@ -59,7 +59,7 @@ def test_paths_in_a_piped_event_start_at_the_current_folder():
     reading, writing = os.pipe()
     os.write(writing, TWO.encode())
     os.close(writing)
-    assert read_event(f"/dev/fd/{reading}", {}).home is None
+    assert read_event(f"/dev/fd/{reading}", {}).directory is None
     os.close(reading)
 
 

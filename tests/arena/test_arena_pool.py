@@ -46,6 +46,8 @@ def run_out_of_memory():
 class Mortal:
     """Greedy, until its third game in a process. Of two workers with three pairs, one gets that far."""
 
+    volatile = ("fate", "games")
+
     def __init__(self, fate=None):
         self.fate, self.games = fate, 0
 

@@ -13,9 +13,9 @@ from arena_helpers import DSAI, HERE, games_in, has_games, wait_until
 
 from dsai.arena.event_file import build_event
 from dsai.arena.folder import Folder
+from dsai.arena.pairs import PairPlayer
 from dsai.arena.runner import run_match, run_tournament
 from dsai.arena.schedule import Match, Pair
-from dsai.arena.table import Table
 from dsai.errors import InputError
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals or limits")
@@ -139,9 +139,11 @@ def test_the_folder_of_another_event_is_refused(change, message, tmp_path):
 
 
 def test_a_worker_with_other_weights_is_refused():
-    table = Table(build_event([Versioned(), "greedy"], {"seed": 1}), [Versioned(weights="abd").identity, {}])
+    player = PairPlayer(
+        build_event([Versioned(), "greedy"], {"seed": 1}), [Versioned(weights="abd").identity, {}]
+    )
     with pytest.raises(InputError, match="differs in its weights"):
-        table.play([Pair(Match(1, 1, (0, 1), 1), 1)])
+        player.play([Pair(Match(1, 1, (0, 1), 1), 1)])
 
 
 def test_a_folder_in_use_is_refused(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from dsai import InputError, create_engine
-from dsai.engines.spec import engine_at_home
+from dsai.engines.spec import engine_from_spec
 from dsai.engines.weights import SHIPPED
 
 
@@ -56,4 +56,4 @@ def test_weights_are_found_at_home_and_beside_an_event_file(tmp_path, monkeypatc
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(folder))
     assert create_engine("best:weights=~/w").identity == create_engine("best").identity
-    assert engine_at_home("best:weights=w", folder).identity == create_engine("best").identity
+    assert engine_from_spec("best:weights=w", folder).identity == create_engine("best").identity

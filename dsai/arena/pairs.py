@@ -1,0 +1,123 @@
+"""A worker's job: it keeps its engines from game to game, and hands back finished pairs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from time import perf_counter, time
+from typing import NamedTuple, Self
+
+from dsai.arena.event import Event
+from dsai.arena.games import Player, play_game
+from dsai.arena.pauses import Pauses
+from dsai.arena.players import Identity, make_engine
+from dsai.arena.schedule import Pair, deal_number, engine_seed
+from dsai.arena.timing import Timing
+from dsai.engines.base import Engine
+from dsai.engines.guest import Guest
+from dsai.engines.outside import OutsideEngine
+from dsai.errors import InputError, quoted
+from dsai.game.cards import END
+from dsai.game.record import Record
+from dsai.text import printable
+
+_REPLAYS = 5  # of one game, for pauses
+
+
+class Outcome(NamedTuple):
+    """A finished game: its line in games.jsonl, and what the results need of it."""
+
+    line: str
+    score: float  # the share of the win that went to the match's first side
+    turns: int
+    forfeiter: int | None  # 0 for the first side, 1 for the second
+    luck: float  # the first side's; 0 where it is not measured
+
+    @classmethod
+    def of(cls, record: Record, seating: Sequence[int], line: str) -> Self:
+        turns = record.moves.count(END)
+        shares = zip(record.extra.get("luck", ()), seating, strict=False)
+        luck = sum(share for share, side in shares if side == 0)
+        if record.loser:  # its side loses, also where that has other seats
+            return cls(line, seating[record.loser - 1], turns, seating[record.loser - 1], luck)
+        won = sum(seating[seat - 1] == 0 for seat in record.winners)
+        return cls(line, won / len(record.winners), turns, None, luck)
+
+
+class Played(NamedTuple):
+    outcomes: list[list[Outcome]]  # for each pair that was asked for
+    timings: dict[int, Timing]  # by entrant
+    seconds: float
+    log: list[str]  # the protocol's lines, if the event keeps them
+
+
+class PairPlayer:
+    def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
+        self.event = event
+        self._identities = identities
+        self._engines: dict[tuple[int, int], Engine] = {}
+        self._timings: defaultdict[int, Timing] = defaultdict(Timing)
+        self._log: list[str] = []
+        self._pauses: Pauses | None = None
+
+    def play(self, pairs: Sequence[Pair]) -> Played:
+        started = perf_counter()
+        self._timings, self._log = defaultdict(Timing), []
+        if not self._pauses and (self.event.clock or any(each.is_outside for each in self.event.entrants)):
+            self._pauses = Pauses()
+        outcomes = [self._play_pair(pair) for pair in pairs]
+        return Played(outcomes, dict(self._timings), perf_counter() - started, self._log)
+
+    def close(self) -> None:
+        if self._pauses:
+            self._pauses.close()
+        while self._engines:
+            self._engines.popitem()[1].close()
+
+    def _play_pair(self, pair: Pair) -> list[Outcome]:
+        outcomes = []
+        for index, options in zip(pair.match.sides, pair.options, strict=False):
+            engine = self._engine(index, 0)
+            assert isinstance(engine, Guest | OutsideEngine)
+            engine.set_options(options)
+        for game, seating in enumerate(self.event.seatings, 1):
+            record = self._play_unpaused(pair, game, [pair.match.sides[side] for side in seating])
+            place = {"match": pair.match.number, "pair": pair.number, "game": game}
+            line = replace(record, extra=place | record.extra).to_json()
+            outcomes.append(Outcome.of(record, seating, line))
+        return outcomes
+
+    def _play_unpaused(self, pair: Pair, game: int, seated: Sequence[int]) -> Record:
+        """A pause is not the fault of the engine to move, so a game that it may have harmed starts again."""
+        event, deal = self.event, deal_number(self.event, pair)
+        for _ in range(1 + _REPLAYS):
+            before = self._pauses and self._pauses.count()
+            if event.log:
+                self._log.append(f"# match {pair.match.number}, pair {pair.number}, game {game}")
+            players = [
+                Player(event.entrants[index], self._engine(index, seated[:seat].count(index)), Timing())
+                for seat, index in enumerate(seated)
+            ]
+            seeds = (engine_seed(event, pair, game, seat) for seat in event.rules.seats)
+            record = play_game(event, deal, players, seeds)
+            if not (self._pauses and self._pauses.count() != before and (event.clock or record.loser)):
+                break
+        for index, player in zip(seated, players, strict=True):
+            self._timings[index].merge(player.timing)
+        return record
+
+    def _engine(self, index: int, copy: int) -> Engine:
+        """An entrant that has several seats has an engine for each."""
+        if (index, copy) not in self._engines:
+            label = self.event.labels[index]
+            log = partial(self._note, f"{label} #{copy + 1}" if copy else label) if self.event.log else None
+            engine = self._engines[index, copy] = make_engine(self.event, self.event.entrants[index], log)
+            for key in ("version", "weights", "program", "module"):
+                if engine.identity.get(key) != self._identities[index].get(key):
+                    raise InputError(
+                        f"a worker's {quoted(label)} differs in its {key} from the one that was entered"
+                    )
+        return self._engines[index, copy]
+
+    def _note(self, label: str, line: str) -> None:
+        self._log.append(f"{time():.3f} {label} {printable(line)}")
