@@ -86,6 +86,18 @@ def owning(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
         lock.release()
 
 
+def write_checked(path: Path, old: bytes | None, new: bytes | None) -> bool:
+    """Replace a file only if it still holds `old`. None stands for no file. Raises InputError."""
+    with owning(path, wait=10), _explained(f"cannot write {shown(path)}"):
+        if (path.read_bytes() if path.exists() else None) != old:
+            return False
+        if new is None:
+            path.unlink()
+        else:
+            _replace(Path(os.path.realpath(path)), new)
+        return True
+
+
 def data_folder() -> Path:
     """Where saved games are kept: DSAI_DATA, or the system's usual place. It may not exist yet."""
     from platformdirs import user_data_path

@@ -99,10 +99,10 @@ def follow(
     engine: _Engine = None,
 ) -> None:
     """Keep up with a game on a real table, give hints, or play one side of it."""
-    from dsai.game.position import Position
     from dsai.game.reading import read_position_text
     from dsai.game.rules import Rules
+    from dsai.game.sketch import Sketch
     from dsai.terminal.follow import follow_game
 
-    start = None if position is None else Position.parse(read_position_text(position))
+    start = None if position is None else Sketch.parse(read_position_text(position))
     follow_game(file, Rules.parse(rules) if rules else None, start, play, new, engine)

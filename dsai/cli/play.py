@@ -24,6 +24,8 @@ def play(
     rules: RulesOption = "",
     deal: DealOption = None,
     seat: Annotated[int | None, typer.Option(metavar="N", help="Your seat, from 1.")] = None,
+    series: Annotated[int | None, typer.Option(metavar="N", help="Play a series, to this many wins.")] = None,
+    tutor: Annotated[bool, typer.Option("--tutor", help="Terminal: be warned before a mistake.")] = False,
     engine: Annotated[
         str | None, typer.Option(metavar="SPEC", help="Terminal: any engine as the opponent.")
     ] = None,
@@ -40,46 +42,55 @@ def play(
 ) -> None:
     """Play a game against the computer, in the browser or the terminal."""
     from dsai.game.rules import Rules
+    from dsai.session.series import MOST_WINS
 
     _check_range("--level", level, _LEVELS)
+    _check_range("--series", series, range(1, MOST_WINS + 1))
     _check_range("--port", port, range(2**16))
     if sum(choice is not None for choice in (level, engine, player or None)) > 1 or (player and seat):
         raise InputError("name the players one way: by --level or --engine with --seat, or by --player")
     opponent = engine if level is None else f"level{level}"
     saved = resume or file is not None
-    only_here = saved or engine is not None or bool(player)
+    only_here = saved or engine is not None or bool(player) or tutor
     in_terminal = only_here or (terminal and Rules.parse(rules).mode != "race")
     if in_terminal and (port is not None or host or no_browser):
         raise InputError(
             "--port, --host and --no-browser are for the browser, not for a game in the terminal"
         )
     if saved:
-        if rules or deal is not None or seat is not None:
+        if rules or deal is not None or seat is not None or series is not None:
             raise InputError("a saved game has its own rules, deal and seats")
         from dsai.terminal.play import resume_game
 
-        resume_game(file, player or [], opponent)
+        resume_game(file, player or [], opponent, tutor)
         return
 
     if player and len(player) in (3, 4) and "players" not in rules.lower():
         rules += f",players={len(player)}"  # naming that many is enough
-    table = Rules.parse(rules)
-    _check_range("--seat", seat, table.seats)
-    if table.mode == "race" and only_here:
+    chosen = Rules.parse(rules)
+    _check_range("--seat", seat, chosen.seats)
+    if chosen.mode == "race" and only_here:
         raise InputError("the race is played in the browser, where --level chooses the opponent")
     if in_terminal:
+        from dsai.session.seats import HUMAN
         from dsai.terminal.play import new_game
-        from dsai.terminal.seats import HUMAN
 
         opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
-        new_game(deal, table, player or [HUMAN if at == (seat or 1) else opponent for at in table.seats])
+        players = player or [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
+        new_game(deal, chosen, players, series, tutor)
         return
 
     from dsai.web.server import serve
 
     if terminal:
         print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
-    asked = {"rules": str(table) if rules else None, "deal": deal, "level": level, "seat": seat}
+    asked = {
+        "rules": str(chosen) if rules else None,
+        "deal": deal,
+        "level": level,
+        "seat": seat,
+        "series": series,
+    }
     serve(port, host or _LOOPBACK, not no_browser, {key: at for key, at in asked.items() if at is not None})
 
 

@@ -9,12 +9,9 @@ from dsai.game.opening import Opening
 from dsai.game.position import Position
 from dsai.game.reading import read_known_cards
 from dsai.game.rules import Rules
+from dsai.terminal.prompt import QUIT, UNDO
 from dsai.terminal.screen import Screen
 from dsai.text import counted
-
-HELP = ("help", "?")
-QUIT = ("quit", "q", "stop", "exit")
-UNDO = ("undo", "u")
 
 
 def ask_first_cards(screen: Screen, rules: Rules) -> Position:
@@ -22,11 +19,11 @@ def ask_first_cards(screen: Screen, rules: Rules) -> Position:
     stages = [Opening.start(rules)]
     while True:
         typed = screen.ask(_question(stages[-1]))
-        if typed.lower() in QUIT:
+        if typed.lower() in QUIT.split():
             raise EOFError
-        if typed.lower() in UNDO:
+        if typed.lower() in UNDO.split():
             stages = stages[:-1] or stages
-        elif typed.lower() in HELP:
+        elif typed.lower() in ("help", "?"):
             screen.say("Type cards such as 7h 10d qs, or undo, or quit.")
         elif typed:
             try:

@@ -1,235 +1,200 @@
-"""A game in the terminal, for any mix of people and engines. It is saved after every move."""
+"""A game or a series in the terminal, for any mix of people and engines."""
 
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from difflib import get_close_matches
 from pathlib import Path
+from random import SystemRandom
 
-from dsai.engines.base import Engine, Limits
-from dsai.errors import InputError, quoted
+from dsai.engines.base import Limits
+from dsai.engines.spec import create_engine, runs_code
+from dsai.errors import InputError
 from dsai.files import shown, user_path, write_atomically
-from dsai.game.cards import END, Card, Move
-from dsai.game.position import Position
-from dsai.game.referee import Game
+from dsai.game.cards import END, Move
+from dsai.game.record import Record
+from dsai.game.referee import Game, Step
 from dsai.game.rules import Rules
+from dsai.game.typed import parse_move
+from dsai.game.words import describe_move
+from dsai.session.saved import resume
+from dsai.session.seats import Seat
+from dsai.session.series import Series
+from dsai.session.session import LOCAL, Header, Session, Turn
+from dsai.session.tutor import warning_for
 from dsai.terminal import commentary, saves
+from dsai.terminal.prompt import UNDO, Prompt
 from dsai.terminal.screen import Screen
-from dsai.terminal.seats import Player, is_person, runs_a_program, seat_players
 
 _THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
 
 
-def new_game(deal: int | None, rules: Rules, specs: Sequence[str]) -> None:
+def new_game(deal: int | None, rules: Rules, specs: Sequence[str], series: int | None, tutor: bool) -> None:
+    session = Session(Game(deal, rules), _header(rules, specs), Series.start(series, rules))
     with ExitStack() as stack:
-        save = saves.Save(saves.new_path(), specs, Screen(), resumed=None)
-        _Sitting(Game(deal, rules), seat_players(rules, specs, stack), save).run()
+        _Play(session, saves.Save(saves.new_path()), stack, tutor).run()
 
 
-def resume_game(file: str | None, specs: Sequence[str], opponent: str | None) -> None:
+def resume_game(file: str | None, specs: Sequence[str], opponent: str | None, tutor: bool) -> None:
     """Go on with a saved game, by default the last. `specs` replaces all players, `opponent` the engines."""
-    screen = Screen()
     if file == "-":
         raise InputError("a game cannot be resumed from standard input, which is where the moves come from")
-    path = saves.last_unfinished(screen.say) if file is None else user_path(file)
-    record, game = saves.read_save(path)
+    save = saves.Save(saves.last_unfinished(Screen().say) if file is None else user_path(file))
+    record = save.read()
     if record.rules.mode == "race":
         raise InputError("this game is a race, which is played in the browser")
     if record.deal is None:
         raise InputError("this game was played with real cards: go on with it in dsai follow")
-    if game.is_over:
-        raise InputError(f"that game is over: review it with dsai analyze {_argument(path)}")
-    if not specs and opponent is None and any(map(runs_a_program, record.players)):
+    if not saves.goes_on(record):
+        raise InputError(f"that game is over: review it with dsai analyze {_argument(save.path)}")
+    if not specs and opponent is None and any(map(runs_code, record.players)):
         raise InputError(
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
-    specs = specs or [spec if opponent is None or is_person(spec) else opponent for spec in record.players]
+    kept = [opponent if opponent is not None and Seat.of(s).is_computer else s for s in record.players]
     with ExitStack() as stack:
         try:
-            players = seat_players(game.rules, specs, stack)
+            session = resume(record, _header(record.rules, specs or kept))
+            play = _Play(
+                session, save if saves.is_ours(save.path) else saves.Save(saves.new_path()), stack, tutor
+            )
         except InputError as error:
             raise InputError(f"{error} (--player says who takes each seat of a saved game)") from None
-        save = saves.Save(path if saves.is_ours(path) else saves.new_path(), specs, screen, record)
-        _Sitting(game, players, save).run()
+        play.run()
 
 
-class _Sitting:
-    def __init__(self, game: Game, players: Sequence[Player], save: saves.Save) -> None:
-        self.game, self.players, self.save, self.screen = game, players, save, save.screen
-        self.names = [player.name for player in players]
+def _header(rules: Rules, specs: Sequence[str]) -> Header:
+    if len(specs) != rules.players:
+        raise InputError(f"this game has {rules.players} seats, so give --player {rules.players} times")
+    return Header([Seat.of(spec) for spec in specs], secret=False)
+
+
+class _Play(Prompt[Session]):
+    help = commentary.HELP
+
+    def __init__(self, session: Session, save: saves.Save, engines: ExitStack, tutor: bool) -> None:
+        super().__init__(session, save, Screen())
+        self.closing, self.tutor = engines, tutor
         self.copies: set[str] = set()  # the files that `save` wrote, and may write again unasked
-        self.drawn: Position | None = None
-        self.fresh: set[tuple[int, Card]] = set()  # what has moved since the table was last drawn
-        self.declined: dict[int, set[Move]] = {}  # for each seat that is turning cards, the moves it let pass
-        self.decisions = [  # where in the history a person chose a move
-            index
-            for index, step in enumerate(game.history)
-            if not players[step.seat - 1].engine and not step.position.forced_ace()
-        ]
-
-    def run(self) -> None:
-        rules = "the standard rules" if self.game.rules == Rules() else self.game.rules
-        self.screen.say(f"Double Solitaire, deal {self.game.deal}, {rules}. Type help for help.", "bold")
-        self._keep()
-        try:
-            while not self.game.is_over:
-                self._advance()
-        except EOFError:
-            return
-        finally:
-            self._take_leave()
-
-    def _advance(self) -> None:
-        position = self.game.position
-        if engine := self.players[position.turn - 1].engine:
-            self._let_engine_move(engine)
-        elif move := position.forced_ace() or self._keeps_turning(position):
-            self._play(move)
-        else:
-            if position is not self.drawn:
-                self._table()
-            try:
-                self._obey(self.screen.ask(f"{self.names[position.turn - 1]}> "))
-            except InputError as error:
-                self.screen.say(f"{str(error)[:1].upper()}{str(error)[1:].rstrip('.')}.", "yellow")
-
-    def _let_engine_move(self, engine: Engine) -> None:
-        position = self.game.position
-        try:
-            self._play(engine.choose(position, _THINKING))
-        except InputError as error:
-            raise InputError(f"{self.names[position.turn - 1]} cannot go on: {error}") from None
-
-    def _keeps_turning(self, position: Position) -> Move | None:
-        """`end`, until the mover has a move that they have not let pass, or their last chance to make one."""
-        if (declined := self.declined.pop(position.turn, None)) is None:
-            return None
-        moves = _worthwhile(position)
-        about_to_block = (position.ends_to_block or 0) <= position.rules.players
-        if moves - declined or (moves and about_to_block) or END not in position.legal_moves():
-            return None
-        self.declined[position.turn] = moves
-        return END
-
-    def _play(self, move: Move | str) -> None:
-        step = self.game.play(move)
-        self._keep()
-        self.fresh |= {(step.seat, card) for card in (step.move.card, *step.turned) if card}
-        words = commentary.step_text(step, self.game.position)
-        self.screen.say(
-            f"{self.names[step.seat - 1]}: {words}", "cyan" * bool(self.players[step.seat - 1].engine)
-        )
-
-    def _obey(self, line: str) -> None:
-        commands: dict[str, Callable[[], None]] = {
-            "help ?": lambda: self.screen.say(commentary.HELP),
-            "rules": lambda: self.screen.say(commentary.rules_text(self.game.rules)),
-            "moves m": lambda: self.screen.say(commentary.moves_text(self.game.position)),
-            "cards c": lambda: self.screen.say(commentary.cards_text(self.game.position, self.names)),
-            "text": lambda: self.screen.say(self.game.position.text()),
-            "table": self._table,
-            "hint h": self._hint,
-            "turn t": self._start_turning,
-            "undo u": self._undo,
+        self.commands |= {
+            "turn t": self._turn,
+            UNDO: self._undo,
             "resign": self._resign,
-            "quit q exit": self._quit,
+            "tutor": self._tutor,
         }
-        word, _, rest = line.partition(" ")
-        if command := next((run for words, run in commands.items() if line.lower() in words.split()), None):
-            command()
-        elif word.lower() == "save":
-            self._save(rest.strip().strip("\"'"))
-        elif word.lower() in ("move", "play") and rest.strip():
-            self._decide(rest)
-        elif near := _mistyped(word, [*" ".join(commands).split(), "save"]):
-            raise InputError(f"{quoted(line)} is not a command: the nearest is {near}")
-        elif line:
-            self._decide(line)
+        self.verbs["save"] = self._copy
+        self._sit_down()
+
+    def step(self) -> None:
+        session = self.session
+        if session.game.is_over:
+            self._conclude()
+        elif turn := session.due():
+            self._tell(self._computer_move(turn))
+        elif step := session.play_automatic():
+            self._tell(step)
         else:
-            self.screen.say("Type a move such as 7h 5, or end, or help.")
+            if self.position is not self.drawn:
+                self.draw()
+                if session.stopped:
+                    self.screen.say(commentary.sentence(session.stopped[1]), "bold")
+            self.ask(f"{session.names[self.position.turn - 1]}> ")
 
-    def _decide(self, move: Move | str) -> None:
-        self._play(move)
-        self.decisions.append(len(self.game.history) - 1)
+    def enter(self, line: str) -> None:
+        if not line:
+            raise InputError("type a move such as 7h 5, or end, or help")
+        if self._stands(move := parse_move(self.position, line)):
+            self._tell(self.session.play(LOCAL, self.position.turn, move))
 
-    def _start_turning(self) -> None:
-        position = self.game.position
-        self._decide(END)
-        self.declined[position.turn] = _worthwhile(position)
+    def resumed(self, record: Record) -> Session:
+        return resume(record, self.session.header)
 
-    def _table(self) -> None:
-        self.screen.say()
-        self.screen.show(self.game.position, self.names, self.fresh)
-        self.screen.say()
-        self.drawn, self.fresh = self.game.position, set()
+    def parting_words(self) -> str:
+        record = self.session.record()
+        review = f"Review it with: dsai analyze {_argument(self.save.path)}"
+        if record.ending == "unfinished":
+            return "The game is saved. Go on with: dsai play --resume"
+        return f"{review}\nGo on with the series: dsai play --resume" if saves.goes_on(record) else review
 
-    def _hint(self) -> None:
-        from dsai.coach.hints import hint  # it loads the evaluator, which a game against `greedy` never needs
-        from dsai.coach.text import hint_text
+    def _sit_down(self) -> None:
+        self.closing.close()
+        seats = enumerate(self.session.header.seats, 1)
+        self.engines = {
+            n: self.closing.enter_context(create_engine(s.player)) for n, s in seats if s.is_computer
+        }
+        for engine in self.engines.values():
+            engine.new_game(SystemRandom().getrandbits(31))  # the protocol promises no more
+        self.screen.say(commentary.greeting(self.session), "bold")
 
-        self.screen.say(hint_text(hint(self.game.position)))
+    def _conclude(self) -> None:
+        session = self.session
+        self.draw()
+        self.screen.say(commentary.result_text(session), "bold")
+        if not saves.goes_on(session.record()):
+            raise EOFError
+        if session.people and not self._agrees("Deal the next game?"):
+            raise EOFError
+        following, save = session.next_game(), saves.Save(saves.new_path())
+        save.keep(following.record())  # first, so that a kill between the two cannot end the series
+        session.lead_to(save.path.stem)
+        self.keep()
+        self.session, self.save = following, save
+        self._sit_down()
+
+    def _computer_move(self, turn: Turn) -> Step | None:
+        try:
+            return self.session.answer(turn, self.engines[turn.seat].choose(turn.position, _THINKING))
+        except InputError as error:
+            raise InputError(f"{self.session.names[turn.seat - 1]} cannot go on: {error}") from None
+
+    def _tell(self, step: Step | None) -> None:
+        self.keep()
+        if step:
+            self.fresh |= {(step.seat, card) for card in (step.move.card, *step.turned) if card}
+            words = f"{self.session.names[step.seat - 1]}: {commentary.step_text(step)}"
+            self.screen.say(words, "cyan" * (step.seat in self.engines))
+
+    def _stands(self, move: Move) -> bool:
+        if not (verdict := self.tutor and warning_for(self.position, move)):
+            return True
+        self.screen.say(commentary.warning_text(self.position, verdict), "yellow")
+        return self._agrees("Play it anyway?")
+
+    def _turn(self) -> None:
+        if self._stands(END):
+            self._tell(self.session.keep_turning(LOCAL, self.position.turn))
+
+    def _tutor(self) -> None:
+        self.tutor = not self.tutor
+        self.screen.say("The tutor will stop you before a mistake." if self.tutor else "The tutor is off.")
 
     def _undo(self) -> None:
-        if not self.decisions:
-            raise InputError("there is no move of yours to take back")
-        index = self.decisions.pop()
-        step = self.game.history[index]
-        while len(self.game.history) > index:
-            self.game.undo()
-        self.declined.clear()
-        self._keep()
-        self.screen.say(f"Took back {step.move}.")
+        self.session.undo(LOCAL)
+        self.keep()
+        if step := self.session.undone:
+            self.screen.say(f"Took back: {describe_move(step.position, step.move)}.")
 
     def _resign(self) -> None:
         if self._agrees("Resign this game?"):
-            self.game.resign(self.game.position.turn)
-            self._keep()
+            self.session.resign(LOCAL, self.position.turn)
 
-    def _quit(self) -> None:
-        raise EOFError
-
-    def _save(self, file: str) -> None:
-        if not file:
-            self._keep()
-            if self.save.is_kept:
-                self.screen.say(f"Every move is saved in {self.save.path}. For a copy, type save FILE.")
-            return
-        if file == "-":
+    def _copy(self, file: str) -> None:
+        if not (file := file.strip("\"'")) and not self.save.failure:
+            self.screen.say(f"Every move is saved in {self.save.path}. For a copy, type save FILE.")
+        elif file in ("", "-"):
             raise InputError("name a file for the copy, as in save game.json")
-        taken = file not in self.copies and os.path.exists(user_path(file))
-        if not taken or self._agrees(f"{shown(file)} exists. Replace it?"):
-            write_atomically(file, self.save.text(self.game))
+        elif (
+            file in self.copies
+            or not os.path.exists(user_path(file))
+            or self._agrees(f"{shown(file)} exists. Replace it?")
+        ):
+            write_atomically(file, self.session.record().to_json() + "\n")
             self.copies.add(file)
             self.screen.say(f"Saved. Go on from here with: dsai play {_argument(user_path(file))}")
 
     def _agrees(self, question: str) -> bool:
         return self.screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")
-
-    def _keep(self) -> None:
-        self.save.keep(self.game, "Try save FILE.")
-
-    def _take_leave(self) -> None:
-        if self.game.is_over:
-            self._table()
-            self.screen.say(commentary.result_text(self.game, self.names), "bold")
-        if not self.save.is_kept:
-            self.save.print_instead(self.game)
-        elif self.game.is_over:
-            print(f"Review it with: dsai analyze {_argument(self.save.path)}")
-        else:
-            self.screen.say("The game is saved. Go on with: dsai play --resume")
-
-
-def _mistyped(word: str, commands: Sequence[str]) -> str | None:
-    """The command that a word was meant for. One-letter commands are left out: `h 7` is a card."""
-    spelled_out = [command for command in commands if len(command) > 1]
-    return next(iter(get_close_matches(word[:20].lower(), spelled_out, cutoff=0.75)), None)
-
-
-def _worthwhile(position: Position) -> set[Move]:
-    return {plan[-1] for plan in position.plans()} - {END}
 
 
 def _argument(path: Path) -> str:

@@ -2,41 +2,53 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 
 from dsai.errors import InputError
-from dsai.files import data_folder, shown, write_atomically
-from dsai.game.record import Record, read_records
+from dsai.files import data_folder, decode, read_bytes, shown, write_checked
+from dsai.game.record import MAX_FILE_BYTES, Record, parse_records
 from dsai.game.referee import Game
-from dsai.terminal.screen import Screen
+from dsai.session.series import Series
+from dsai.session.session import StaleError
 
 
 class Save:
-    """The file that a game goes to after every step. `resumed` is the record that the game came from."""
+    """The file that a game goes to after every step."""
 
-    def __init__(self, path: Path, players: Sequence[str], screen: Screen, resumed: Record | None) -> None:
-        self.path, self.players, self.screen = path, players, screen
-        self.extra = resumed.extra if resumed else {}
-        self.is_kept = True
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.failure: InputError | None = None  # of the last write
+        self._stored: bytes | None = None  # what the file held when we last read or wrote it
+        self._record: Record | None = None
 
-    def text(self, game: Game) -> str:
-        return replace(game.record(self.players), extra=self.extra).to_json() + "\n"
-
-    def keep(self, game: Game, advice: str) -> None:
-        """A full disk is no reason to stop playing, so it gets one warning, which ends with `advice`."""
-        was_kept, self.is_kept = self.is_kept, True
+    def read(self) -> Record:
+        """Raises InputError, naming the file, unless it has one game that can have gone that way."""
+        self._stored = read_bytes(self.path, MAX_FILE_BYTES, "game record")
         try:
-            write_atomically(self.path, self.text(game))
+            self._record, *others = parse_records(decode(self._stored))
+            if others:
+                raise InputError(f"it has {len(others) + 1:,} games, and only one can be resumed")
+            Game.replay(self._record)
         except InputError as error:
-            self.is_kept = False
-            if was_kept:
-                self.screen.say(f"The game is not being saved: {error}. {advice}", "yellow")
+            raise InputError(f"{shown(self.path)}: {error}") from None
+        return self._record
 
-    def print_instead(self, game: Game) -> None:
-        self.screen.say("The game could not be saved. To keep it, copy this line into a file:")
-        print(self.text(game), end="")  # the screen would wrap it
+    def keep(self, record: Record) -> None:
+        """Raises StaleError if another has written the file. A full disk is no reason to stop playing."""
+        data, self.failure = f"{record.to_json()}\n".encode(), None
+        try:
+            is_ours = record == self._record or write_checked(self.path, self._stored, data)
+        except InputError as error:
+            self.failure = error
+            return
+        if not is_ours and self._stored and not self.path.exists():
+            self._stored = None  # it was deleted, so there is nothing to write over
+            return self.keep(record)
+        if not is_ours:
+            raise StaleError
+        if record != self._record:
+            self._stored, self._record = data, record
 
 
 def new_path() -> Path:
@@ -49,15 +61,12 @@ def is_ours(path: Path) -> bool:
     return path.resolve().parent == _folder().resolve()
 
 
-def read_save(path: Path) -> tuple[Record, Game]:
-    """The record, and the game as it leaves it. Raises InputError, naming the file."""
-    records = read_records(path)
-    if len(records) > 1:
-        raise InputError(f"{shown(path)} has {len(records):,} games, and only one can be resumed")
-    try:
-        return records[0], Game.replay(records[0])
-    except InputError as error:
-        raise InputError(f"{shown(path)}: {error}") from None
+def goes_on(record: Record) -> bool:
+    """Whether the game is unfinished, or its series has another still to be dealt."""
+    series = Series.of(record)
+    return record.ending == "unfinished" or bool(
+        series and not (series.next or series.champions(record.winners))
+    )
 
 
 def last_unfinished(warn: Callable[[str], None]) -> Path:
@@ -65,12 +74,10 @@ def last_unfinished(warn: Callable[[str], None]) -> Path:
     saves = filter(Path.is_file, _folder().glob("*.json"))
     for path in sorted(saves, key=lambda path: path.stat().st_mtime_ns, reverse=True):
         try:
-            _, game = read_save(path)
+            if goes_on(Save(path).read()):
+                return path
         except InputError as error:
             warn(f"Passing over a damaged save. {error}")
-        else:
-            if not game.is_over:
-                return path
     raise InputError("there is no unfinished game to resume: start one with dsai play --terminal")
 
 

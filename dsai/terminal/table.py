@@ -32,6 +32,8 @@ def draw_table(
         layout = position.layout(seat)
         heading = titles if rules.decks == 1 else [titles[seat - 1]]
         talon = _talon(layout, rules.passes, marked)
+        if position.offered and seat == position.turn:
+            talon[0].append("  play it, or end", "bold")
         sides.append([*heading, *talon, *_columns(layout, marked, compact=rules.decks > across)])
     lines = _foundations(position, width)
     for first in range(0, len(sides), across):

@@ -1,161 +1,88 @@
-"""The routes of the JSON API. docs/web.md describes them."""
+"""The JSON API with no transport: a server or a web worker passes each request to `answer`."""
 
-from typing import Annotated, Any
+import json
+import re
+from collections.abc import Callable
+from importlib import import_module
+from inspect import signature
+from pkgutil import iter_modules
+from typing import Any
+from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, Body, Request
-from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
-
-from dsai.engines.levels import LEVELS
-from dsai.errors import InputError
-from dsai.files import decode
-from dsai.game.cards import Card, Move
-from dsai.game.record import Record
-from dsai.game.referee import Game
-from dsai.web import board
-from dsai.web.answers import Answer
-from dsai.web.saves import Saves
-from dsai.web.searches import Reviews, hint_for
-from dsai.web.seats import Pace, Seat
-from dsai.web.sitting import Particulars
+from dsai.errors import InputError, PositionError, unknown_name
+from dsai.session import forms
+from dsai.session.forms import Json
+from dsai.session.session import StaleError
+from dsai.web import routes
+from dsai.web.host import Host, MissingError
 
 
-class _Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class ForbiddenError(InputError):
+    """The client's key does not reach that far."""
 
 
-class Seating(_Body):
-    seats: list[Seat] = Field(max_length=4)
-    pace: Pace | None = None
+_STATUS: dict[type[InputError], int] = {ForbiddenError: 403, MissingError: 404, StaleError: 409}
+
+for _module in iter_modules(routes.__path__, f"{routes.__name__}."):
+    import_module(_module.name)
 
 
-class NewGame(Seating):
-    rules: str = "standard"
-    deal: StrictInt | None = None
+def answer(
+    host: Host, method: str, target: str, body: bytes = b"", client: routes.Client = routes.ANYONE
+) -> tuple[int, bytes]:
+    """The status and the JSON for a target such as `games/0123456789ab/move` or `board/open?game=2`."""
+    path, _, query = target.partition("?")
+    pattern, name = split(path)
+    if not (function := routes.ROUTES.get(pattern, {}).get(method)):
+        return refusal("Method Not Allowed", 405) if pattern in routes.ROUTES else refusal("Not Found", 404)
+    try:
+        client.admit(method, pattern, name)
+        arguments = _arguments(function, body, dict(parse_qsl(query)), method)
+        return 200, encode(function(routes.Call(host, name, client), **arguments))
+    except PositionError as error:
+        place = {key: getattr(error, key) for key in ("cause", "line", "keyword", "seat", "column")}
+        return 422, encode({"error": str(error), "place": place})
+    except InputError as error:
+        return refusal(str(error), _STATUS.get(type(error), 422))
 
 
-class Retry(Seating):
-    record: dict[str, Any]
-    index: int = Field(ge=0)
+def split(path: str) -> tuple[str, str]:
+    """A path as its route has it, and the game that it names."""
+    match = re.match(r"games/([^/]+)", path)
+    return (f"games/ID{path[match.end() :]}", match[1]) if match else (path, "")
 
 
-class Seen(_Body):
-    revision: int
+def refusal(why: str, status: int) -> tuple[int, bytes]:
+    return status, encode({"error": why})
 
 
-class FromSeat(Seen):
-    seat: int
+def encode(content: object) -> bytes:
+    text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    # A record can hold half a Unicode pair. UTF-8 has no bytes for that, but JSON has this very escape.
+    return text.encode(errors="backslashreplace")
 
 
-class Play(FromSeat):
-    move: str
-    tutor: bool = False
+def _arguments(function: Callable[..., Any], body: bytes, query: Json, method: str) -> Json:
+    _, *parameters = signature(function).parameters.values()
+    wanted = {parameter.name: parameter for parameter in parameters}
+    is_lenient = wanted.pop("_", None)  # the function ends with **_
+    arguments: Json = {"body": body} if wanted.pop("body", None) else {}
+    given = query if arguments or method == "GET" else _json_object(body)
+    if given is not query and not is_lenient and (other := given.keys() - wanted.keys()):
+        raise unknown_name("key", min(other), wanted)
+    for name, parameter in wanted.items():
+        if name in given:
+            arguments[name] = forms.read(name, given[name], parameter.annotation)
+        elif parameter.default is parameter.empty:
+            raise InputError(f"{name}: the request must have this key")
+    return arguments
 
 
-class BoardMove(_Body):
-    position: str
-    seat: int
-    move: str
-    turned: list[str] = Field([], max_length=3)
-
-
-def game_routes(saves: Saves) -> APIRouter:
-    routes = APIRouter()
-
-    @routes.get("/levels")
-    def levels() -> Answer:
-        return Answer([{"name": x.name, "title": x.title, "pace": x.pace} for x in LEVELS])
-
-    @routes.get("/games")
-    def history() -> Answer:
-        return Answer(saves.history())
-
-    @routes.post("/games")
-    def new_game(body: NewGame) -> Answer:
-        about = Particulars(seats=body.seats, pace=body.pace, secret=body.deal is None)
-        return Answer(saves.create(Game(body.deal, body.rules), about).view())
-
-    @routes.post("/retry")
-    def retry(body: Retry) -> Answer:
-        game = Game.replay(board.within_limit(Record.from_dict(body.record)))
-        if game.deal is None:
-            raise InputError("a game from a real table cannot be played on, as its hidden cards are unknown")
-        if body.index >= len(game.history):
-            raise InputError(
-                f"index must be less than {len(game.history)}, the number of moves in the record"
-            )
-        while len(game.history) > body.index:
-            game.undo()
-        about = Particulars(seats=body.seats, pace=body.pace, secret=False, aids=["retry"])
-        return Answer(saves.create(game, about).view())
-
-    @routes.get("/games/{name}")
-    def look(name: str) -> Answer:
-        return Answer(saves.open(name).view())
-
-    @routes.get("/games/{name}/record")
-    def record(name: str) -> Answer:
-        found = saves.open(name).record()
-        if found.ending == "unfinished":
-            raise InputError("a record names the deal, so it is kept back until the game is over")
-        return Answer(found.to_dict())
-
-    @routes.post("/games/{name}/move")
-    def move(name: str, body: Play) -> Answer:
-        sitting = saves.open(name)
-        warning = sitting.play(body.revision, body.seat, Move(body.move), body.tutor)
-        return Answer(sitting.view() | {"warning": warning})
-
-    @routes.post("/games/{name}/advance")
-    def advance(name: str) -> Answer:
-        sitting = saves.open(name)
-        sitting.advance()
-        return Answer(sitting.view())
-
-    @routes.post("/games/{name}/undo")
-    def undo(name: str, body: Seen) -> Answer:
-        sitting = saves.open(name)
-        sitting.undo(body.revision)
-        return Answer(sitting.view())
-
-    @routes.post("/games/{name}/resign")
-    def resign(name: str, body: FromSeat) -> Answer:
-        sitting = saves.open(name)
-        sitting.resign(body.revision, body.seat)
-        return Answer(sitting.view())
-
-    @routes.post("/games/{name}/pause")
-    def pause(name: str, paused: Annotated[bool, Body(embed=True)]) -> Answer:
-        sitting = saves.open(name)
-        sitting.pause(paused)
-        return Answer(sitting.view())
-
-    @routes.post("/games/{name}/hint")
-    def hint(name: str, body: FromSeat) -> Answer:
-        return Answer(saves.open(name).hint(body.revision, body.seat))
-
-    return routes
-
-
-def board_routes() -> APIRouter:
-    routes, reviews = APIRouter(), Reviews()
-
-    @routes.post("/open")
-    async def open_file(request: Request, game: int = 1) -> Answer:
-        text = decode(await request.body())
-        return Answer(await run_in_threadpool(board.open_text, text, game))
-
-    @routes.post("/move")
-    def move(body: BoardMove) -> Answer:
-        turned = [Card(card) for card in body.turned]
-        return Answer(board.make_move(body.position, body.seat, Move(body.move), turned))
-
-    @routes.post("/hint")
-    def hint(position: Annotated[str, Body(embed=True)]) -> Answer:
-        return Answer(hint_for(position))
-
-    @routes.post("/review")
-    def review(record: Annotated[dict[str, Any], Body(embed=True)]) -> Answer:
-        return Answer(reviews.ask(board.within_limit(Record.from_dict(record))))
-
-    return routes
+def _json_object(body: bytes) -> Json:
+    try:
+        given = json.loads(body or b"{}")
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise InputError("the request must be a JSON object")
+    return given

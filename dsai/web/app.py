@@ -1,45 +1,54 @@
-"""The web application: the API, the page, and one form for every error."""
+"""The web application: the API and the page, over HTTP."""
 
 import mimetypes
 from pathlib import Path
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.staticfiles import StaticFiles
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
-from dsai.errors import InputError
-from dsai.web.answers import Answer, refusal
-from dsai.web.api import board_routes, game_routes
-from dsai.web.guard import Guard
-from dsai.web.saves import MissingError, Saves
-from dsai.web.sitting import StaleError
+from dsai.web import api
+from dsai.web.guard import Guard, respond
+from dsai.web.host import Host
+from dsai.web.store import Folder
+from dsai.web.watchdog import watch
 
-_STATUS: dict[type[InputError], int] = {MissingError: 404, StaleError: 409}
+# The system's own table, such as the Windows registry, can be wrong, and a browser then drops the file.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
+}
 
 
-def create_app(folder: Path, host: str = "127.0.0.1") -> FastAPI:
+def create_app(folder: Path, host: str = "127.0.0.1") -> Starlette:
     """`folder` holds the saved games, and `host` is the address that the server listens on."""
-    mimetypes.add_type("text/javascript", ".js")  # the Windows registry can say otherwise
-    app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the network
-    app.add_middleware(Guard, host=host)
-    app.include_router(game_routes(Saves(folder)), prefix="/api")
-    app.include_router(board_routes(), prefix="/api/board")
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    games = Host(Folder(folder), watch)
 
-    @app.exception_handler(InputError)
-    async def refuse(_: Request, error: InputError) -> Answer:
-        return refusal(str(error), _STATUS.get(type(error), 422))
+    async def answer(request: Request) -> Response:
+        target = f"{request.path_params['path']}?{request.url.query}"
+        body = await request.body()
+        return respond(await run_in_threadpool(api.answer, games, request.method, target, body))
 
-    @app.exception_handler(RequestValidationError)
-    async def refuse_form(_: Request, error: RequestValidationError) -> Answer:
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"][1:])) if fault["type"] != "json_invalid" else ""
-        return refusal(f"{field or 'the request'}: {fault['msg'].removeprefix('Value error, ')}", 422)
+    async def refuse(_: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        return respond(api.refusal(error.detail, error.status_code))
 
-    @app.exception_handler(HTTPException)
-    async def refuse_route(_: Request, error: HTTPException) -> Answer:
-        # FastAPI gives 400 for a body that it cannot decode, which is bad input like any other.
-        return refusal(error.detail, 422 if error.status_code == 400 else error.status_code)
-
-    return app
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
+    page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    return Starlette(
+        routes=[Route("/api/{path:path}", answer, methods=["GET", "POST"]), Mount("/", page)],
+        middleware=[Middleware(Guard, host=host)],
+        exception_handlers={HTTPException: refuse},
+    )

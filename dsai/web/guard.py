@@ -4,9 +4,10 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dsai.web.answers import Answer, refusal
+from dsai.web.api import refusal
 
 MAX_REQUEST_BYTES = 10**6
 _HEADERS = {
@@ -15,6 +16,10 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",  # so that an upgrade never meets last release's scripts
 }
+
+
+def respond(answer: tuple[int, bytes]) -> Response:
+    return Response(answer[1], answer[0], media_type="application/json")
 
 
 class Guard:
@@ -29,9 +34,9 @@ class Guard:
             await send(message)
 
         objection = scope["type"] == "http" and self._objection(Headers(scope=scope), scope["path"])
-        await (objection or self._app)(scope, receive, send_with_headers)
+        await (respond(objection) if objection else self._app)(scope, receive, send_with_headers)
 
-    def _objection(self, headers: Headers, path: str) -> Answer | None:
+    def _objection(self, headers: Headers, path: str) -> tuple[int, bytes] | None:
         host = headers.get("host", "")
         if not self._is_ours(host):
             return refusal("this server does not answer to that host name", 403)

@@ -1,5 +1,6 @@
 """Starts the local server and opens the table."""
 
+import errno
 import os
 import socket
 import sys
@@ -14,6 +15,11 @@ from dsai.files import data_folder
 
 DEFAULT_PORT = 8752
 LOOPBACK = "127.0.0.1"
+_REASONS = {  # by name, since each system has numbers of its own
+    errno.EADDRINUSE: "that port is already in use, so choose another with --port",
+    errno.EACCES: "permission denied, so choose another port with --port",
+    errno.EADDRNOTAVAIL: "that is not one of this machine's addresses",
+}
 
 
 def serve(
@@ -24,7 +30,7 @@ def serve(
 ) -> None:
     """Serve the table until interrupted. With no `port` it takes a free one. Raises InputError.
 
-    The page opens on the last game, unless `new_game` has any of `rules`, `deal`, `level` and `seat`.
+    The page opens on the last game, unless `new_game` has any of `rules`, `deal`, `level`, `seat`, `series`.
     """
     with listen(host, port) as listener:
         shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
@@ -56,30 +62,40 @@ def listen(host: str, port: int | None) -> socket.socket:
     """The browser keeps settings by port, so the fallbacks are the same ones each time."""
     if port is not None and not 0 <= port <= 65535:
         raise InputError("a port must be 0 to 65535")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    family, place = socket.AF_INET6 if ":" in host else socket.AF_INET, quoted(host)
+    try:
+        socket.getaddrinfo(host, None, family)  # first, as its error numbers overlap the system's
+    except (OSError, TypeError, UnicodeError):
+        raise InputError(f"cannot listen on {place}: there is no such address") from None
     for candidate in [*range(DEFAULT_PORT, DEFAULT_PORT + 10), 0] if port is None else [port]:
         try:
             listener = socket.create_server((host, candidate), family=family)
-        except (OSError, TypeError, UnicodeError) as error:
-            code = getattr(error, "errno", None) or 0
-            reason = os.strerror(code).lower() if code > 0 else "there is no such address"
+        except OSError as error:
+            reason = _REASONS.get(error.errno or 0, str(error.strerror).lower())
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
             return listener
-    raise InputError(f"cannot listen on {quoted(host)}{'' if port is None else f', port {port}'}: {reason}")
+    raise InputError(f"cannot listen on {place}{'' if port is None else f', port {port}'}: {reason}")
 
 
 def _deal(
-    folder: Path, rules: str = "standard", deal: int | None = None, level: int = 3, seat: int = 1
+    folder: Path,
+    rules: str = "standard",
+    deal: int | None = None,
+    level: int = 3,
+    seat: int = 1,
+    series: int | None = None,
 ) -> None:
-    from dsai.game.referee import Game
-    from dsai.web.saves import Saves
-    from dsai.web.seats import Seat
-    from dsai.web.sitting import Particulars
+    from dsai.game.rules import Rules
+    from dsai.session.seats import Seat
+    from dsai.web.host import Host
+    from dsai.web.routes import Call, games
+    from dsai.web.store import Folder
 
-    game = Game(deal, rules)
-    seats = [Seat(level=None if number == seat else f"level{level}") for number in game.rules.seats]
-    Saves(folder).create(game, Particulars(seats=seats, secret=deal is None))
+    host = Host(Folder(folder))
+    seats = [Seat() if number == seat else Seat.of(f"level{level}") for number in Rules.parse(rules).seats]
+    last = next(iter(host.store.names()), None)
+    games.new_game(Call(host), seats, rules, deal, series=series, replaces=last)
 
 
 def _open_browser(address: str) -> None:

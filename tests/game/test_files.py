@@ -58,9 +58,9 @@ def test_a_draft_that_a_kill_left_goes_at_the_next_write(tmp_path, monkeypatch):
 
 
 def test_a_file_has_one_owner_at_a_time(tmp_path):
-    with owning(tmp_path / "a"), owning(tmp_path / "b"):
-        with pytest.raises(InputError, match="another dsai is writing it"), owning(tmp_path / "a"):
-            pass
+    refused = pytest.raises(InputError, match="another dsai is writing it")
+    with owning(tmp_path / "a"), owning(tmp_path / "b"), refused, owning(tmp_path / "a"):
+        pass
     with owning(tmp_path / "a"):
         pass
     assert not list(tmp_path.iterdir())

@@ -14,6 +14,7 @@ LAYERS = [
     ["cli"],
     ["bench"],
     ["web", "terminal", "interop"],
+    ["session"],
     ["coach", "training"],
     ["arena"],
     ["engines"],
@@ -61,4 +62,4 @@ def test_the_command_line_starts_without_heavy_packages():
     script = "import sys, dsai.cli\ntry: dsai.cli.main(['--help'])\nfinally: print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1].split()
     assert "dsai.cli.bench" in loaded
-    assert not {"numpy", "fastapi", "pydantic", "rich", "tqdm", "uvicorn"} & set(loaded)
+    assert not {"numpy", "starlette", "cattrs", "rich", "tqdm", "uvicorn"} & set(loaded)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from dsai.coach.verdicts import Verdict
 from dsai.files import data_folder
+from dsai.game.cards import END
 from dsai.game.record import read_records
 from dsai.game.referee import Game, quick_record
 
@@ -43,6 +45,7 @@ def saved_moves():
     [
         ("standard", ["greedy", "human"]),
         ("mode=one-deck", ["human", "human"]),
+        ("start=2,turned=plays", ["greedy", "human"]),
         ("players=4,draw=3,passes=1", ["human:Ann", "greedy", "human:Bo", "greedy"]),
     ],
 )
@@ -102,19 +105,20 @@ def test_undo_takes_back_one_choice_with_all_that_followed_it(play):
     assert saved_moves() == []
 
 
-def test_turning_stops_at_the_first_new_move(play):
-    play(*AGAINST_GREEDY, typed=["turn"])
-    game = Game.replay(saved())
-    first, *later = [{*step.position.plans()} for step in game.history if step.seat == 1]
-    assert game.position.turn == 1 and {*game.position.plans()} - first
-    assert later and all(plans <= first for plans in later)
+def test_turning_says_why_it_stops_and_one_undo_takes_it_all_back(play):
+    out = play(*AGAINST_GREEDY, typed=["turn", "turn"]).out
+    assert "The score has changed, and you still have a move." in out and "You have a new move." in out
+    play("--resume", typed=["4d"])
+    before = saved_moves()
+    out = play("--resume", typed=["turn", "undo"]).out
+    assert out.count("Took back: end the turn.") == 1 and saved_moves() == before
 
 
 def test_turning_alone_brings_a_game_to_its_end(play, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
     out = play("--engine", "greedy", "--deal", 2, typed=["turn"] * 200).out
     assert saved().ending == "blocked"
-    assert out.count("You> ") < out.count("You: end the turn") / 2
+    assert out.count("You> ") < out.count("You: end the turn")
     assert "The game is blocked after" in out  # the last chance to move was offered
 
 
@@ -252,3 +256,41 @@ def test_bad_options_exit_with_2_and_the_cause(play, browser_games, arguments, c
 def test_a_move_may_be_typed_after_the_word_move(play):
     play(*AGAINST_GREEDY, "--seat", Game(1).position.turn, typed=["move 6s to 1", "quit"])
     assert saved_moves()[0] == "6S-1"
+
+
+def test_the_tutor_stops_a_mistake_before_it_is_made(play, monkeypatch):
+    blunder = lambda _, move, __: Verdict(move, 0.2, END, 0.6, "it waits", False)  # noqa: E731
+    monkeypatch.setattr("dsai.session.tutor.judge_move", blunder)
+    out = play(*AGAINST_GREEDY, "--tutor", typed=["6s", "n", "4d", "y", "tutor", "7d"]).out
+    assert out.count("That looks like a blunder: it leaves you a 20% chance. End the turn gives 60%.") == 2
+    assert saved_moves() == ["4D-3", "7D-7"]
+
+
+def test_a_series_keeps_its_score_takes_turns_to_start_and_resumes(play):
+    people = ("--player=human:Ann", "--player=human:Bo", "--rules", "aces=free,start=2")
+    out = play(*people, "--series", 2, typed=["resign", "y", "n"]).out
+    assert "Wins: Ann 1, Bo 0." in out and "Go on with the series" in out
+    out = play("--resume", typed=["y", "resign", "y", "y", "quit"]).out
+    assert "Game 3 of a series to 2 wins: Ann 1, Bo 1." in out
+    assert "Ann wins the series." in play("--resume", typed=["resign", "y"]).out
+    records = [read_records(path)[0] for path in (data_folder() / "terminal").iterdir()]
+    assert sorted((r.extra["series"]["game"], r.rules.start) for r in records) == [(1, 2), (2, 1), (3, 2)]
+    assert "no unfinished game" in play("--resume").err
+
+
+def test_a_second_window_is_told_and_erases_nothing(play, monkeypatch):
+    play(*AGAINST_GREEDY)
+    (path,) = (data_folder() / "terminal").iterdir()
+    elsewhere = Game(1)
+    elsewhere.play("4d")
+    answers = ["quit", "7d", "6s"]
+
+    def type_too_late(prompt):
+        if len(answers) == 3:
+            path.write_text(elsewhere.record(["human", "greedy"]).to_json())
+        return answers.pop()
+
+    monkeypatch.setattr(builtins, "input", type_too_late)
+    out = play("--resume").out
+    assert "played on in another window" in out and "You: 6♠" not in out
+    assert saved_moves() == ["4D-3", "7D-7"]

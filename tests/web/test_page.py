@@ -7,7 +7,7 @@ import pytest
 from tables import COMPUTER, PERSON, contested_card, first_moment, greedy_move, greedy_record
 from tables import only_going_out_is_left as going_out
 
-from dsai.coach.review import Review, TurningPoint, review
+from dsai.coach.review import Review, TurningPoint
 from dsai.coach.verdicts import Verdict
 from dsai.engines.spec import create_engine
 from dsai.game.cards import END
@@ -41,7 +41,7 @@ def check_the_end(visitor, state):
 @pytest.fixture
 def greedy_computer(monkeypatch):
     """Greedy in place of the levels, so that a game takes a known course, and a short one."""
-    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: create_engine("greedy"))
+    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: create_engine("greedy"))
 
 
 @pytest.fixture
@@ -207,7 +207,7 @@ def test_finishing_is_offered_and_never_forced(visit, api):
 
 def test_the_tutor_warns_before_a_card_is_shown(visit, opening, monkeypatch):
     monkeypatch.setattr(
-        "dsai.web.searches.judge_move", lambda _, move, __: Verdict(move, 0.2, END, 0.6, "why", False)
+        "dsai.session.tutor.judge_move", lambda _, move, __: Verdict(move, 0.2, END, 0.6, "why", False)
     )
     visitor = visit(opening, tutor=True, chanceBar=True)
     visitor.sees("#chance", "chance: ")
@@ -228,7 +228,7 @@ def test_a_stale_tab_is_brought_up_to_date_and_names_stay_text(visit, api):
     visitor = visit(state)
     api.move(state, "TC-2")
     visitor.page.mouse.click(*visitor.point("1-6S"))
-    visitor.sees("#toast", "another tab")
+    visitor.sees("#toast", "moved on")
     assert "6S-4" not in moves_of(visitor.wait_for_my_move(2))
     visitor.sees(".plate.seat-1", name)
     visitor.count("#bold", 0)
@@ -244,12 +244,12 @@ def test_a_second_tab_follows_the_game(visit, opening):
 
 
 def test_resign_review_and_try_again(visit, api, greedy_computer, monkeypatch):
-    def downhill(record, progress):
-        return replace(review(record, progress=progress), graph={0: (1, 0), len(record.moves): (0, 1)})
+    def downhill(review, to_dict=Review.to_dict):
+        return to_dict(replace(review, graph={0: (1, 0), len(review.record.moves): (0, 1)}))
 
     first_card = TurningPoint(0, 1, "card", 0.1, "Turned the 6♠", Game(7).position)
     monkeypatch.setattr(Review, "turning_points", [first_card])
-    monkeypatch.setattr("dsai.web.searches.review", downhill)
+    monkeypatch.setattr(Review, "to_dict", downhill)
     state = api.new(7)
     while len(state["log"]) < 12 or not state["movers"] or state["forced"]:
         state = api.step(state)

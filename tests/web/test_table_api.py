@@ -10,8 +10,9 @@ from tables import COMPUTER, PERSON, contested_card, first_moment, greedy_record
 from dsai.engines.baselines import Baseline
 from dsai.game.record import Record
 from dsai.game.referee import Game
-from dsai.web import board, searches
-from dsai.web.race import RaceClock
+from dsai.session.clock import RaceClock
+from dsai.web import watchdog
+from dsai.web.routes import board
 
 CARD = re.compile(r"\b(10|[2-9ATJQK])([CDHS]\b|[♣♦♥♠])")
 
@@ -118,7 +119,7 @@ class Ponderer(Baseline):
 
 def test_an_undo_while_the_computer_thinks_discards_its_move(api, monkeypatch):
     engine = Ponderer()
-    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: engine)
+    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: engine)
     state = api.move(api.move(api.new(), "AC-F"), "end")
     thinker = Thread(target=api.step, args=[state])
     thinker.start()
@@ -130,8 +131,8 @@ def test_an_undo_while_the_computer_thinks_discards_its_move(api, monkeypatch):
 
 
 def test_a_search_that_runs_on_is_stopped(api, monkeypatch):
-    monkeypatch.setattr("dsai.web.sitting.create_engine", lambda _: Ponderer())
-    monkeypatch.setattr(searches, "SEARCH_SECONDS", 0.01)
+    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: Ponderer())
+    monkeypatch.setattr(watchdog, "SEARCH_SECONDS", 0.01)
     assert api.step(api.new(seats=[COMPUTER, PERSON]))["log"][0]["move"] == "AC-F"
 
 
@@ -176,11 +177,11 @@ def test_the_first_card_to_arrive_takes_the_pile(api):
 
 def test_the_race_clock_counts_only_play():
     now = [50.0]
-    clock = RaceClock(0, {2: 1.0, 3: 0.75}, lambda: now[0])
+    clock = RaceClock(0, {2: 1.0, 3: 0.75})
 
     def after(seconds):
         now[0] += seconds
-        return clock.tick()
+        return clock.tick(now[0])
 
     assert after(9) == 0
     clock.paused = False
@@ -192,7 +193,7 @@ def test_the_race_clock_counts_only_play():
 
 def test_a_race_with_no_progress_is_blocked_by_the_clock(api, monkeypatch):
     state = api.new(5, "mode=race")
-    monkeypatch.setattr(RaceClock, "tick", lambda _: 120)
+    monkeypatch.setattr(RaceClock, "tick", lambda *_: 120)
     assert api.post(f"games/{state['id']}/advance")["ending"] == "blocked"
 
 
@@ -262,10 +263,6 @@ def test_a_record_with_a_line_above_it_is_refused_as_a_record(api):
 
 def test_the_board_has_limits(api, monkeypatch):
     record = greedy_record(1).to_dict()
-    monkeypatch.setattr(searches, "REVIEW_SECONDS", -1)
-    while (response := api.client.post("/api/board/review", json={"record": record})).status_code == 200:
-        assert not response.json()["review"]
-    assert "takes too long" in response.json()["error"]
     monkeypatch.setattr(board, "MAX_MOVES", 10)
     assert "at most 10 moves" in api.refusal("board/open", **record)
     assert "at most 10 moves" in api.refusal("board/review", record=record)

@@ -9,8 +9,9 @@ import pytest
 from dsai.errors import InputError
 from dsai.game.record import read_records
 from dsai.game.referee import Game
-from dsai.web.saves import Saves
-from dsai.web.sitting import StaleError
+from dsai.session.session import LOCAL, StaleError
+from dsai.web.host import Host
+from dsai.web.store import Folder
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -26,10 +27,9 @@ def test_two_servers_on_one_folder_agree(api, start_server):
 
 def test_a_game_held_in_memory_never_writes_over_a_later_save(api, folder):
     state = api.new()
-    overtaken = Saves(folder).open(state["id"])
-    later = api.move(state, "AC-F")
-    with pytest.raises(StaleError):
-        overtaken.resign(0, 1)
+    with pytest.raises(StaleError), Host(Folder(folder)).open(state["id"]) as overtaken:
+        later = api.move(state, "AC-F")
+        overtaken.resign(LOCAL, 1)
     assert api.get(f"games/{state['id']}")["log"] == later["log"]
 
 
@@ -103,6 +103,6 @@ def test_a_move_that_cannot_be_saved_is_not_made(api, monkeypatch):
 
     state = api.new()
     with monkeypatch.context() as patch:
-        patch.setattr("dsai.web.saves.write_atomically", disk_full)
+        patch.setattr("dsai.web.store.write_checked", disk_full)
         assert "no space" in api.refusal(f"games/{state['id']}/move", revision=0, seat=1, move="AC-F")
     assert api.get(f"games/{state['id']}") == state

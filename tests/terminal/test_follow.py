@@ -195,3 +195,29 @@ def test_a_row_that_is_typed_again_does_not_spill_into_the_next_players(follow):
     assert "3 cards too many" in out
     assert str(saved().start.layout(2).columns[0].cards[0]) == "3C"
     assert all(str(move) in out for move in saved().position.legal_moves())
+
+
+def test_a_clash_names_the_entry_and_fix_puts_it_right(follow):
+    out = follow([*FIRST_CARDS, "8c", "9d", "4d", "2d", "8c", "fix 9h", "log", "cards"], "game.json")
+    assert "That was entry 16, 7 entries ago: 8♣ turned onto the waste." in out
+    assert "not seen yet" in out
+    assert [str(card) for card in saved().record().turned] == ["9H", "9D", "4D", "2D", "8C"]
+
+
+def test_the_first_entry_that_no_longer_fits_is_shown_after_a_restart_too(follow):
+    follow([*FIRST_CARDS, "8d 4s 4s 7h 5h", "fix 16 4h"], "game.json")
+    assert "Entry 17 (4♠ from column 3 onto the 5♦ in column 6) no longer fits" in follow([], "game.json")
+    follow(["fix 17 4h"], "game.json")
+    assert [str(move) for move in saved().moves] == ["8D-2", "4H-5", "end"]
+
+
+def test_a_game_is_joined_without_knowing_whose_cards_are_up(follow, tmp_path):
+    game = Game.replay(quick_record(4, "standard", ["greedy"] * 2, ["a", "b"]))
+    steps, position = game.history[40:], game.history[40].position
+    lines = [line for line in position.text().splitlines() if not line.startswith("played")]
+    (tmp_path / "table.txt").write_text("\n".join(lines))
+    typed = [" ".join(map(str, [step.move, *step.turned])) for step in steps]
+    out = follow(["hint", *typed[:30]], "game.json", "--position", "table.txt")
+    assert "It is open whose cards are on the foundations" in out
+    follow(typed[30:], "game.json")
+    assert (saved().position.scores, saved().ending) == (game.position.scores, game.ending)

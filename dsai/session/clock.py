@@ -1,28 +1,23 @@
 """The clock of a live race."""
 
-from collections.abc import Callable
-from time import monotonic
-
-# An open page calls at least twice a second. After a longer silence nobody is watching, so it is not play.
+# A host that is being watched ticks at least once a second. A longer silence is not play.
 _LONGEST_SILENCE = 1.5
 
 
 class RaceClock:
-    """Seconds of play, and when each computer moves next. It starts paused."""
+    """Seconds of play, and when each computer moves next. It starts paused, and is told the time."""
 
-    def __init__(self, time: float, paces: dict[int, float], now: Callable[[], float] = monotonic) -> None:
+    def __init__(self, time: float, paces: dict[int, float]) -> None:
         self.time = time
         self.paused = True
         self.due = {seat: time + pace for seat, pace in paces.items()}
         self._paces = paces
-        self._now = now
-        self._read_at = now()
+        self._told = 0.0
 
-    def tick(self) -> float:
-        now = self._now()
+    def tick(self, now: float) -> float:
         if not self.paused:
-            self.time += min(now - self._read_at, _LONGEST_SILENCE)
-        self._read_at = now
+            self.time += min(now - self._told, _LONGEST_SILENCE)
+        self._told = now
         return round(self.time, 3)
 
     def rest(self, seat: int) -> None:
@@ -36,3 +31,8 @@ class RaceClock:
 
     def first_due(self, done: tuple[int, ...]) -> int | None:
         return min((seat for seat in self.due if seat not in done), key=self.due.__getitem__, default=None)
+
+    def wait(self, done: tuple[int, ...]) -> float | None:
+        """The seconds until a computer's next move."""
+        seat = self.first_due(done)
+        return None if seat is None else max(0, self.due[seat] - self.time)

@@ -1,16 +1,16 @@
 """A position as the page draws it. A frame is made from a `Position`, so it cannot hold an unseen card."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from dsai.coach.judge import chances
-from dsai.game.cards import SUITS, Card, Move
+from dsai.game.cards import END, SUITS, Card, Move
 from dsai.game.layout import Layout
 from dsai.game.position import Position
 from dsai.game.referee import Game, Step
+from dsai.game.sketch import Sketch
 from dsai.game.words import describe_move
-
-Json = dict[str, Any]
+from dsai.session.forms import Json
 
 
 class Piles:
@@ -28,18 +28,23 @@ class Piles:
         if move.card and move.goes_up:
             self._add(move.card, seat)
 
-    def to_json(self) -> list[Json]:
-        return [{"suit": suit, "owners": list(owners)} for suit, owners in self._piles]
+    def to_json(self, sketch: Sketch) -> list[Json]:
+        """An owner that is only a guess is None."""
+        sure = {(card.suit, card.rank, seat) for seat in sketch.rules.seats for card in sketch.played(seat)}
+        return [
+            {"suit": suit, "owners": [s if (suit, r, s) in sure else None for r, s in enumerate(owners, 1)]}
+            for suit, owners in self._piles
+        ]
 
     def _add(self, card: Card, seat: int) -> None:
         fitting = (pile for suit, pile in self._piles if suit == card.suit and len(pile) == card.rank - 1)
         next(fitting).append(seat)
 
 
-def frame(position: Position, piles: Piles) -> Json:
-    rules = position.rules
+def frame(sketch: Sketch, piles: Piles) -> Json:
+    position, rules = sketch.example, sketch.rules
     return {
-        "text": position.text(),
+        "text": sketch.text(),
         "rules": str(rules),
         "mode": rules.mode,
         "draw": rules.draw,
@@ -50,20 +55,29 @@ def frame(position: Position, piles: Piles) -> Json:
         "ending": position.ending,
         "winners": position.winners,
         "layouts": [_layout(position.layout(seat)) for seat in rules.seats[: rules.decks]],
-        "piles": piles.to_json(),
+        "piles": piles.to_json(sketch),
         "legal": [[str(move) for move in legal_moves(position, seat)] for seat in rules.seats],
-        "blocking": _blocking(position),
+        "blocking": dict(zip(("left", "of"), position.blocking, strict=True)),
+        "offered": str(position.layout(position.turn).waste[-1]) if position.offered else None,
         "chances": [round(chance, 4) for chance in chances(position)],
     }
 
 
+def frame_of(game: Game) -> Json:
+    return frame(game.sketch, Piles(game.start, game.history))
+
+
 def frames_of(game: Game) -> list[Json]:
     """The position before each move, and the last one unless it still has a card to be named."""
+    last = [] if game.position.due else [frame_of(game)]
+    if game.sketch.ownership:  # each frame leaves open what was open then
+        rewound = Game.replay(game.record())
+        return [frame_of(rewound) for _ in game.history if rewound.undo()][::-1] + last
     piles, frames = Piles(game.start), []
     for step in game.history:
-        frames.append(frame(step.position, piles))
+        frames.append(frame(Sketch(step.position), piles))
         piles.follow(step.seat, step.move)
-    return frames if game.position.due else [*frames, frame(game.position, piles)]
+    return frames + last
 
 
 def log_entry(step: Step) -> Json:
@@ -75,12 +89,36 @@ def log_entry(step: Step) -> Json:
         "words": describe_move(step.position, step.move),
         "onto": str(under[-1]) if under else None,
         "turned": [str(card) for card in step.turned],
+        "shown": [str(card) for card in shown_by(step)],
     }
+
+
+class Log:
+    """The entries of a game's steps. Each is put into words once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Step, Json]] = {}
+
+    def of(self, steps: Sequence[Step]) -> list[Json]:
+        self._known = {id(step): self._known.get(id(step)) or (step, log_entry(step)) for step in steps}
+        return [entry for _, entry in self._known.values()]
+
+
+def shown_by(step: Step) -> list[Card]:
+    """Every card that a move turned face up, whether or not it had been seen before."""
+    turned = iter(step.turned)
+    cards = [card or next(turned, None) for card in step.position.next_cards] if step.move == END else turned
+    return [card for card in cards if card]
 
 
 def seen_by(position: Position, seat: int) -> Position:
     """In a race, the position with this seat to move."""
     return position.asking(seat) if position.rules.mode == "race" else position
+
+
+def sketch_for(game: Game, seat: int) -> Sketch:
+    """What a hint for that seat is asked about."""
+    return replace(game.sketch, example=seen_by(game.position, seat))
 
 
 def legal_moves(position: Position, seat: int) -> list[Move]:
@@ -99,16 +137,3 @@ def _layout(layout: Layout) -> Json:
 
 def _names(cards: Iterable[Card | None]) -> list[str | None]:
     return [str(card) if card else None for card in cards]
-
-
-def _blocking(position: Position) -> Json:
-    """How many `end` moves without progress block the game, and how many of them are left."""
-    if (left := position.ends_to_block) is not None:
-        return {"left": left, "of": left + position.idle[0]}
-    left = whole = 0
-    for seat, idle in zip(position.rules.seats, position.idle, strict=True):
-        layout = position.layout(seat)
-        allowed = len(layout.stock) + len(layout.waste) + 2
-        left += 0 if seat in position.done else max(0, allowed - idle)
-        whole += allowed
-    return {"left": left, "of": whole}

@@ -1,0 +1,59 @@
+"""Who sits where, and what each is called."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from dsai.engines.levels import LEVELS, Level
+
+HUMAN = "human"
+MAX_NAME = 40
+LEVELS_BY_NAME = {level.name: level for level in LEVELS}
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: str = HUMAN  # as a record names them
+    is_computer: bool = False
+
+    @classmethod
+    def of(cls, player: str) -> Self:
+        """From `human`, `human:NAME` or an engine's spec."""
+        return cls(player, _kind(player) != HUMAN)
+
+    @property
+    def level(self) -> Level | None:
+        return LEVELS_BY_NAME.get(self.player) if self.is_computer else None
+
+    def to_json(self) -> dict[str, Any]:
+        if self.is_computer:
+            return {"level": self.player, "name": ""}
+        return {"level": None, "name": self.player.partition(":")[2]}
+
+
+def _kind(player: str) -> str:
+    return player.partition(":")[0].strip().lower()
+
+
+def names_of(seats: Sequence[Seat]) -> list[str]:
+    alone = sum(not seat.is_computer for seat in seats) == 1
+    return titles_of([seat.player for seat in seats], unnamed="You" if alone else "")
+
+
+def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
+    """What to call the players of a record. A name that is missing, or is another's too, gets a number."""
+
+    def title(player: str) -> str:
+        if _kind(player) != HUMAN:
+            return LEVELS_BY_NAME[player].title if player in LEVELS_BY_NAME else player.strip()
+        return player.partition(":")[2].strip() if ":" in player else unnamed
+
+    names = [title(player)[:MAX_NAME] or "Player" for player in players]
+    return [
+        f"{name} {number}" if names.count(name) > 1 or name == "Player" else name
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def whose(name: str) -> str:
+    return "your" if name == "You" else f"{name}'s"

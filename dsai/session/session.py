@@ -1,0 +1,350 @@
+"""The state machine: who may do what, and what happens by itself."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from dsai.errors import IllegalMoveError, InputError
+from dsai.game.cards import DONE, END, Move
+from dsai.game.position import Position
+from dsai.game.record import Record, check_time
+from dsai.game.referee import Game, Step
+from dsai.session import forms
+from dsai.session.clock import RaceClock
+from dsai.session.forms import Json, Pace
+from dsai.session.frames import Log, legal_moves, seen_by
+from dsai.session.seats import Seat, names_of, whose
+from dsai.session.series import Series, seat_order
+from dsai.session.turning import Passed, way_out
+
+Aid = Literal["hints", "undo", "tutor", "retry"]
+
+
+class StaleError(InputError):
+    """The request was made for a position that the game has left."""
+
+    def __init__(self) -> None:
+        super().__init__("the game had moved on, so here it is as it now stands")
+
+
+class Caller(NamedTuple):
+    seats: Collection[int] | None = None  # those that they hold; None for every person's
+    revision: int | None = None  # the one that they saw; None for the current one
+
+
+LOCAL = Caller()
+
+
+class Turn(NamedTuple):
+    """A position in which a computer is to choose a move."""
+
+    seat: int
+    position: Position
+    revision: int
+
+
+class Automatic(NamedTuple):
+    """A move that is made for a person."""
+
+    kind: Literal["ace", "turning", "finishing"]
+    seat: int
+    move: Move
+
+
+class Proposal(NamedTuple):
+    """Something that every person must agree to. Each does so by asking for the same."""
+
+    kind: Literal["undo", "pause", "resume"]
+    by: list[int]
+    agreed: frozenset[int]
+
+
+@dataclass
+class Header:
+    """What is known of a game besides its record."""
+
+    seats: list[Seat]
+    secret: bool  # whether the deal number is kept back until the end
+    pace: Pace | None = None  # in a race, instead of each level's own
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+    aids: list[Aid] = field(default_factory=list)
+    revision: int = 0  # counts every change, so it never returns to an earlier value
+    acted: int = 0  # the revision that a person last made
+    clock: float = 0.0
+
+
+class Session:
+    """Every method that changes the game raises InputError, and changes nothing, if it is not allowed."""
+
+    def __init__(
+        self, game: Game, header: Header, series: Series | None = None, extra: Json | None = None
+    ) -> None:
+        """`extra` has the keys that others added to the game's record, which are kept."""
+        if len(header.seats) != game.rules.players:
+            raise InputError(f"these rules need {game.rules.players} seats, not {len(header.seats)}")
+        self.game, self.header, self.series, self.extra = game, header, series, extra or {}
+        self.names = names_of(header.seats)
+        self.people = [number for number, seat in enumerate(header.seats, 1) if not seat.is_computer]
+        self.clock = None
+        if game.rules.mode == "race" and game.deal is not None:
+            paces = {n: header.pace or s.level.pace for n, s in enumerate(header.seats, 1) if s.level}
+            self.clock = RaceClock(max(check_time(header.clock), game.time), paces)
+        self.log = Log()
+        self.turning: dict[int, Passed] = {}
+        self.finishing: set[int] = set()
+        self.proposal: Proposal | None = None
+        self.stopped: tuple[int, str] | None = None  # who has just stopped turning cards, and why
+        self.undone: Step | None = None  # what has just been taken back
+        self._moved = header.revision  # when the position last changed
+        self._acted = dict.fromkeys(self.people, header.acted)  # by seat, so that racers leave each other be
+        self._choices = [index for index, step in enumerate(game.history) if self._is_choice(step)]
+
+    # What people do
+
+    def play(self, caller: Caller, seat: int, move: Move | str) -> Step:
+        self.position_for(caller, seat)
+        self._check_running()
+        try:
+            step = self._move(seat, move)
+        except IllegalMoveError as error:
+            raise self._too_late(caller, seat, move) or error from None
+        if self._is_choice(step):
+            self._choices.append(len(self.game.history) - 1)
+            self.turning.pop(seat, None)
+            self.finishing.discard(seat)
+        self._changed([seat])
+        return step
+
+    def keep_turning(self, caller: Caller, seat: int) -> Step:
+        """End this turn, and the later ones until there is something new to think about."""
+        if self.game.rules.mode == "race" or self.game.deal is None:
+            raise InputError("in this game each card is turned by hand")
+        step = self.play(caller, seat, END)
+        self.turning[seat] = Passed.at(step.position)
+        self._check_turning()  # the turn may not have passed
+        return step
+
+    def stop_turning(self, caller: Caller, seat: int) -> None:
+        self._check_held(caller, seat)
+        if self.turning.pop(seat, None):
+            self._changed(moved=False)
+
+    def finish(self, caller: Caller, seat: int) -> None:
+        """Leave the last cards to go up by themselves."""
+        if not way_out(self.position_for(caller, seat), seat):
+            raise IllegalMoveError("not all your cards can go straight up")
+        self.finishing.add(seat)
+        self._changed([seat], moved=False)
+
+    def undo(self, caller: Caller) -> None:
+        """Go back to the asker's last choice. A run of turning cards is one choice."""
+        self._check_current(caller)
+        askers = self.proposal.by if self.proposal and self.proposal.kind == "undo" else self.held_by(caller)
+        if (index := self._last_choice(askers)) is None:
+            raise InputError("a race has no undo" if self.clock else "there is no move of yours to take back")
+        if self._all_agree(caller, "undo"):
+            while len(self.game.history) > index:
+                step = self.game.undo()
+            self._choices = [choice for choice in self._choices if choice < index]
+            self.turning, self.finishing = {}, set()
+            self.mark("undo")
+            self._changed(self.people)
+            self.undone = step
+
+    def resign(self, caller: Caller, seat: int) -> None:
+        self._check_current(caller)
+        self._check_held(caller, seat)
+        self.game.resign(seat)
+        self._changed([seat])
+
+    def pause(self, caller: Caller, paused: bool) -> None:
+        if not self.clock:
+            raise InputError("only a race can be paused")
+        if paused != self.clock.paused and self._all_agree(caller, "pause" if paused else "resume"):
+            self.clock.paused = paused
+            self._changed()
+
+    def decline(self) -> None:
+        """Turn the proposal down, or withdraw it."""
+        self.proposal = None
+        self._changed(moved=False)
+
+    def mark(self, aid: Aid) -> None:
+        self.header.aids = sorted({*self.header.aids, aid})
+
+    # What the host drives
+
+    def tick(self, now: float) -> None:
+        """Tell the time, in seconds from any fixed moment. A host does so before each call."""
+        if self.clock and not self.game.is_over:
+            self.game.pass_time(self.clock.tick(now))
+            if self.game.is_over:
+                self._changed()
+
+    def due(self) -> Turn | None:
+        """The host searches this, holding no lock, and gives the move to `answer`."""
+        position, seat = self.game.position, None
+        if self.clock:
+            seat = None if self.clock.wait(position.done) else self.clock.first_due(position.done)
+        elif position.turn not in self.people and not position.due:
+            seat = position.turn
+        return Turn(seat, seen_by(position, seat), self.header.revision) if seat and self.is_live else None
+
+    def answer(self, turn: Turn, move: Move) -> Step | None:
+        """Make a computer's move, unless the game has left it behind."""
+        if self.clock:
+            self.clock.rest(turn.seat)
+            current = move in legal_moves(self.game.position, turn.seat)
+            # "Done" speaks of the table as it was, and a card may have gone up since.
+            current &= move != DONE or turn.position.scores == self.game.position.scores
+        else:
+            current = turn.revision >= self._moved
+        return self._move_unasked(turn.seat, move) if current and self.is_live else None
+
+    def automatic(self) -> Automatic | None:
+        for seat in self.movers(LOCAL) if self.is_live else ():
+            position = seen_by(self.game.position, seat)
+            if ace := position.forced_ace():
+                return Automatic("ace", seat, ace)
+            if seat in self.finishing and (moves := way_out(position, seat)):
+                return Automatic("finishing", seat, moves[0])
+            if seat in self.turning:
+                return Automatic("turning", seat, END)
+        return None
+
+    def play_automatic(self) -> Step | None:
+        if (automatic := self.automatic()) and automatic.kind == "turning":
+            self.turning[automatic.seat] = Passed.at(self.game.position)
+        return automatic and self._move_unasked(automatic.seat, automatic.move)
+
+    # What can be asked
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.game.is_over or (self.clock and self.clock.paused))
+
+    def held_by(self, caller: Caller) -> list[int]:
+        return [seat for seat in self.people if caller.seats is None or seat in caller.seats]
+
+    def movers(self, caller: Caller) -> list[int]:
+        held = [] if self.game.is_over else self.held_by(caller)
+        return [seat for seat in held if legal_moves(self.game.position, seat)]
+
+    def can_undo(self, caller: Caller) -> bool:
+        return not self.game.is_over and self._last_choice(self.held_by(caller)) is not None
+
+    def position_for(self, caller: Caller, seat: int) -> Position:
+        """The position in which a person would move now."""
+        self._check_current(caller, exactly=not self.clock)
+        self._check_held(caller, seat)
+        position = seen_by(self.game.position, seat)
+        if position.turn != seat and not position.due:
+            raise IllegalMoveError(f"it is {whose(self.names[position.turn - 1])} turn")
+        return position
+
+    def record(self) -> Record:
+        series = {"series": forms.to_json(self.series)} if self.series else {}
+        record = self.game.record([seat.player for seat in self.header.seats])
+        return replace(record, extra=self.extra | series)
+
+    def next_game(self) -> "Session":
+        """A new deal for the next game of the series, which the next player starts."""
+        game, rules = self.game, self.game.rules
+        if not self.series or self.series.champions(game.winners):
+            raise InputError("the series is over" if self.series else "this game is not part of a series")
+        if not game.is_over:
+            raise InputError("this game is not over yet")
+        if rules.mode == "turns":
+            rules = replace(rules, start=game.start.turn % rules.players + 1)  # type: ignore[arg-type]
+        header = Header([self.header.seats[seat - 1] for seat in seat_order(rules)], True, self.header.pace)
+        return Session(Game(None, rules), header, self.series.after(game.winners, rules))
+
+    def lead_to(self, following: str) -> None:
+        """Note where the next game is saved, so that it is dealt only once."""
+        if self.series and self.series.next != following:
+            self.series = replace(self.series, next=following)
+            self._changed(moved=False)
+
+    def _check_fresh(self, caller: Caller, exactly: bool = False) -> None:
+        """Unless `exactly`, others may have moved since the caller looked, but nobody in their seats."""
+        since = max([self._moved * exactly, *(self._acted[seat] for seat in self.held_by(caller))])
+        if caller.revision is not None and not since <= caller.revision <= self.header.revision:
+            raise StaleError
+
+    def _check_current(self, caller: Caller, exactly: bool = False) -> None:
+        self._check_fresh(caller, exactly)
+        if self.game.is_over:
+            raise IllegalMoveError("the game is over")
+
+    def _check_held(self, caller: Caller, seat: int) -> None:
+        if seat not in self.people:
+            raise InputError(f"no person sits in seat {seat}")
+        if seat not in self.held_by(caller):
+            raise InputError(f"that is {whose(self.names[seat - 1])} seat")
+
+    def _check_running(self) -> None:
+        if not self.is_live:
+            raise IllegalMoveError("the race is paused")
+
+    def _too_late(self, caller: Caller, seat: int, move: Move | str) -> IllegalMoveError | None:
+        unseen = 0 if caller.revision is None else self.header.revision - caller.revision
+        for step in self.game.history[-unseen:] if unseen and self.clock else ():
+            if step.move == move and step.seat != seat and step.move.card and step.move.goes_up:
+                card = f"{whose(self.names[step.seat - 1])} {step.move.card.pretty}"
+                return IllegalMoveError(f"too late: {card} got to the foundation first")
+        return None
+
+    def _all_agree(self, caller: Caller, kind: Literal["undo", "pause", "resume"]) -> bool:
+        held, earlier = self.held_by(caller), self.proposal
+        if not earlier or earlier.kind != kind:
+            earlier = Proposal(kind, held, frozenset())
+        proposal = earlier._replace(agreed=earlier.agreed.union(held))
+        self.proposal = None if proposal.agreed.issuperset(self.people) else proposal
+        if self.proposal:
+            self._changed(moved=False)
+        return not self.proposal
+
+    def _is_choice(self, step: Step) -> bool:
+        return step.seat in self.people and not step.position.forced_ace()
+
+    def _last_choice(self, seats: Collection[int]) -> int | None:
+        choices = [] if self.clock else reversed(self._choices)
+        return next((index for index in choices if self.game.history[index].seat in seats), None)
+
+    def _move(self, seat: int, move: Move | str) -> Step:
+        were_done = self.game.position.done
+        step = self.game.play(move, seat, round(self.clock.time, 3) if self.clock else None)
+        if self.clock:
+            for waking in set(were_done) - {*self.game.position.done, *self.people}:
+                self.clock.wake(waking)
+        return step
+
+    def _move_unasked(self, seat: int, move: Move) -> Step:
+        step = self._move(seat, move)
+        self._changed()
+        return step
+
+    def _changed(self, by: Collection[int] = (), moved: bool = True) -> None:
+        header = self.header
+        header.revision += 1
+        self.stopped = self.undone = None
+        if by:
+            header.acted = header.revision
+            self._acted |= dict.fromkeys(by, header.revision)
+        if self.clock:
+            header.clock = round(self.clock.time, 3)
+        if moved:
+            self._moved = header.revision
+            if self.game.is_over or not self.clock:  # an undo was asked for as the game then stood
+                self.proposal = None
+            self._check_turning()
+
+    def _check_turning(self) -> None:
+        position = self.game.position
+        if self.game.is_over:
+            self.turning = {}
+        passed = None if position.forced_ace() else self.turning.get(position.turn)
+        if reason := passed and passed.reason_to_stop(position):
+            del self.turning[position.turn]
+            self.stopped = position.turn, reason

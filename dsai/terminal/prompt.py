@@ -1,0 +1,130 @@
+"""What playing and following share: a session, its file, and the commands that only look at the game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+from dsai.coach.hints import hint
+from dsai.coach.text import hint_text
+from dsai.engines.base import Engine
+from dsai.errors import InputError, quoted
+from dsai.game.cards import Card
+from dsai.game.position import Position
+from dsai.game.record import Record
+from dsai.game.sketch import Sketch
+from dsai.session.frames import sketch_for
+from dsai.session.session import Session, StaleError
+from dsai.terminal import commentary
+from dsai.terminal.saves import Save
+from dsai.terminal.screen import Screen
+
+_Session = TypeVar("_Session", bound=Session)
+QUIT, UNDO = "quit q stop exit", "undo u"
+
+
+class Prompt(ABC, Generic[_Session]):
+    help: str
+    judge: Engine | None = None  # of hints, if not the usual one
+
+    def __init__(self, session: _Session, save: Save, screen: Screen) -> None:
+        self.session, self.save, self.screen = session, save, screen
+        self.drawn: Position | None = None
+        self.fresh: set[tuple[int, Card]] = set()  # what has moved since the table was last drawn
+        # By their names. The first are typed alone, and the others before something else.
+        self.commands: dict[str, Callable[[], None]] = {
+            "help ?": lambda: screen.say(self.help),
+            "rules": lambda: screen.say(commentary.rules_text(self.position.rules)),
+            "moves m": lambda: screen.say(commentary.moves_text(self._settled())),
+            "cards c": lambda: screen.say(commentary.cards_text(self.session.game, self.session.names)),
+            "text": lambda: screen.say(self._sketch().text()),
+            "table show": self.draw,
+            "hint h": self._hint,
+            QUIT: self._quit,
+        }
+        self.verbs: dict[str, Callable[[str], None]] = {"move": self.enter, "play": self.enter}
+
+    @property
+    def position(self) -> Position:
+        return self.session.game.position
+
+    @abstractmethod
+    def step(self) -> None:
+        """Make one move that needs no person, or take one line. Raises EOFError when there is no more."""
+
+    @abstractmethod
+    def enter(self, line: str) -> None:
+        """Take a line that is no command."""
+
+    @abstractmethod
+    def resumed(self, record: Record) -> _Session: ...
+
+    @abstractmethod
+    def parting_words(self) -> str: ...
+
+    def run(self) -> None:
+        try:
+            with suppress(EOFError):
+                while True:
+                    try:
+                        self.keep()
+                        self.step()
+                    except StaleError:
+                        self.session = self.resumed(self.save.read())
+                        self.screen.say(commentary.OVERTAKEN, "yellow")
+        finally:
+            if self.save.failure:
+                self.screen.say("The game could not be saved. To keep it, copy this line into a file:")
+            print(self.session.record().to_json() if self.save.failure else self.parting_words())  # unwrapped
+
+    def keep(self) -> None:
+        had_failed = self.save.failure
+        self.save.keep(self.session.record())
+        if self.save.failure and not had_failed:
+            warning = f"The game is not being saved: {self.save.failure}. It will be printed when you stop."
+            self.screen.say(warning, "yellow")
+
+    def ask(self, prompt: str) -> None:
+        line = self.screen.ask(prompt)
+        word, _, rest = line.partition(" ")
+        commands = {name: run for names, run in self.commands.items() for name in names.split()}
+        spelled_out = [name for name in [*commands, *self.verbs] if len(name) > 1]  # `h 7` is a card
+        try:
+            if line.lower() in commands:
+                commands[line.lower()]()
+            elif word.lower() in self.verbs:
+                self.verbs[word.lower()](rest.strip())
+            elif near := get_close_matches(word[:20].lower(), spelled_out, cutoff=0.75):
+                raise InputError(f"{quoted(line)} is not a command: the nearest is {near[0]}")
+            else:
+                self.enter(line)
+        except StaleError:
+            raise
+        except InputError as error:
+            self.refuse(error)
+
+    def refuse(self, error: InputError) -> None:
+        self.screen.say(commentary.sentence(error), "yellow")
+
+    def draw(self) -> None:
+        self.screen.say()
+        self.screen.show(self.position, self.session.names, self.fresh)
+        self.screen.say()
+        self.drawn, self.fresh = self.position, set()
+
+    def _settled(self) -> Position:
+        if self.position.due:
+            raise InputError("name the card that was turned first")
+        return self.position
+
+    def _sketch(self) -> Sketch:
+        return sketch_for(self.session.game, self._settled().turn)
+
+    def _hint(self) -> None:
+        if self.session.game.is_over:  # a resignation does not show in the position
+            raise InputError("the game is over")
+        self.screen.say(hint_text(hint(self._sketch(), self.judge)))
+
+    def _quit(self) -> None:
+        raise EOFError

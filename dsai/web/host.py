@@ -1,0 +1,151 @@
+"""Gives sessions their storage, locks, time and engines. It starts no thread, so a web worker can be one."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import lru_cache
+from secrets import token_hex
+from threading import Lock
+from time import monotonic
+
+from dsai.coach.judge import as_judge
+from dsai.engines.base import Engine, Searcher
+from dsai.engines.spec import create_engine
+from dsai.errors import InputError
+from dsai.files import decode
+from dsai.session import saved
+from dsai.session.forms import Json
+from dsai.session.session import Session, StaleError
+from dsai.session.view import summary
+from dsai.web.store import Store
+
+_NAME = re.compile(r"[0-9a-f]{12}")
+_GAMES_KEPT, _ENGINES_KEPT = 256, 16  # in memory
+
+Watch = Callable[[Engine], AbstractContextManager[object]]
+
+
+class MissingError(InputError):
+    """There is no such game, or it cannot be opened."""
+
+
+@dataclass
+class _Kept:
+    session: Session | None = None
+    stored: bytes | None = None  # the save that it stands for
+    text: str = ""  # the same, as we would write it
+    lock: Lock = field(default_factory=Lock)
+    thinking: Lock = field(default_factory=Lock)
+
+
+class Host:
+    """The save is the truth: a game is read again if another host has written it, and never written over."""
+
+    def __init__(self, store: Store, watch: Watch = nullcontext) -> None:
+        """Each search runs inside `watch`, which may hold it up or stop it."""
+        self.store, self._watch = store, watch
+        self.on_change: Callable[[str], None] = lambda name: None
+        self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
+        self._engine = lru_cache(_ENGINES_KEPT)(_seated_engine)
+
+    def add(self, session: Session, name: str | None = None) -> str:
+        """Save a new game. If one has that name already, the request was a repeat, and that one stands."""
+        if not _NAME.fullmatch(name := name or token_hex(6)):
+            raise InputError("a game's id is twelve of the digits 0 to 9 and a to f")
+        self.store.replace(name, None, saved.write(session).encode())
+        return name
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[Session]:
+        """The session, to this caller alone. What has changed is saved before the block is left."""
+        kept = self._kept(name)
+        with kept.lock:
+            stored = self._stored(name)
+            if not kept.session or stored != kept.stored:
+                with self._reading(name):
+                    kept.session = saved.resume(*saved.read(decode(stored)))
+                kept.stored, kept.text = stored, saved.write(kept.session)
+            kept.session.tick(monotonic())
+            try:
+                yield kept.session
+            finally:
+                self._save(name, kept, kept.session)
+
+    def advance(self, name: str) -> None:
+        """Make a computer's move, if one is due. The search holds nobody up."""
+        with self._kept(name).thinking:
+            with self.open(name) as session:
+                turn = session.due()
+            if turn:
+                engine = self._engine(name, turn.seat, session.header.seats[turn.seat - 1].player)
+                with self._watch(engine):
+                    move = engine.choose(turn.position)
+                with self.open(name) as session:
+                    session.answer(turn, move)
+
+    @contextmanager
+    def judge(self) -> Iterator[Searcher]:
+        with as_judge(None) as judge, self._watch(judge):
+            yield judge
+
+    def delete(self, name: str, if_unplayed: bool = False) -> None:
+        """It is no error if the game has gone already."""
+        stored = self.store.read(name) if _NAME.fullmatch(name) else None
+        if stored is None or (if_unplayed and not _is_unplayed(stored)):
+            return
+        if not self.store.replace(name, stored, None) and not if_unplayed:
+            raise StaleError
+        self.on_change(name)
+
+    def history(self, names: list[str] | None = None) -> Json:
+        """Every game, the last played first, and a notice for each save that would not open."""
+        games, notices = [], []
+        for name in filter(_NAME.fullmatch, self.store.names() if names is None else names):
+            try:
+                stored = self._stored(name)
+                with self._reading(name):
+                    games.append({"id": name, **summary(*saved.read(decode(stored)))})
+            except MissingError as error:
+                notices.append(str(error))
+        return {"games": games, "notices": notices}
+
+    def _stored(self, name: str) -> bytes:
+        try:
+            stored = self.store.read(name) if _NAME.fullmatch(name) else None
+        except InputError as error:  # out of reach, which is not to say damaged
+            raise MissingError(error) from None
+        if stored is None:
+            raise MissingError("there is no such game among the saved ones")
+        return stored
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except saved.NewerError as error:
+            raise MissingError(f"the game {name} {error}") from None
+        except InputError as error:
+            place = self.store.set_aside(name)
+            raise MissingError(f"a saved game was damaged, and is set aside as {place}: {error}") from None
+
+    def _save(self, name: str, kept: _Kept, session: Session) -> None:
+        if (text := saved.write(session)) != kept.text:
+            kept.session = None  # if the write fails, the next caller must find the game as it is saved
+            if not self.store.replace(name, kept.stored, text.encode()):
+                raise StaleError
+            kept.session, kept.stored, kept.text = session, text.encode(), text
+            self.on_change(name)
+
+
+def _is_unplayed(stored: bytes) -> bool:
+    try:
+        return not summary(*saved.read(decode(stored)))["played"]
+    except InputError:
+        return False
+
+
+def _seated_engine(name: str, seat: int, level: str) -> Engine:
+    engine = create_engine(level)
+    engine.new_game(hash((name, seat)) % 2**64)  # so a level overlooks the same moves if it is made again
+    return engine

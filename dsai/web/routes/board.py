@@ -1,0 +1,90 @@
+"""The analysis board. It keeps nothing: the page holds the line of play and sends the position each time."""
+
+from functools import lru_cache
+
+from dsai.coach.hints import hint
+from dsai.coach.review import review as review_game
+from dsai.errors import InputError
+from dsai.files import decode
+from dsai.game.cards import Card, Move
+from dsai.game.record import Record, parse_records
+from dsai.game.referee import Game
+from dsai.game.sketch import Sketch
+from dsai.session.forms import Json
+from dsai.session.frames import frame_of, frames_of, log_entry
+from dsai.session.seats import titles_of
+from dsai.web.host import Host
+from dsai.web.routes import Call, route
+
+MAX_MOVES = 5000
+
+
+@route("POST", "board/open")
+def open_file(call: Call, body: bytes, game: int = 1) -> Json:
+    """A position, or one game of a file of records."""
+    text = decode(body)
+    if text.lstrip()[:1] in ("{", "[") or '"moves"' in text:
+        records = parse_records(text)
+        if not 1 <= game <= len(records):
+            raise InputError(f"there is no game {game} among these {len(records)}")
+        return _open_record(records[game - 1]) | {"games": len(records)}
+    sketch = Sketch.parse(text)
+    return {
+        "names": [f"Player {seat}" for seat in sketch.rules.seats],
+        "frames": [frame_of(Game.at_table(sketch))],
+        "log": [],
+        "record": None,
+        "sketch": None if sketch.is_complete else text,
+        "games": 0,
+    }
+
+
+@route("POST", "board/move")
+def move(call: Call, position: str, seat: int, move: Move, turned: list[Card] | None = None) -> Json:
+    """The next frame or, if the move turns a card beyond those named, the cards that it may be."""
+    game = Game.at_table(Sketch.parse(position))
+    game.play(move, seat)
+    for card in turned or []:
+        game.reveal(card)
+    if due := game.position.due:
+        return {"choices": [str(card) for card in game.sketch.unseen(due.seat)]}
+    return {"frame": frame_of(game), "entry": log_entry(game.history[0])}
+
+
+@route("POST", "board/hint")
+def board_hint(call: Call, position: str, **_: object) -> Json:
+    return hint_for(call.host, position)
+
+
+@route("POST", "board/review")
+def review(call: Call, record: Record, **_: object) -> Json:
+    return {"progress": 1, "review": _review(within_limit(record))}
+
+
+@lru_cache(maxsize=64)
+def hint_for(host: Host, position: Sketch | str) -> Json:
+    with host.judge() as judge:
+        return hint(position, judge).to_dict()
+
+
+def within_limit(record: Record) -> Record:
+    if len(record.moves) > MAX_MOVES:
+        raise InputError(f"the board takes a game of at most {MAX_MOVES:,} moves")
+    return record
+
+
+@lru_cache(maxsize=32)
+def _review(record: Record) -> Json:
+    return review_game(record).to_dict()
+
+
+def _open_record(record: Record) -> Json:
+    game = Game.replay(within_limit(record))
+    frames = frames_of(game)
+    return {
+        "names": titles_of(record.players),
+        "frames": frames,
+        "log": [log_entry(step) for step in game.history[: len(frames) - 1]],
+        "record": game.record(record.players).to_dict(),
+        "sketch": None,
+    }

@@ -1,0 +1,171 @@
+"""Starting, listing and playing games."""
+
+from dataclasses import replace
+from typing import Any
+
+from dsai.engines.levels import LEVELS
+from dsai.errors import InputError
+from dsai.game import options
+from dsai.game.cards import END, Move
+from dsai.game.record import Record
+from dsai.game.referee import Game
+from dsai.session.forms import Json, Pace
+from dsai.session.frames import sketch_for
+from dsai.session.seats import Seat
+from dsai.session.series import Series, seat_order
+from dsai.session.session import Header, Session
+from dsai.session.tutor import warning_for
+from dsai.web.routes import Call, route
+from dsai.web.routes.board import hint_for, within_limit
+
+
+def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> Json:
+    name = call.host.add(session, id)
+    if replaces and replaces != name:
+        call.host.delete(replaces, if_unplayed=True)
+    return call._replace(name=name).act()
+
+
+@route("GET", "levels")
+def levels(call: Call) -> list[Json]:
+    return [{"name": level.name, "title": level.title, "pace": level.pace} for level in LEVELS]
+
+
+@route("GET", "rules")
+def rule_options(call: Call) -> Json:
+    return options.form()
+
+
+@route("GET", "games")
+def history(call: Call) -> Json:
+    return call.host.history(call.client.games())
+
+
+@route("POST", "games")
+def new_game(
+    call: Call,
+    seats: list[Seat],
+    rules: str = "standard",
+    deal: Any = None,  # the referee checks it
+    pace: Pace | None = None,
+    series: int | None = None,
+    id: str | None = None,
+    replaces: str | None = None,
+) -> Json:
+    game = Game(deal, rules)
+    session = Session(game, Header(seats, deal is None, pace), Series.start(series, game.rules))
+    return start(call, session, id, replaces)
+
+
+@route("POST", "retry")
+def retry(
+    call: Call, seats: list[Seat], record: Record, index: int, pace: Pace | None = None, id: str | None = None
+) -> Json:
+    game = Game.replay(within_limit(record))
+    if game.deal is None:
+        raise InputError("a game from a real table cannot be played on, as its hidden cards are unknown")
+    if index not in range(len(game.history)):
+        raise InputError(f"index must be from 0 and less than {len(game.history)}, the record's moves")
+    while len(game.history) > index:
+        game.undo()
+    return start(call, Session(game, Header(seats, False, pace, aids=["retry"])), id)
+
+
+@route("GET", "games/ID")
+def look(call: Call) -> Json:
+    return call.act()
+
+
+@route("GET", "games/ID/record")
+def record(call: Call) -> Json:
+    with call.host.open(call.name) as session:
+        if not session.game.is_over and session.game.deal is not None:
+            raise InputError("a record names the deal, so it is kept back until the game is over")
+        return replace(session.record(), extra={}).to_dict()
+
+
+@route("POST", "games/ID/delete")
+def delete(call: Call, **_: object) -> Json:
+    call.host.delete(call.name)
+    return {}
+
+
+@route("POST", "games/ID/next")
+def next_game(call: Call, **_: object) -> Json:
+    with call.host.open(call.name) as session:
+        following = call.host.add(session.next_game(), session.series.next if session.series else None)
+        call.client.moves_on(call.name, following, seat_order(session.game.rules))
+        session.lead_to(following)
+    return call._replace(name=following).act()
+
+
+@route("POST", "games/ID/move")
+def move(call: Call, revision: int, seat: int, move: Move, tutor: bool = False) -> Json:
+    if warning := tutor and _warning(call, revision, seat, move):
+        return call.act(lambda session: session.mark("tutor")) | {"warning": warning}
+    return call.act(lambda session: session.play(call.caller(revision), seat, move)) | {"warning": None}
+
+
+@route("POST", "games/ID/turning")
+def turning(call: Call, revision: int, seat: int, on: bool = True, tutor: bool = False) -> Json:
+    if warning := on and tutor and _warning(call, revision, seat, END):
+        return call.act(lambda session: session.mark("tutor")) | {"warning": warning}
+    action = Session.keep_turning if on else Session.stop_turning
+    return call.act(lambda session: action(session, call.caller(revision), seat)) | {"warning": None}
+
+
+@route("POST", "games/ID/finish")
+def finish(call: Call, revision: int, seat: int) -> Json:
+    return call.act(lambda session: session.finish(call.caller(revision), seat))
+
+
+@route("POST", "games/ID/advance")
+def advance(call: Call, automatic: bool = False, revision: int | None = None, **_: object) -> Json:
+    """With a `revision`, two windows on one game do not both hurry it on."""
+    with call.host.open(call.name) as session:
+        is_wanted = not automatic or session.clock or revision in (None, session.header.revision)
+        is_made = is_wanted and automatic and session.play_automatic()
+    if is_wanted and not is_made:
+        call.host.advance(call.name)
+    return call.act()
+
+
+@route("POST", "games/ID/undo")
+def undo(call: Call, revision: int) -> Json:
+    return call.act(lambda session: session.undo(call.caller(revision)))
+
+
+@route("POST", "games/ID/resign")
+def resign(call: Call, revision: int, seat: int) -> Json:
+    return call.act(lambda session: session.resign(call.caller(revision), seat))
+
+
+@route("POST", "games/ID/pause")
+def pause(call: Call, paused: bool, **_: object) -> Json:
+    return call.act(lambda session: session.pause(call.caller(), paused))
+
+
+@route("POST", "games/ID/decline")
+def decline(call: Call, **_: object) -> Json:
+    return call.act(Session.decline)
+
+
+@route("POST", "games/ID/hint")
+def hint(call: Call, revision: int, seat: int) -> Json:
+    with call.host.open(call.name) as session:
+        session.position_for(call.caller(revision), seat)
+        sketch = sketch_for(session.game, seat)
+    advice = hint_for(call.host, sketch)
+    with call.host.open(call.name) as session:
+        session.mark("hints")
+    return advice
+
+
+def _warning(call: Call, revision: int, seat: int, move: Move) -> Json | None:
+    if not call.client.may_be_helped(call.name):
+        return None
+    with call.host.open(call.name) as session:
+        position = session.position_for(call.caller(revision), seat)
+    with call.host.judge() as judge:
+        verdict = warning_for(position, move, judge)
+    return verdict.to_dict() if verdict else None
