@@ -1,100 +1,77 @@
-"""One self-contained page for an event. It loads nothing, and runs no script but its own."""
+"""One self-contained page for an event."""
 
-import json
-from base64 import b64encode
 from contextlib import suppress
-from hashlib import sha256
-from html import escape
-from importlib.resources import files
-from string import Template
 
 from dsai.arena import standings
-from dsai.arena.charts import error_bars, sprt_path
-from dsai.arena.replays import replay_data
+from dsai.arena.replays import replay
 from dsai.arena.results import Results
-from dsai.arena.standings import Figures, Rows
+from dsai.arena.sprt import Trial
+from dsai.arena.standings import Figures
 from dsai.errors import InputError
 from dsai.game.record import Record
+from dsai.pages.chart import Axis, Chart, Dot, Line
+from dsai.pages.render import render
 
 _MAX_MOVES = 3000  # of a game to step through
+_MAX_MATCHES = 300  # that have one
+_NAME_LENGTH = 28
 
 
 def report_html(results: Results) -> str:
     figures = results.to_dict()
-    forfeits = [Record.parse(line) for line in results.kept_forfeits]
+    ranks = [engine["rank"] for engine in figures["engines"]]
+    matches = sorted(results.tallies, key=lambda sides: sorted((ranks[side] for side in sides), reverse=True))
+    kept = [line for sides in matches[:_MAX_MATCHES] for line in results.tallies[sides].kept]
     games = []
-    for record in [*(Record.parse(t.kept[0]) for t in results.tallies.values() if t.kept), *forfeits]:
+    for record in map(Record.parse, dict.fromkeys([*kept, *results.kept_forfeits])):
         if len(record.moves) <= _MAX_MOVES:
             with suppress(InputError):  # a line that was edited by hand
-                games.append(replay_data(record))
-    sections = {
-        "Standings": _table(standings.standings(figures), left=2) + _strengths(figures),
-        "Head to head": _grid(figures),
-        "The SPRT's path": sprt_path(results.trial) if results.trial else "",
-        "Rounds": _table(standings.rounds(figures), left=3) if figures["rounds"] else "",
-        "The first forfeits": "".join(map(_forfeit, forfeits)),
-    }
-    page, style, script = (
-        files("dsai.arena").joinpath("page", f"report.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    return Template(page).substitute(
-        title=escape(standings.title(figures)),
-        facts="".join(f"<dt>{escape(k)}</dt><dd>{escape(v)}</dd>" for k, v in standings.facts(figures)),
-        sections="".join(f"<section><h2>{h}</h2>{body}</section>\n" for h, body in sections.items() if body),
-        games=json.dumps(games, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c"),
-        style=style,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+                games.append(replay(record))
+    is_rated = figures["engines"][0]["rating"] is not None
+    return render(
+        "report.html",
+        title=standings.title(figures),
+        facts=standings.facts(figures),
+        standings=standings.standings(figures),
+        strengths=_strengths(figures, is_rated),
+        origin=is_rated and (figures["event"]["anchor"] or "the pool's mean"),
+        meetings=_meetings(figures),
+        sprt=results.trial and _sprt_path(results.trial),
+        rounds=figures["rounds"] and standings.rounds(figures),
+        forfeits=[_forfeit(Record.parse(line)) for line in results.kept_forfeits],
+        games=games,
+        is_whole=len(matches) <= _MAX_MATCHES,
     )
 
 
-def _table(rows: Rows, left: int) -> str:
-    return _scrolling([f"<tr>{_cells(row, left, 'td' if n else 'th')}</tr>" for n, row in enumerate(rows)])
+def _strengths(figures: Figures, is_rated: bool) -> Chart:
+    key, scale, unit = ("rating", 1, "Elo") if is_rated else ("score", 100, "Score in %")
+    engines = [engine for engine in reversed(standings.ranked(figures)) if engine["games"]]
+    dots = [Dot(scale * e[key], row, scale * (e[f"{key}_error"] or 0)) for row, e in enumerate(engines)]
+    low, high = min(dot.x - dot.x_error for dot in dots), max(dot.x + dot.x_error for dot in dots)
+    room = (high - low) / 20 or 1
+    names = [n if len(n := e["name"]) <= _NAME_LENGTH else f"{n[:12]}…{n[-15:]}" for e in engines]
+    axes = Axis(low - room, high + room, unit), Axis(-0.5, len(dots) - 0.5, names=names)
+    return Chart(f"{unit} of each engine, with its 95% interval", *axes, dots=dots, height=30 * len(dots))
 
 
-def _cells(row: list[str], left: int, tag: str = "td") -> str:
-    """The first `left` are words, which may be cut short and so have a tooltip. The others are figures."""
-    words = [f'<{tag} class="words" title="{cell}">{cell}</{tag}>' for cell in map(escape, row[:left])]
-    return "".join([*words, *(f'<{tag} class="figure">{escape(cell)}</{tag}>' for cell in row[left:])])
+def _sprt_path(trial: Trial) -> Chart:
+    bounds = [(trial.sprt.upper, "accept H1"), (trial.sprt.lower, "accept H0")]
+    values = [trial.sprt.lower, trial.sprt.upper, *(llr for _, llr in trial.path)]
+    axes = Axis(0, trial.pairs or 1, "pairs", ",.0f", 1), Axis(1.25 * min(values), 1.25 * max(values))
+    return Chart("The log-likelihood ratio after each pair", *axes, [Line(trial.path)], bounds=bounds)
 
 
-def _scrolling(rows: list[str]) -> str:
-    return f'<div class="scroll" tabindex="0"><table>{"".join(rows)}</table></div>'
-
-
-def _strengths(figures: Figures) -> str:
-    engines = standings.ranked(figures)
-    if engines[0]["rating"] is None:
-        points = [(e["name"], 100 * e["score"], 100 * (e["score_error"] or 0)) for e in engines if e["games"]]
-        return error_bars(points, "Score in %")
-    origin = escape(figures["event"]["anchor"] or "the pool's mean")
-    chart = error_bars([(e["name"], e["rating"], e["rating_error"]) for e in engines], "Elo")
-    return f'{chart}<p class="note">Ratings are counted from {origin}. Bars and ± are 95% intervals.</p>'
-
-
-def _grid(figures: Figures) -> str:
-    engines = standings.ranked(figures)
-    heading = "".join(f'<th title="{escape(engine["name"])}">{engine["rank"]}</th>' for engine in engines)
-    rows = [f'<tr><th class="words">#</th><th class="words">Engine</th>{heading}</tr>']
-    for engine, cells in zip(engines, standings.head_to_head(figures), strict=True):
+def _meetings(figures: Figures) -> list[tuple[Figures, list[tuple[str, float]]]]:
+    """Each engine's row of the grid: a score in words, and how far that is above an equal's."""
+    rows = []
+    for engine, cells in zip(standings.ranked(figures), standings.head_to_head(figures), strict=True):
         even = figures["event"]["even_score"]
         even = even if engine is figures["engines"][0] else 1 - even
-        names = _cells([str(engine["rank"]), engine["name"]], left=2)
-        rows.append(f"<tr>{names}{''.join(_cell(cell, even) for cell in cells)}</tr>")
-    note = "Each row's score against each column. An engine may beat one that is rated above it."
-    return f'{_scrolling(rows)}<p class="note">{note}</p>'
+        rows.append((engine, [(standings.percent(*c), c[0] - even) if c else ("", 0) for c in cells]))
+    return rows
 
 
-def _cell(cell: tuple[float, float | None] | None, even: float) -> str:
-    if cell is None:
-        return '<td class="meeting"></td>'
-    lead = cell[0] - even
-    shade = f"rgb({'40 130 220' if lead > 0 else '230 120 30'} / {min(0.5, abs(lead)):.2f})"
-    return f'<td class="meeting" style="background: {shade}">{standings.percent(*cell)}</td>'
-
-
-def _forfeit(record: Record) -> str:
+def _forfeit(record: Record) -> tuple[str, list[str]]:
     words = f"{record.players[(record.loser or 1) - 1]}, deal {record.deal}: {record.extra.get('reason')}"
-    lines = "\n".join(map(str, record.extra.get("last_lines") or ()))
-    return f"<details><summary>{escape(words)}</summary><pre>{escape(lines)}</pre></details>"
+    return words, standings.forfeit_details(record.extra)

@@ -22,6 +22,7 @@ from dsai.errors import InputError
 from dsai.files import write_atomically
 from dsai.game.referee import Game
 from dsai.game.rules import Rules
+from dsai.pages.chart import Axis, Chart, Dot, Line
 
 BANDS = 10
 TOLERANCE = 0.03
@@ -84,33 +85,17 @@ def table(found: Sequence[Band]) -> str:
 
 
 def plot(found: Sequence[Band], caption: str) -> str:
-    def x(chance: float) -> float:
-        return round(64 + 400 * chance, 1)
-
-    def y(chance: float) -> float:
-        return round(440 - 400 * min(1, max(0, chance)), 1)
-
     low, high = TOLERANCE, 1 - TOLERANCE
-    corners = (0, 0), (low, 0), (1, high), (1, 1), (high, 1), (0, low)
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 490 490" width="490" font-size="13" '
-        'font-family="sans-serif" text-anchor="middle"><rect width="490" height="490" fill="#fff"/>',
-        f'<text x="264" y="24">{caption}</text><text x="264" y="480">stated chance</text>',
-        '<text transform="translate(18 240) rotate(-90)">real result</text>',
-        f'<polygon points="{" ".join(f"{x(a)},{y(b)}" for a, b in corners)}" fill="#dcebf9"/>',
-        f'<path d="M{x(0)} {y(0)}L{x(1)} {y(1)}" stroke="#7aa7d1"/>',
-    ]
-    for tick in (fifth / 5 for fifth in range(6)):
-        parts.append(f'<path d="M{x(tick)} {y(0)}v-400M{x(0)} {y(tick)}h400" stroke="#ddd"/>')
-        parts.append(f'<text x="{x(tick)}" y="458">{tick:.0%}</text>')
-        parts.append(f'<text x="58" y="{y(tick) + 4}" text-anchor="end">{tick:.0%}</text>')
-    for band in found:
-        reach = band.interval or 0
-        parts.append(
-            f'<path d="M{x(band.stated)} {y(band.real - reach)}V{y(band.real + reach)}" stroke="#111"/>'
-        )
-        parts.append(f'<circle cx="{x(band.stated)}" cy="{y(band.real)}" r="3" fill="#111"/>')
-    return "\n".join([*parts, "</svg>\n"])
+    return Chart(
+        caption,
+        Axis(0, 1, "stated chance", ".0%"),
+        Axis(0, 1, "real result", ".0%"),
+        [Line([(0, 0), (1, 1)], caption)],
+        [Dot(band.stated, band.real, y_error=band.interval or 0) for band in found],
+        area=[(0, 0), (low, 0), (1, high), (1, 1), (high, 1), (0, low)],
+        width=498,
+        height=400,
+    ).svg()
 
 
 def study(games: int, rules: str, nodes: int, jobs: int, log: Path) -> list[Tally]:

@@ -1,42 +1,112 @@
-"""The table as HTML, for notebooks. The styles are inline, as notebooks strip any others."""
+"""A position as table.js draws it: in the browser, in reports and in notebooks."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
 
-from dsai.game.cards import Card
+from dsai.game.cards import SUITS, Card, Move
 from dsai.game.layout import Layout
-
-_FELT = (
-    "display:inline-block;padding:10px;border-radius:8px;background:#1d6b42;color:#fff;font:14px sans-serif"
-)
-_CARD = "width:2.6em;margin:1px;border:1px solid #999;border-radius:4px;text-align:center"
-_ROW = "display:flex;flex-wrap:wrap;align-items:flex-start;margin-top:4px"
+from dsai.game.rules import Rules
 
 
-def table_html(heading: str, foundations: Sequence[Card], layouts: Iterable[tuple[str, Layout]]) -> str:
-    sides = "".join(_layout(title, layout) for title, layout in layouts)
-    piles = _row("Foundations", foundations)
-    return f'<div style="{_FELT}">{heading}{piles}<div style="{_ROW};gap:2em">{sides}</div></div>'
+class Drawable(Protocol):
+    """As much of a `Position` as is drawn. That class is built on this file."""
+
+    rules: Rules
+
+    @property
+    def turn(self) -> int: ...
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+    @property
+    def done(self) -> tuple[int, ...]: ...
+    @property
+    def offered(self) -> bool: ...
+    def played(self, seat: int) -> tuple[Card, ...]: ...
+    def layout(self, seat: int) -> Layout: ...
+    def text(self) -> str: ...
 
 
-def _layout(title: str, layout: Layout) -> str:
-    columns = "".join(
-        f'<div style="width:2.9em;text-align:center">{number}{_cards([*[None] * hidden, *cards])}</div>'
-        for number, (hidden, cards) in enumerate(layout.columns, 1)
+class Piles:
+    """Who played each card of each foundation. A position does not say, as twin piles are alike to it."""
+
+    def __init__(self, start: Drawable, moves: Iterable[tuple[int, Move]] = ()) -> None:
+        self._piles: list[tuple[str, list[int]]] = [(s, []) for s in SUITS for _ in range(start.rules.decks)]
+        played = [(card, seat) for seat in start.rules.seats for card in start.played(seat)]
+        for card, seat in sorted(played):
+            self._add(card, seat)
+        for seat, move in moves:
+            self.follow(seat, move)
+
+    def follow(self, seat: int, move: Move) -> None:
+        if move.card and move.goes_up:
+            self._add(move.card, seat)
+
+    def to_json(self, sure: Collection[tuple[str, int, int]] | None = None) -> list[dict[str, Any]]:
+        """Where `sure` is given, an owner is None unless it has that suit, rank and seat."""
+        return [
+            {
+                "suit": suit,
+                "owners": [
+                    s if sure is None or (suit, r, s) in sure else None for r, s in enumerate(seats, 1)
+                ],
+            }
+            for suit, seats in self._piles
+        ]
+
+    def _add(self, card: Card, seat: int) -> None:
+        fitting = (pile for suit, pile in self._piles if suit == card.suit and len(pile) == card.rank - 1)
+        next(fitting).append(seat)
+
+
+def table_frame(position: Drawable, piles: list[dict[str, Any]]) -> dict[str, Any]:
+    """The part of a frame that the table itself needs."""
+    rules = position.rules
+    return {
+        "rules": str(rules),
+        "mode": rules.mode,
+        "draw": rules.draw,
+        "passes": rules.passes,
+        "turn": position.turn,
+        "offered": str(position.layout(position.turn).waste[-1]) if position.offered else None,
+        "scores": position.scores,
+        "done": position.done,
+        "layouts": [_layout(position.layout(seat)) for seat in rules.seats[: rules.decks]],
+        "piles": piles,
+    }
+
+
+class Picture(NamedTuple):
+    heading: str
+    view: dict[str, Any]
+    words: list[tuple[str, bool]]  # the written position in pieces, each with whether it is a card
+
+
+def picture(position: Drawable, names: Sequence[str], winners: Sequence[int] = ()) -> Picture:
+    heading = "The game is over" if winners else f"{names[position.turn - 1]} to move"
+    view = {"frame": table_frame(position, Piles(position).to_json()), "names": names, "winners": winners}
+    pieces = enumerate(re.split(r"\b([2-9TJQKA][CDHS])\b", position.text()))
+    return Picture(
+        heading, view, [(Card(p).pretty, True) if index % 2 else (p, False) for index, p in pieces]
     )
-    talon = _row(f"Stock {len(layout.stock)}, waste {len(layout.waste)}", layout.waste[-3:])
-    return f'<div><b>{title}</b>{talon}<div style="{_ROW}">{columns}</div></div>'
 
 
-def _row(label: str, cards: Iterable[Card | None]) -> str:
-    return f'<div style="{_ROW};align-items:center;min-height:1.6em">{label}&nbsp;{_cards(cards)}</div>'
+def notebook_html(position: Drawable, winners: Sequence[int]) -> str:
+    from dsai.pages.render import render  # Jinja is slow to load
+
+    drawn = picture(position, [f"Player {seat}" for seat in position.rules.seats], winners)
+    page = render("position.html", title=drawn.heading, picture=drawn._replace(words=[]))
+    return render("notebook.html", picture=drawn, page=page)
 
 
-def _cards(cards: Iterable[Card | None]) -> str:
-    return "".join(map(_card, cards))
+def _layout(layout: Layout) -> dict[str, Any]:
+    return {
+        "columns": [{"hidden": hidden, "cards": _names(cards)} for hidden, cards in layout.columns],
+        "waste": _names(layout.waste),
+        "stock": _names(layout.stock),
+        "pass": layout.pass_number,
+    }
 
 
-def _card(card: Card | None) -> str:
-    if card is None:
-        return f'<div style="{_CARD};background:#35508f;height:.5em"></div>'
-    ink = "#c1121f" if card.is_red else "#111"
-    return f'<div style="{_CARD};background:#fff;color:{ink}">{card.pretty}</div>'
+def _names(cards: Iterable[Card | None]) -> list[str | None]:
+    return [str(card) if card else None for card in cards]

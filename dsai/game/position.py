@@ -11,7 +11,7 @@ from dsai.arguments import expect, whole_number
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
-from dsai.game.picture import table_html
+from dsai.game.picture import notebook_html
 from dsai.game.reading import read_table
 from dsai.game.rules import Rules
 
@@ -236,11 +236,8 @@ class Position:
     def __deepcopy__(self, _: object) -> "Position":
         return self
 
-    def _repr_html_(self, is_over: bool = False) -> str:
-        scores = [f"Player {seat}: {score} up" for seat, score in enumerate(self.scores, 1)]
-        titles = [", ".join(scores)] if self.rules.mode == "one-deck" else scores
-        heading = "The game is over" if is_over or self.ending else f"Player {self.turn} to move"
-        return table_html(heading, self.foundations, zip(titles, self._layouts, strict=True))
+    def _repr_html_(self) -> str:
+        return notebook_html(self, self.winners)
 
     def _parts(self) -> tuple[Any, ...]:
         """The arguments of `build`."""

@@ -9,6 +9,7 @@ from dsai.arguments import expect
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
+from dsai.game.picture import notebook_html
 from dsai.game.position import Position, check_position
 from dsai.game.reading import parse_card
 from dsai.game.record import Ending, Record, check_time
@@ -205,7 +206,7 @@ class Game:
         return type(self).replay, (self.record(),)
 
     def _repr_html_(self) -> str:
-        return self.position._repr_html_(self.is_over)
+        return notebook_html(self.position, self.winners)
 
     def _narrowed_start(self) -> Sketch:
         start = self._told

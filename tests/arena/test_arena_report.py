@@ -1,12 +1,16 @@
 import csv
 import json
 import re
+from functools import reduce
 from html.parser import HTMLParser
+from itertools import cycle
+from operator import getitem
 
 import pytest
 from arena_helpers import games_in
 
 from dsai.arena.runner import run_match, run_tournament
+from dsai.game.picture import Piles, table_frame
 from dsai.game.record import read_records
 from dsai.game.referee import Game
 
@@ -33,25 +37,47 @@ def test_names_stay_text_everywhere(tmp_path):
     engines = [{"spec": "greedy", "name": name} for name in NAMES]
     results = run_tournament(engines, name=NAMES[1], anchor=NAMES[1], pairs=1, out=tmp_path)
     page = Page(tmp_path)
-    assert ("img" in page.tags, page.tags.count("script"), page.tags.count("circle")) == (False, 2, 3)
+    assert ("img" in page.tags, page.tags.count("script"), page.tags.count("circle")) == (False, 3, 3)
     assert set(results.event.labels) <= set(page.texts)
-    assert page.games[0]["players"] == NAMES[:2]
+    assert NAMES[:2] in [game["names"] for game in page.games]
     assert "\x1b" not in str(results)
     with open(tmp_path / "standings.csv", encoding="utf-8-sig", newline="") as file:
         names = {row["name"] for row in csv.DictReader(file)}
     assert names == {f"'{NAMES[0]}", NAMES[1], "'@a?[2J b, 日本 $games"}
 
 
-@pytest.mark.parametrize("rules", ["draw=3", "mode=one-deck", "players=3,mode=race"])
-def test_the_frames_add_up_to_the_last_position(rules, tmp_path):
+@pytest.mark.parametrize("rules", ["draw=3,turned=plays", "mode=one-deck", "players=3,mode=race"])
+def test_the_steps_add_up_to_the_last_position(rules, tmp_path):
     run_match("book", "greedy", pairs=1, rules=rules, out=tmp_path)
-    frames = Page(tmp_path).games[0]["frames"]
-    last = Game.replay(read_records(tmp_path / "games.jsonl")[0]).position
-    piles = {name: cards for frame in frames for name, cards in frame["piles"].items()}
-    assert len(frames) == len(games_in(tmp_path)[0]["moves"]) + 1
-    assert [top for suit in "CDHS" for top in piles[f"up {suit}"]] == [top.pretty for top in last.foundations]
-    for number, (hidden, cards) in enumerate(last.layout(1).columns, 1):
-        assert piles[f"1 {number}"] == [""] * hidden + [card.pretty for card in cards]
+    shown = Page(tmp_path).games[0]
+    frame = shown["start"]
+    for step in shown["steps"]:
+        for path, value in step["changes"].items():
+            *keys, last = (int(key) if key.isdigit() else key for key in path.split("."))
+            reduce(getitem, keys, frame)[last] = value
+    game = Game.replay(read_records(tmp_path / "games.jsonl")[0])
+    piles = Piles(game.start, [(step.seat, step.move) for step in game.history])
+    assert len(shown["steps"]) == len(games_in(tmp_path)[0]["moves"])
+    assert frame == json.loads(json.dumps(table_frame(game.position, piles.to_json())))
+
+
+def test_every_match_has_a_game_and_the_top_two_come_first(tmp_path):
+    engines = [{"spec": spec, "name": name} for name, spec in zip("ABCDE", cycle(["greedy", "book"]))]
+    figures = run_tournament(engines, pairs=2, seed=1, out=tmp_path).to_dict()
+    meetings = [frozenset(game["names"]) for game in Page(tmp_path).games]
+    assert len(set(meetings)) == 10
+    assert meetings[0] == {engine["name"] for engine in figures["engines"] if engine["rank"] <= 2}
+
+
+def test_the_report_draws_what_the_engines_thought(tmp_path):
+    run_match("best:nodes=50", "greedy", pairs=1, seed=1, evals=True, out=tmp_path)
+    record = read_records(tmp_path / "games.jsonl")[0]
+    steps = zip(Game.replay(record).history, record.extra["evals"], record.extra["ms"], strict=True)
+    valued = [(step.seat, 0 <= win <= 1, ms > 0) for step, win, ms in steps if win is not None]
+    assert set(valued) == {(1, True, True)}
+    lines = re.findall('<polyline class="mark" points="(.*?)"', Page(tmp_path).source)
+    chances, *times = (len(line.split()) for line in lines[:3])
+    assert (chances, sum(times)) == (len(valued), len(record.moves))
 
 
 def test_the_report_draws_the_path_of_an_sprt(tmp_path):

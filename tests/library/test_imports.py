@@ -19,7 +19,7 @@ LAYERS = [
     ["arena"],
     ["engines"],
     ["game"],
-    ["files"],
+    ["files", "pages"],
     ["arguments"],
     ["errors", "text", "version"],
     ["_core"],

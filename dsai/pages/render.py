@@ -1,0 +1,43 @@
+"""Fills in the templates, which escape all that they are given."""
+
+import re
+import secrets
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+_STATIC = files("dsai") / "web" / "static"  # every page draws its tables with the game's own table.js
+_IMPORT = re.compile(r'(?m)^((?:import .*|}) from ")\./([\w.]+)"')
+_templates = Environment(
+    loader=PackageLoader("dsai.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def render(template: str, **data: object) -> str:
+    own = {"nonce": secrets.token_hex(16), "modules": _modules, "table_style": _table_style}
+    return _templates.get_template(template).render(data | own)
+
+
+@cache
+def _modules() -> dict[str, str]:
+    """An import map that holds table.js and all that it imports."""
+    modules: dict[str, str] = {}
+    wanted = ["table.js"]
+    for name in wanted:
+        source = (_STATIC / "js" / name).read_text("utf-8")
+        wanted += sorted({other for _, other in _IMPORT.findall(source)} - set(wanted))
+        bare = _IMPORT.sub(r'\1\2"', source)  # a module with no address has no folder either
+        modules[name] = f"data:text/javascript;base64,{b64encode(bare.encode()).decode()}"
+    return modules
+
+
+@cache
+def _table_style() -> str:
+    return "".join((_STATIC / "css" / name).read_text("utf-8") for name in ("cards.css", "table.css"))
