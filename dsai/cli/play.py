@@ -31,8 +31,11 @@ def play(
     ] = None,
     player: Annotated[
         list[str] | None,
-        typer.Option(metavar="WHO", help="Terminal: human, human:NAME or an engine; once for each seat."),
+        typer.Option(metavar="WHO", help="Terminal or --share: human, human:NAME or an engine, once a seat."),
     ] = None,
+    share: Annotated[
+        bool, typer.Option("--share", help="Play with others, each on their own device.")
+    ] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Terminal: go on with the last game.")] = False,
     port: Annotated[int | None, typer.Option(metavar="N", help="Browser: the port to listen on.")] = None,
     host: Annotated[
@@ -42,6 +45,7 @@ def play(
 ) -> None:
     """Play a game against the computer, in the browser or the terminal."""
     from dsai.game.rules import Rules
+    from dsai.session.seats import HUMAN
     from dsai.session.series import MOST_WINS
 
     _check_range("--level", level, _LEVELS)
@@ -51,7 +55,9 @@ def play(
         raise InputError("name the players one way: by --level or --engine with --seat, or by --player")
     opponent = engine if level is None else f"level{level}"
     saved = resume or file is not None
-    only_here = saved or engine is not None or bool(player) or tutor
+    only_here = saved or engine is not None or tutor or bool(player and not share)
+    if share and (only_here or terminal):
+        raise InputError("a shared table is in the browser, where --player or --level says who plays")
     in_terminal = only_here or (terminal and Rules.parse(rules).mode != "race")
     if in_terminal and (port is not None or host or no_browser):
         raise InputError(
@@ -71,27 +77,28 @@ def play(
     _check_range("--seat", seat, chosen.seats)
     if chosen.mode == "race" and only_here:
         raise InputError("the race is played in the browser, where --level chooses the opponent")
+    opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
+    players = player or [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
+    asked = _given(rules=str(chosen) if rules else None, deal=deal, series=series)
     if in_terminal:
-        from dsai.session.seats import HUMAN
         from dsai.terminal.play import new_game
 
-        opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
-        players = player or [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
         new_game(deal, chosen, players, series, tutor)
-        return
+    elif share:
+        from dsai.web.share import server
 
-    from dsai.web.server import serve
+        asked |= _given(players=players if player or level or seat else None)
+        server.share(port, host or server.EVERYWHERE, not no_browser, asked)
+    else:
+        from dsai.web.server import serve
 
-    if terminal:
-        print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
-    asked = {
-        "rules": str(chosen) if rules else None,
-        "deal": deal,
-        "level": level,
-        "seat": seat,
-        "series": series,
-    }
-    serve(port, host or _LOOPBACK, not no_browser, {key: at for key, at in asked.items() if at is not None})
+        if terminal:
+            print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
+        serve(port, host or _LOOPBACK, not no_browser, asked | _given(level=level, seat=seat))
+
+
+def _given(**options: object) -> dict[str, object]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _check_range(option: str, value: int | None, allowed: range) -> None:

@@ -41,7 +41,7 @@ class Piles:
         next(fitting).append(seat)
 
 
-def frame(sketch: Sketch, piles: Piles) -> Json:
+def frame(sketch: Sketch, piles: Piles, with_chances: bool = True) -> Json:
     position, rules = sketch.example, sketch.rules
     return {
         "text": sketch.text(),
@@ -59,12 +59,12 @@ def frame(sketch: Sketch, piles: Piles) -> Json:
         "legal": [[str(move) for move in legal_moves(position, seat)] for seat in rules.seats],
         "blocking": dict(zip(("left", "of"), position.blocking, strict=True)),
         "offered": str(position.layout(position.turn).waste[-1]) if position.offered else None,
-        "chances": [round(chance, 4) for chance in chances(position)],
+        "chances": [round(chance, 4) for chance in chances(position)] if with_chances else None,
     }
 
 
-def frame_of(game: Game) -> Json:
-    return frame(game.sketch, Piles(game.start, game.history))
+def frame_of(game: Game, with_chances: bool = True) -> Json:
+    return frame(game.sketch, Piles(game.start, game.history), with_chances)
 
 
 def frames_of(game: Game) -> list[Json]:

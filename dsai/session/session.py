@@ -213,6 +213,11 @@ class Session:
                 return Automatic("turning", seat, END)
         return None
 
+    def next_unasked(self) -> str | None:
+        """The kind of move that is now due without anyone's hand."""
+        automatic = self.automatic()
+        return automatic.kind if automatic else "computer" if self.due() else None
+
     def play_automatic(self) -> Step | None:
         if (automatic := self.automatic()) and automatic.kind == "turning":
             self.turning[automatic.seat] = Passed.at(self.game.position)

@@ -31,21 +31,21 @@ def summary(record: Record, header: Header) -> Json:
     }
 
 
-def view(session: Session, caller: Caller) -> Json:
+def view(session: Session, caller: Caller, with_chances: bool = True) -> Json:
     game, position = session.game, session.game.position
-    mine, movers, automatic = session.held_by(caller), session.movers(caller), session.automatic()
+    mine, movers = session.held_by(caller), session.movers(caller)
     stopped, undone, proposal = session.stopped, session.undone, session.proposal
     ways = {seat: way_out(position, seat) for seat in movers if game.deal is not None}
     return {
         **summary(session.record(), session.header),
         "revision": session.header.revision,
-        "frame": frame_of(game),
+        "frame": frame_of(game, with_chances),
         "log": session.log.of(game.history),
         "mine": mine,
         "movers": movers,
         "forced": [seat for seat in movers if seen_by(position, seat).forced_ace()],
         "finish": {seat: [str(move) for move in way] for seat, way in ways.items() if way},
-        "due": automatic.kind if automatic else session.due() and "computer",
+        "due": session.next_unasked(),
         "turning": [seat for seat in mine if seat in session.turning],
         "stopped": {"seat": stopped[0], "reason": stopped[1]} if stopped and stopped[0] in mine else None,
         "can_undo": session.can_undo(caller),
@@ -57,7 +57,7 @@ def view(session: Session, caller: Caller) -> Json:
         },
         "proposal": proposal
         and {"kind": proposal.kind, "by": proposal.by, "agreed": sorted(proposal.agreed)},
-        "race": session.clock and _race(session, session.clock),
+        "race": session.clock and race_view(session, session.clock),
         **(_real(session) if isinstance(session, RealSession) else {}),
     }
 
@@ -67,7 +67,7 @@ def _series(series: Series, winners: tuple[int, ...]) -> Json:
     return {"id": series.id, "target": series.target, "game": series.game, "next": series.next, **score}
 
 
-def _race(session: Session, clock: RaceClock) -> Json:
+def race_view(session: Session, clock: RaceClock) -> Json:
     wait = clock.wait(session.game.position.done)
     return {
         "time": round(clock.time, 3),

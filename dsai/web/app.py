@@ -6,15 +6,16 @@ from pathlib import Path
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Mount, Route
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from dsai.web import api
 from dsai.web.guard import Guard, respond
 from dsai.web.host import Host
+from dsai.web.routes import ANYONE
 from dsai.web.store import Folder
 from dsai.web.watchdog import watch
 
@@ -31,14 +32,16 @@ _TYPES = {
 }
 
 
-def create_app(folder: Path, host: str = "127.0.0.1") -> Starlette:
+def create_app(folder: Path, host: str = "127.0.0.1") -> ASGIApp:
     """`folder` holds the saved games, and `host` is the address that the server listens on."""
-    games = Host(Folder(folder), watch)
+    return Guard(create_site(Host(Folder(folder), watch)), host)
 
+
+def create_site(host: Host, *more: BaseRoute) -> Starlette:
     async def answer(request: Request) -> Response:
         target = f"{request.path_params['path']}?{request.url.query}"
-        body = await request.body()
-        return respond(await run_in_threadpool(api.answer, games, request.method, target, body))
+        body, client = await request.body(), request.scope.get("dsai.client", ANYONE)
+        return respond(await run_in_threadpool(api.answer, host, request.method, target, body, client))
 
     async def refuse(_: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
@@ -48,7 +51,6 @@ def create_app(folder: Path, host: str = "127.0.0.1") -> Starlette:
         mimetypes.add_type(kind, suffix)
     page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
     return Starlette(
-        routes=[Route("/api/{path:path}", answer, methods=["GET", "POST"]), Mount("/", page)],
-        middleware=[Middleware(Guard, host=host)],
+        routes=[*more, Route("/api/{path:path}", answer, methods=["GET", "POST"]), Mount("/", page)],
         exception_handlers={HTTPException: refuse},
     )

@@ -23,9 +23,10 @@ def respond(answer: tuple[int, bytes]) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, host: str) -> None:
+    def __init__(self, app: ASGIApp, host: str | None) -> None:
+        """With no `host` any name and origin will do, as where each request needs a key."""
         self._app = app
-        self._host = host.lower()
+        self._host = (host or "").lower()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -38,10 +39,10 @@ class Guard:
 
     def _objection(self, headers: Headers, path: str) -> tuple[int, bytes] | None:
         host = headers.get("host", "")
-        if not self._is_ours(host):
+        if self._host and not self._is_ours(host):
             return refusal("this server does not answer to that host name", 403)
         foreign = path.startswith("/api/") and headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
+        if self._host and (foreign or headers.get("origin", f"http://{host}") != f"http://{host}"):
             return refusal("requests from other sites are refused", 403)
         if "transfer-encoding" in headers:
             return refusal("a request must state its length", 411)

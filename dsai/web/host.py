@@ -45,7 +45,7 @@ class Host:
     def __init__(self, store: Store, watch: Watch = nullcontext) -> None:
         """Each search runs inside `watch`, which may hold it up or stop it."""
         self.store, self._watch = store, watch
-        self.on_change: Callable[[str], None] = lambda name: None
+        self.on_change: Callable[[str], object] = lambda name: None
         self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
         self._engine = lru_cache(_ENGINES_KEPT)(_seated_engine)
 
@@ -98,10 +98,14 @@ class Host:
             raise StaleError
         self.on_change(name)
 
+    def names(self) -> list[str]:
+        """Of the games, the last played first. The store may hold other things too."""
+        return [name for name in self.store.names() if _NAME.fullmatch(name)]
+
     def history(self, names: list[str] | None = None) -> Json:
         """Every game, the last played first, and a notice for each save that would not open."""
         games, notices = [], []
-        for name in filter(_NAME.fullmatch, self.store.names() if names is None else names):
+        for name in self.names() if names is None else names:
             try:
                 stored = self._stored(name)
                 with self._reading(name):

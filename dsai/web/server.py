@@ -33,29 +33,43 @@ def serve(
     The page opens on the last game, unless `new_game` has any of `rules`, `deal`, `level`, `seat`, `series`.
     """
     with listen(host, port) as listener:
-        shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
-        address = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
-        print(f"The table is at {address}", flush=True)
-        if open_browser:  # it starts while the server does, and its first request waits on the socket
-            Thread(target=_open_browser, args=[address], daemon=True).start()
-
-        import uvicorn
+        announce(f"{address_of(host, listener)}/", open_browser)
 
         from dsai.web.app import create_app
         from dsai.web.guard import is_loopback
 
         if not is_loopback(host):
-            print("Anyone who can reach this address can see and play your games.", file=sys.stderr)
-        print("Every move is saved. Press Ctrl+C to stop.", file=sys.stderr)
-        folder = data_folder() / "table"
+            warning = "Anyone who can reach this address can see and play your games; --share needs keys."
+            print(warning, file=sys.stderr)
         if new_game:
-            _deal(folder, **new_game)
-        app = create_app(folder, host)
-        config = uvicorn.Config(
-            app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=15
-        )
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _deal(**new_game)
+        run(create_app(saves_folder(), host), listener, ws="none")
+
+
+def saves_folder() -> Path:
+    return data_folder() / "table"
+
+
+def address_of(host: str, listener: socket.socket) -> str:
+    shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
+
+
+def announce(link: str, open_browser: bool) -> None:
+    print(f"The table is at {link}", flush=True)
+    if open_browser:  # it starts while the server does, and its first request waits on the socket
+        Thread(target=_open_browser, args=[link], daemon=True).start()
+
+
+def run(app: Any, listener: socket.socket, **settings: Any) -> None:
+    import uvicorn
+
+    print("Every move is saved. Press Ctrl+C to stop.", file=sys.stderr)
+    config = uvicorn.Config(
+        app, log_level="warning", lifespan="off", timeout_graceful_shutdown=15, **settings
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -79,7 +93,6 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def _deal(
-    folder: Path,
     rules: str = "standard",
     deal: int | None = None,
     level: int = 3,
@@ -92,9 +105,9 @@ def _deal(
     from dsai.web.routes import Call, games
     from dsai.web.store import Folder
 
-    host = Host(Folder(folder))
+    host = Host(Folder(saves_folder()))
     seats = [Seat() if number == seat else Seat.of(f"level{level}") for number in Rules.parse(rules).seats]
-    last = next(iter(host.store.names()), None)
+    last = next(iter(host.names()), None)
     games.new_game(Call(host), seats, rules, deal, series=series, replaces=last)
 
 

@@ -1,0 +1,52 @@
+"""The shared server. Everything that it serves lies under /KEY/, so each link is a whole site of its own."""
+
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import Mount, Router, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketClose
+
+from dsai.errors import InputError
+from dsai.web.api import refusal
+from dsai.web.app import create_site
+from dsai.web.guard import Guard, respond
+from dsai.web.share import invite  # noqa: F401  # for its route
+from dsai.web.share.access import Sharing
+from dsai.web.share.live import GONE, Live
+
+RATE = RateLimitItemPerSecond(300, 10)  # calls of the API by one key
+
+
+def create_shared_app(sharing: Sharing) -> ASGIApp:
+    limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def is_too_fast(key: str) -> bool:
+        return not limiter.hit(RATE, key)
+
+    async def follow(socket: WebSocket) -> None:
+        holder, name = socket.scope["dsai.client"], socket.path_params["name"]
+        try:
+            await run_in_threadpool(holder.admit, "GET", "games/ID/live", name)
+        except InputError:
+            return await socket.close(GONE)  # before it is accepted, which makes it a 403
+        await live.serve(socket, holder, name)
+
+    live = Live(sharing, is_too_fast)
+    site = create_site(sharing.host, WebSocketRoute("/api/games/{name}/live", follow))
+    router = Router([Mount("/{key}", site)])
+
+    async def check_key(scope: Scope, receive: Receive, send: Send) -> None:
+        key, _, path = scope["path"].removeprefix("/").partition("/")
+        if not (holder := sharing.holder(key)):
+            answer = refusal("this table needs a link from its host, and this is not one, or no longer", 403)
+        elif path.startswith("api/") and is_too_fast(key):
+            answer = refusal(
+                f"too many requests: a link may make {RATE.amount} in {RATE.multiples} seconds", 429
+            )
+        else:
+            return await router({**scope, "dsai.client": holder}, receive, send)
+        await (respond(answer) if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
+
+    return Guard(check_key, host=None)

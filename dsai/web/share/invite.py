@@ -1,0 +1,64 @@
+"""The host's links, and the addresses that go into them."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+import segno
+
+from dsai.errors import InputError, quoted
+from dsai.session.forms import Json
+from dsai.web.routes import Call, route
+from dsai.web.share.access import Owner
+
+MAX_ADDRESS = 200
+
+
+def own_addresses() -> list[str]:
+    """The likeliest first: a home network's begins with 192, and a container's with 172."""
+    found = [str(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    usable = [each for each in found if not (ip_address(each).is_loopback or ip_address(each).is_link_local)]
+    return sorted(usable, key=lambda each: (not each.startswith("192."), each.startswith("172.")))
+
+
+@route("POST", "games/ID/invite")
+def invite(
+    call: Call,
+    address: str | None = None,
+    seat: int | None = None,
+    hints: bool | None = None,
+    replace: int | None = None,
+) -> Json:
+    """The links, once any of the host's own `seat`, `hints` and the link to `replace` is changed."""
+    owner, name = call.client, call.name
+    if not isinstance(owner, Owner) or not (invitation := owner.invitation(name)):
+        raise InputError("only a dealt game can be shared, and only by dsai play --share")
+    seats = [invitation.seat_in(name, first) for first in invitation.keys]
+    if not {seat, replace} <= {None, *seats}:
+        raise InputError("no person sits in that seat")
+    base = _checked(address or owner.sharing.addresses[0])
+    if (seat, hints, replace) != (None, None, None):
+        host, renew = (None if at is None else invitation.first_seat(name, at) for at in (seat, replace))
+        owner.sharing.keys.change(invitation, host, hints, renew)
+        call.host.on_change(name)
+    links = [f"{base}/{key}/" for key in invitation.keys.values()]
+    return {
+        "address": base,
+        "addresses": owner.sharing.addresses,
+        "seat": owner.seat(name),
+        "hints": invitation.hints,
+        "links": [
+            {"seat": at, "link": link, "qr": ["".join(map(str, row)) for row in segno.make_qr(link).matrix]}
+            for at, link in zip(seats, links, strict=True)
+        ],
+    }
+
+
+def _checked(address: str) -> str:
+    try:
+        parts = urlsplit(address.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and len(address) <= MAX_ADDRESS:
+            return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}".encode().decode()
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(address)} is not an address: it begins with http:// or https:// and a name")
