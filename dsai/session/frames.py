@@ -1,6 +1,6 @@
 """A position as the page draws it. A frame is made from a `Position`, so it cannot hold an unseen card."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from dsai.coach.judge import chances
@@ -93,15 +93,21 @@ def log_entry(step: Step) -> Json:
     }
 
 
-class Log:
-    """The entries of a game's steps. Each is put into words once."""
+class Memo:
+    """A game's frame and log. Each part is made once, however many pages are shown it."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[Step, Json]] = {}
+        self._entries: dict[int, tuple[Step, Json]] = {}
+        self._frame: tuple[Position, bool, Json] | None = None
 
-    def of(self, steps: Sequence[Step]) -> list[Json]:
-        self._known = {id(step): self._known.get(id(step)) or (step, log_entry(step)) for step in steps}
-        return [entry for _, entry in self._known.values()]
+    def frame(self, game: Game, with_chances: bool) -> Json:
+        if not self._frame or self._frame[0] is not game.position or self._frame[1] != with_chances:
+            self._frame = game.position, with_chances, frame_of(game, with_chances)
+        return self._frame[2]
+
+    def log(self, game: Game) -> list[Json]:
+        self._entries = {id(s): self._entries.get(id(s)) or (s, log_entry(s)) for s in game.history}
+        return [entry for _, entry in self._entries.values()]
 
 
 def shown_by(step: Step) -> list[Card]:

@@ -13,7 +13,7 @@ from dsai.game.referee import Game, Step
 from dsai.session import forms
 from dsai.session.clock import RaceClock
 from dsai.session.forms import Json, Pace
-from dsai.session.frames import Log, legal_moves, seen_by
+from dsai.session.frames import Memo, legal_moves, seen_by
 from dsai.session.seats import Seat, names_of, whose
 from dsai.session.series import Series, seat_order
 from dsai.session.turning import Passed, way_out
@@ -90,7 +90,7 @@ class Session:
         if game.rules.mode == "race" and game.deal is not None:
             paces = {n: header.pace or s.level.pace for n, s in enumerate(header.seats, 1) if s.level}
             self.clock = RaceClock(max(check_time(header.clock), game.time), paces)
-        self.log = Log()
+        self.memo = Memo()
         self.turning: dict[int, Passed] = {}
         self.finishing: set[int] = set()
         self.proposal: Proposal | None = None

@@ -4,7 +4,7 @@ from dsai.game.record import Record
 from dsai.game.words import describe_move
 from dsai.session.clock import RaceClock
 from dsai.session.forms import Json
-from dsai.session.frames import frame_of, seen_by
+from dsai.session.frames import seen_by
 from dsai.session.real import RealSession
 from dsai.session.seats import names_of
 from dsai.session.series import Series
@@ -39,8 +39,8 @@ def view(session: Session, caller: Caller, with_chances: bool = True) -> Json:
     return {
         **summary(session.record(), session.header),
         "revision": session.header.revision,
-        "frame": frame_of(game, with_chances),
-        "log": session.log.of(game.history),
+        "frame": session.memo.frame(game, with_chances),
+        "log": session.memo.log(game),
         "mine": mine,
         "movers": movers,
         "forced": [seat for seat in movers if seen_by(position, seat).forced_ace()],

@@ -34,7 +34,6 @@ class MissingError(InputError):
 class _Kept:
     session: Session | None = None
     stored: bytes | None = None  # the save that it stands for
-    text: str = ""  # the same, as we would write it
     lock: Lock = field(default_factory=Lock)
     thinking: Lock = field(default_factory=Lock)
 
@@ -65,12 +64,15 @@ class Host:
             if not kept.session or stored != kept.stored:
                 with self._reading(name):
                     kept.session = saved.resume(*saved.read(decode(stored)))
-                kept.stored, kept.text = stored, saved.write(kept.session)
+                kept.stored = stored
+            header = kept.session.header
+            before = header.revision, header.aids
             kept.session.tick(monotonic())
             try:
                 yield kept.session
             finally:
-                self._save(name, kept, kept.session)
+                if (header.revision, header.aids) != before:
+                    self._save(name, kept, kept.session)
 
     def advance(self, name: str) -> None:
         """Make a computer's move, if one is due. The search holds nobody up."""
@@ -134,12 +136,11 @@ class Host:
             raise MissingError(f"a saved game was damaged, and is set aside as {place}: {error}") from None
 
     def _save(self, name: str, kept: _Kept, session: Session) -> None:
-        if (text := saved.write(session)) != kept.text:
-            kept.session = None  # if the write fails, the next caller must find the game as it is saved
-            if not self.store.replace(name, kept.stored, text.encode()):
-                raise StaleError
-            kept.session, kept.stored, kept.text = session, text.encode(), text
-            self.on_change(name)
+        kept.session = None  # if the write fails, the next caller must find the game as it is saved
+        if not self.store.replace(name, kept.stored, stored := saved.write(session).encode()):
+            raise StaleError
+        kept.session, kept.stored = session, stored
+        self.on_change(name)
 
 
 def _is_unplayed(stored: bytes) -> bool:
