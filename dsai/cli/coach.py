@@ -21,6 +21,9 @@ _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def hint(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A position, or - for standard input.")],
     engine: _Engine = None,
+    move: Annotated[
+        str | None, typer.Option("--move", metavar="MOVE", help="Why not this move? Any legal one will do.")
+    ] = None,
     as_json: _Json = False,
 ) -> None:
     """Rank the moves of a position, with winning chances and reasons.
@@ -31,7 +34,7 @@ def hint(
     from dsai.coach.text import hint_text
     from dsai.game.reading import read_position_text
 
-    found = hints.hint(read_position_text(file), engine)
+    found = hints.hint(read_position_text(file), engine, move)
     print(json.dumps(found.to_dict()) if as_json else hint_text(found))
 
 

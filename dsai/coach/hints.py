@@ -2,23 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot
-from typing import Any
+from typing import Any, Literal
 
 from dsai.arguments import expect
-from dsai.coach.judge import Plan, as_engine, judge_nodes, rank
-from dsai.coach.reasons import reasons
-from dsai.engines.base import Engine, Limits, Searcher
+from dsai.coach.judge import (
+    Plan,
+    as_engine,
+    as_judge,
+    choice,
+    is_worse,
+    judge_nodes,
+    outcome,
+    rank,
+    rest_of_turn,
+    rounded,
+    value_of,
+)
+from dsai.coach.lines import Branch
+from dsai.coach.reasons import compare, plainly
+from dsai.engines.base import Candidate, Searcher
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.sketch import Sketch
+from dsai.game.typed import parse_move
+from dsai.game.words import doing, short_move
+from dsai.text import listed
 
 SAMPLES = 8
-_TOO_CLOSE = 0.01
-# A turn can have dozens of moves. To answer in good time, the late ones get a lighter search.
-_FULL_SEARCHES = 5
-_LIGHTER = 16
 
 
 @dataclass(frozen=True)
@@ -26,24 +37,23 @@ class Option:
     """One move of a hint. The figures are None from an engine that does not search."""
 
     plan: Plan  # the move, and after it the move that it prepares, if it does
+    words: str  # the move as a player would say it
     why: str
     win: float | None = None  # the mover's expected result, 0 to 1
     error: float | None = None
     margin: float | None = None  # the expected lead in cards at the end
+    exact: bool = False  # whether `win` is proved
+    outcome: str | None = None  # "wins", "draws" or "loses", where that is proved
+    rating: Literal["best", "fine", "avoid"] = "best"
+    theme: str | None = None
 
     @property
     def move(self) -> Move:
         return self.plan[0]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "move": str(self.move),
-            "win": rounded(self.win),
-            "error": rounded(self.error),
-            "margin": rounded(self.margin),
-            "why": self.why,
-            "plan": [str(move) for move in self.plan],
-        }
+        figures = {key: rounded(getattr(self, key)) for key in ("win", "error", "margin")}
+        return {"move": str(self.move), **vars(self), **figures, "plan": [str(move) for move in self.plan]}
 
 
 @dataclass(frozen=True)
@@ -51,29 +61,47 @@ class Hint:
     seat: int
     moves: tuple[Option, ...]  # best first
     turn: tuple[Move, ...]  # the best move and those after it, up to the next unknown card
-    close: bool  # whether the best two are too close to call
     samples: int  # over 1 where it was open whose cards are on the foundations
+    asked: Move | None = None  # the move that the caller asked about
+
+    @property
+    def close(self) -> bool:
+        """Whether the best two are too close to call."""
+        return any(option.rating == "fine" for option in self.moves)
+
+    @property
+    def summary(self) -> str:
+        best = self.moves[0]
+        fine = [option.words for option in self.moves if option.rating != "avoid"]
+        avoid = [option.words for option in self.moves if option.rating == "avoid"]
+        if best.outcome and self.close:
+            figure = f" With best play each of them {best.outcome}."
+        elif self.close and best.win is not None:
+            figure = f" Your chance is about {best.win:.0%}."
+        else:
+            figure = f" With best play it {best.outcome}." if best.outcome else ""
+        advice = f"{'Fine' if self.close else 'Best'}: {listed(fine, 'or')}.{figure}"
+        return f"{advice} Avoid: {listed(avoid, 'or')}." if avoid else advice
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "moves": [option.to_dict() for option in self.moves],
             "turn": [str(move) for move in self.turn],
-            "seat": self.seat,
-            "close": self.close,
-            "samples": self.samples,
+            **{key: getattr(self, key) for key in ("seat", "close", "samples", "summary")},
         }
 
 
-def hint(position: Position | Sketch | str, engine: object = None) -> Hint:
+def hint(position: Position | Sketch | str, engine: object = None, move: Move | str | None = None) -> Hint:
     """Rank every sensible move of a position, or of its text, which may be incomplete.
 
-    `engine` is a spec, or a class or object with `choose`.
+    `engine` is a spec, or a class or object with `choose`. `move` is ranked too, sensible or not.
     The same position always gets the same hint, unless `engine` has a limit of time or several threads.
-    Raises InputError if the text or the engine is bad, or there is no move to make.
+    Raises InputError if the text, the engine or the move is bad, or there is no move to make.
     """
     if isinstance(position, str):
         position = Sketch.parse(position)
     expect(position, Position | Sketch, "a Position, such as game.position, or its text")
+    expect(move, Move | str | None, "a Move, or its text")
     samples = [position] if isinstance(position, Position) else position.samples(SAMPLES)
     shown = samples[0]
     if shown.ending:
@@ -81,48 +109,42 @@ def hint(position: Position | Sketch | str, engine: object = None) -> Hint:
         raise InputError(f"there is no move to hint at: the game is over, {scores}")
     if shown.due:
         raise InputError("there is no move to hint at until the card that was turned is named")
+    asked = None if move is None else parse_move(shown, str(move))
 
-    with as_engine(engine) as adviser:
+    with (as_judge if asked else as_engine)(engine) as adviser:
+        nodes = judge_nodes(shown.rules)
         if isinstance(adviser, Searcher):
-            found = rank(adviser, samples)
-            whys = reasons(shown, [candidate.plan for candidate in found])
-            options = [
-                Option(c.plan, why, c.win, c.error, c.margin) for c, why in zip(found, whys, strict=True)
-            ]
-            close = len(found) > 1 and found[0].win - found[1].win < max(
-                _TOO_CLOSE, hypot(found[0].error, found[1].error)
-            )
+            ranking = rank(adviser, samples)
+            if asked and (value := value_of(adviser, samples, asked, ranking)) not in ranking:
+                ranking = sorted([*ranking, value], key=lambda candidate: -candidate.win)
+            options = _options(adviser, shown, ranking)
         else:
-            plan = (_choice(adviser, samples, judge_nodes(shown.rules)),)
-            options, close = [Option(plan, reasons(shown, [plan])[0])], False
-        turn = _rest_of_turn(adviser, samples, options[0].move)
-    return Hint(shown.turn, tuple(options), turn, close, len(samples))
+            plan = (choice(adviser, samples, nodes),)
+            options = [Option(plan, short_move(shown, plan[0]), plainly(shown, plan))]
+        turn = rest_of_turn(adviser, samples, options[0].plan[:1], nodes)
+    return Hint(shown.turn, tuple(options), turn, len(samples), asked)
 
 
-def rounded(figure: float | None) -> float | None:
-    """For JSON: no more digits than mean anything."""
-    return None if figure is None else round(figure, 4) + 0.0  # adding zero drops the sign of -0.0
-
-
-def _choice(engine: Engine, samples: Sequence[Position], nodes: int) -> Move:
-    if isinstance(engine, Searcher):
-        plans = samples[0].plans()
-        return plans[0][0] if len(plans) == 1 else rank(engine, samples, nodes)[0].move
-    return engine.choose(samples[0], Limits(nodes=nodes))
-
-
-def _rest_of_turn(engine: Engine, samples: Sequence[Position], first: Move) -> tuple[Move, ...]:
-    """The moves that asking again and again would give. In a race, a turn runs to the next `end`."""
-    seat, mode, nodes = samples[0].turn, samples[0].rules.mode, judge_nodes(samples[0].rules)
-    moves, visited, searches = [first], {samples[0]}, 1
-    while True:
-        samples = [sample.after(moves[-1]) for sample in samples]
-        if mode == "race" and moves[-1].card:
-            samples = [sample.asking(seat) for sample in samples]
-        position = samples[0]
-        passed = position.turn != seat or (mode == "race" and not moves[-1].card)
-        if passed or not position.legal_moves() or position in visited:  # only a poor engine repeats itself
-            return tuple(moves)
-        visited.add(position)
-        searches += len(position.plans()) > 1
-        moves.append(_choice(engine, samples, nodes // (1 if searches <= _FULL_SEARCHES else _LIGHTER)))
+def _options(judge: Searcher, position: Position, ranking: Sequence[Candidate]) -> list[Option]:
+    """Each move to avoid is set against the best, and the best against the first of those."""
+    best, leader = ranking[0], Branch(judge, position, ranking[0].plan)
+    first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
+    reasons = [
+        compare(leader, Branch(judge, position, each.plan), (best, each)) for each in ranking[first_worse:]
+    ]
+    options = []
+    for place, each in enumerate(ranking):
+        rating: Literal["best", "fine", "avoid"] = (
+            "avoid" if place >= first_worse else "fine" if place else "best"
+        )
+        reason = reasons[max(0, place - first_worse)] if reasons and rating != "fine" else None
+        if reason:
+            why = reason.fault if place else reason.merit
+        elif place:
+            why = f"{plainly(position, each.plan)}, and is about as good as {doing(position, best.plan)}"
+        else:
+            why = leader.way_out() if leader.rest.ending == "out" else plainly(position, each.plan)
+        figures = each.win, each.error, each.margin, getattr(each, "exact", False), outcome(each)
+        words, theme = short_move(position, each.move), reason.theme if reason else None
+        options.append(Option(each.plan, words, why, *figures, rating, theme))
+    return options

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from math import hypot, sqrt
 from statistics import fmean, stdev
 
@@ -17,6 +18,11 @@ from dsai.game.rules import Rules
 # A count of nodes, not a time, so that an answer is the same on every machine and every time.
 JUDGE_NODES = 30_000
 JUDGE = "best"
+LEAST_ERROR = 0.03
+_TOO_CLOSE = 0.01
+# A turn can have dozens of moves. To answer in good time, the late ones get a lighter search.
+_FULL_SEARCHES = 5
+_LIGHTER = 16
 
 Plan = tuple[Move, ...]
 
@@ -37,7 +43,7 @@ def as_engine(engine: object) -> Iterator[Engine]:
 
 
 @contextmanager
-def as_judge(engine: Engine | str | None = None) -> Iterator[Searcher]:
+def as_judge(engine: object = None) -> Iterator[Searcher]:
     """The same, but raises InputError for an engine that only chooses moves and cannot value them."""
     with as_engine(engine) as judge:
         if not isinstance(judge, Searcher):
@@ -66,6 +72,86 @@ def rank(judge: Searcher, samples: Sequence[Position], nodes: int | None = None)
     for candidate in rankings[0] if len(rankings) == 1 else _merged(rankings):
         firsts.setdefault(candidate.move, candidate)
     return list(firsts.values())
+
+
+def value_of(
+    judge: Searcher, samples: Sequence[Position], move: Move, ranking: Sequence[Candidate]
+) -> Candidate:
+    """What any legal move is worth, also one that the search leaves out."""
+    position, best = samples[0], ranking[0]
+    if ranked := next((each for each in ranking if each.move == move), None):
+        return ranked
+    then = position.after(move)
+    if position.forced_ace() or is_swap(position, move):
+        return replace(best, plan=(move,))
+    if alike := next((each for each in ranking if is_alike(move, each.move)), None):
+        return replace(alike, plan=(move,))
+    if then.ending:
+        return replace(best, plan=(move,), win=min(best.win, chances(then)[position.turn - 1]), margin=None)
+    reply = rank(judge, [sample.after(move) for sample in samples])[0]
+    win = chances(then, reply.win)[position.turn - 1]
+    return replace(
+        reply,
+        plan=(move,),
+        win=min(win, best.win),
+        margin=reply.margin if then.turn == position.turn else None,
+    )
+
+
+def is_swap(position: Position, move: Move) -> bool:
+    """Whether a run goes to a twin. It can go back, so that alone gives nothing up."""
+    return position.after(move)._board.tidy_key == position._board.tidy_key
+
+
+def is_alike(move: Move, other: Move) -> bool:
+    """Search tries one column for a card, since a twin or another empty column is as good."""
+    return move == other or bool(move.column and other.column and move.card == other.card)
+
+
+def is_worse(candidate: Candidate, best: Candidate) -> bool:
+    """Whether a move is one to avoid, and not too close to call. An error of a review always is."""
+    return best.win - candidate.win >= min(LEAST_ERROR, max(_TOO_CLOSE, hypot(best.error, candidate.error)))
+
+
+def after(position: Position, move: Move) -> Position:
+    """The position after a move. A racer who moved a card may go on."""
+    then = position.after(move)
+    return then.asking(position.turn) if position.rules.mode == "race" and move.card else then
+
+
+def rest_of_turn(engine: Engine, samples: Sequence[Position], first: Plan, nodes: int) -> tuple[Move, ...]:
+    """The moves that asking again and again would give, up to an unknown card or the next `end`."""
+    moves, visited, searches = list(first), {samples[0]}, 1
+    for move in first[:-1]:
+        samples = [after(sample, move) for sample in samples]
+    while moves[-1].card:
+        samples = [after(sample, moves[-1]) for sample in samples]
+        position = samples[0]
+        if not position.legal_moves() or position in visited:  # only a poor engine repeats itself
+            break
+        visited.add(position)
+        searches += len(position.plans()) > 1
+        moves.append(choice(engine, samples, nodes // (1 if searches <= _FULL_SEARCHES else _LIGHTER)))
+    return tuple(moves)
+
+
+def choice(engine: Engine, samples: Sequence[Position], nodes: int) -> Move:
+    if isinstance(engine, Searcher):
+        plans = samples[0].plans()
+        return plans[0][0] if len(plans) == 1 else rank(engine, samples, nodes)[0].move
+    return engine.choose(samples[0], Limits(nodes=nodes))
+
+
+def rounded(figure: float | None) -> float | None:
+    """For JSON: no more digits than mean anything."""
+    return None if figure is None else round(figure, 4) + 0.0  # adding zero drops the sign of -0.0
+
+
+def outcome(candidate: Candidate) -> str | None:
+    """A proved result in a word. An exact chance that still depends on the cards has none."""
+    return (
+        {1: "wins", 0.5: "draws", 0: "loses"}.get(candidate.win) if getattr(candidate, "exact", 0) else None
+    )
 
 
 def _merged(rankings: Sequence[Sequence[Candidate]]) -> list[Candidate]:

@@ -1,210 +1,113 @@
-"""Why a move might be played, in a player's words.
+"""Why one move is better than another, in a player's words. No reason names a card that nobody has seen."""
 
-A reason is a fact of the position, not a reading of the search. Facts come from the cards that lie in
-known places and never from `Position.unseen`, so none can name a card that nobody has seen.
-"""
+from itertools import groupby, islice
+from math import sqrt
+from statistics import fmean, pstdev
+from typing import NamedTuple
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from dsai.coach.findings import Finding, main_finding, standing
+from dsai.coach.judge import Plan, outcome
+from dsai.coach.lines import Branch
+from dsai.engines.base import Candidate
+from dsai.game.cards import DONE
+from dsai.game.position import Position
+from dsai.game.words import column_of, doing
+from dsai.text import capitalised, counted, listed
 
-from dsai.game.cards import CARDS, DONE, END, Card, Move
-from dsai.game.position import Layout, Position
-from dsai.game.words import column_of
-
-_BLOCK_IN_SIGHT = 12  # turns for each player
+_MOVES_SHOWN = 5
 
 
-def reasons(position: Position, plans: Sequence[tuple[Move, ...]]) -> list[str]:
-    """One reason for each plan: its weightiest fact that is true of none of the others."""
-    facts = [list(_facts(position, plan)) for plan in plans]
-    shared = Counter(fact for each in facts for fact in each)
-    return [
-        next((fact for fact in each if shared[fact] == 1), each[-1]) + _drawback(position, plan[-1])
-        for plan, each in zip(plans, facts, strict=True)
+class Reason(NamedTuple):
+    theme: str | None  # one of `THEMES`, or None if nothing simple accounts for the gap
+    merit: str  # its subject is the better move
+    fault: str  # its subject is the worse move
+    lesson: str  # whole sentences: what is wrong with the worse move, and then what is better
+
+
+def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Reason:
+    """`values` are the search's, for the two in that order."""
+    good, bad = doing(better.position, better.plan), doing(better.position, worse.plan)
+    _, theme, merit, fault = main_finding(better, worse) or Finding(
+        0,
+        None,
+        f"comes out ahead in the search, for no one simple reason. A likely line: {_shown(better)}",
+        f"comes out behind. A likely line: {_shown(worse)}",
+    )
+    sequel = _proof(values, good, bad) or ("" if theme in ("block", "out") else _sequel(better, worse, bad))
+    fault_first = f"{fault}. {capitalised(good)} {merit}{sequel}"
+    return Reason(
+        theme,
+        f"{merit}. {capitalised(bad)} {fault}{sequel}",
+        fault_first,
+        f"{capitalised(bad)} {fault_first}.",
+    )
+
+
+def plainly(position: Position, plan: Plan) -> str:
+    """What a plan does, for where there is no other to set it against."""
+    move, card, then = plan[0], plan[-1].card, position.after(plan[0])
+    mine, best = standing(then, position.turn)
+    if then.ending:
+        return (
+            "plays the last card and wins" if then.ending == "out" else f"blocks the game at {mine} to {best}"
+        )
+    if card is None:
+        return f"stops at {mine} to {best}" if move == DONE else "leaves the other cards where they are"
+    if position.forced_ace():
+        return "is forced, as aces must go up"
+    if len(plan) > 1:
+        return (
+            f"frees the {card.pretty} to go up"
+            if plan[1].goes_up
+            else f"clears a column for the {card.pretty}"
+        )
+    column = column_of(position.layout(position.turn), card)
+    if column and then.due:
+        return f"turns a face-down card in column {column}"
+    if move.goes_up:
+        return f"scores the {card.pretty}"
+    return f"only shifts the {card.pretty}" if column else f"gets the {card.pretty} out of the waste"
+
+
+def _proof(values: tuple[Candidate, Candidate], good: str, bad: str) -> str:
+    first, second = map(outcome, values)
+    return f". With best play {good} {first}, and {bad} {second}" if first and second else ""
+
+
+def _sequel(better: Branch, worse: Branch, bad: str) -> str:
+    """What it comes to in the end, as far as the lines show it beyond doubt."""
+    position = better.position
+    ends = [[standing(line.last, position.turn) for line in branch.lines] for branch in (better, worse)]
+    changes = [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
+    swings = [theirs - mine for mine, theirs in changes]
+    if fmean(swings) >= max(2, 1.5 * pstdev(swings) / sqrt(len(swings))):
+        others = "they get" if position.rules.players == 2 else "your strongest rival gets"
+        means = (round(fmean(side)) for side in zip(*changes, strict=True))
+        parts = [
+            f"{who} about {counted(abs(mean), 'more card' if mean > 0 else 'fewer card')} up"
+            for who, mean in zip(("you get", others), means, strict=True)
+            if mean
+        ]
+        return f". In games played out after {bad}, {listed(parts)}"
+    mine, best = standing(position, position.turn)
+    quiet_wins = [
+        line.last.ending == "blocked" and line.last.winners == (position.turn,) for line in better.lines
     ]
-
-
-def _facts(position: Position, plan: tuple[Move, ...]) -> Iterator[str]:
-    """Weightiest first. The last is plain, so that there is always one to set the move apart."""
-    move, after = plan[0], position.after(plan[0])
-    if after.ending == "blocked":
-        yield f"blocks the game while {_standing(position)}"
-    if after.ending == "out":
-        yield "plays the last card and wins"
-    elif move == DONE:
-        yield f"stops while {_standing(position)}"
-    elif move.card is None:
-        yield from _ending_facts(position, after)
-    elif prepared := len(plan) > 1 and plan[1].card:
-        if plan[1].goes_up:
-            yield f"frees the {prepared.pretty} to go up"
-        else:
-            yield f"clears column {column_of(_own(position), move.card)} for the {prepared.pretty}"
-    elif move.goes_up:
-        yield from _scoring_facts(position, after, move.card)
-    else:
-        yield from _building_facts(position, after, move.card)
-
-
-def _scoring_facts(position: Position, after: Position, card: Card) -> Iterator[str]:
-    if card.rank == 1 and position.rules.aces == "forced":
-        yield f"the {card.pretty} must go up"
-    if not _is_wanted(after, card):
-        for whose, layout in _rivals(position):
-            if card in _ready(layout):
-                yield f"takes the place that {whose} {card.pretty} is waiting for"
-    yield from _uncovering_facts(position, after, card)
-    higher = _higher(card)
-    if higher and higher in _ready(after.layout(position.turn)) and not _is_wanted(position, higher):
-        yield f"scores, and lets {_your(position)} {higher.pretty} follow"
-    yield f"scores the {card.pretty}"
-
-
-def _building_facts(position: Position, after: Position, card: Card) -> Iterator[str]:
-    layout = _own(position)
-    yield from _uncovering_facts(position, after, card)
-    column = column_of(layout, card)
-    if column is None:
-        for lid in _lids(layout):
-            if _fits(lid, card) and not _has_place(layout, lid):
-                yield f"makes a place for the {lid.pretty}, which lies on a face-down card"
-    if _is_wanted(position, card) and card in _ready(layout):
-        yield f"keeps the {card.pretty} in the columns instead of scoring it"
-    if column is None:
-        yield f"brings the {card.pretty} out of the waste"
-    elif not after.layout(position.turn).columns[column - 1].cards and not after.due:
-        yield f"empties column {column}"
-    else:
-        yield f"moves the {card.pretty} off column {column}"
-
-
-def _uncovering_facts(position: Position, after: Position, card: Card) -> Iterator[str]:
-    layout, left = _own(position), after.layout(position.turn)
-    column = column_of(layout, card)
-    if column is None:
-        if left.waste and (top := left.waste[-1]) and (use := _use(after, left, top)):
-            yield f"uncovers the {top.pretty} in the waste, {use}"
-    elif after.due:
-        depth = layout.columns[column - 1].hidden
-        if depth == 1:
-            yield f"turns the last face-down card of column {column}"
-        elif sum(other.hidden >= depth for other in layout.columns) == 1:
-            yield f"turns a card in {_your(position)} deepest column"
-        else:
-            yield f"turns one of the {depth} face-down cards in column {column}"
-    elif rest := left.columns[column - 1].cards:
-        if rest[-1] != card and _is_wanted(after, rest[-1]):
-            yield f"uncovers the {rest[-1].pretty}, which can go up"
-    elif all(other.cards for other in layout.columns):
-        for king in (*_lids(left), *left.waste[-1:]):
-            if king and king.rank == 13:
-                yield f"clears column {column} for the {king.pretty}"
-
-
-def _ending_facts(position: Position, after: Position) -> Iterator[str]:
-    layout, left = _own(position), after.layout(position.turn)
-    others = [plan[-1] for plan in position.plans() if plan[0] not in (END, DONE)]
-    held = [move.card for move in others if move.card and move.goes_up]
-    for card in held:
-        for helped in _helped(position, card):
-            yield f"holds the {card.pretty} back: {helped} is waiting"
-    turns = position.ends_to_block
-    if turns and turns <= _BLOCK_IN_SIGHT * position.rules.players and _lead(position) > 0:
-        yield f"{_standing(position)}, and the game blocks in {turns} turns unless someone makes progress"
-    for card in held:
-        if column_of(layout, card):
-            for lower in (*_lids(layout), *layout.waste, *layout.stock):
-                if lower and _fits(lower, card):
-                    yield f"holds the {card.pretty} back: {_your(position)} {lower.pretty} could go on it"
-        if (higher := _higher(card)) and not _is_wanted(position, higher):
-            for whose, theirs in _rivals(position):
-                if place := _place(theirs, higher):
-                    yield f"holds the {card.pretty} back: {whose} {higher.pretty} is in {place}"
-    turned = left.waste[-1] if left.waste != layout.waste else None
-    if turned and (use := _use(after, left, turned)):
-        yield f"turns up the {turned.pretty}, {use}"
-    if held:
-        yield f"keeps the {held[0].pretty} off the foundations for now"
-    for card in (move.card for move in others if move.card):
-        yield f"leaves the {card.pretty} in {_place(layout, card)} for now"
-    if not others:
-        yield "no card can go up, leave the waste or be turned"
-
-
-def _drawback(position: Position, move: Move) -> str:
-    if move.card and move.goes_up and (helped := _helped(position, move.card)):
-        return "" if position.scores[position.turn - 1] == len(CARDS) - 1 else f", but lets {helped[0]} up"
+    if mine > best and not better.steps and fmean(quiet_wins) >= 0.7:
+        return f". You lead {mine} to {best}, so a quiet game that blocks suits you"
     return ""
 
 
-def _helped(position: Position, card: Card) -> list[str]:
-    """The other players' cards that lie ready and lack only this one on the foundations."""
-    higher = _higher(card)
-    if higher is None or _is_wanted(position, higher):
-        return []
-    return [f"{whose} {higher.pretty}" for whose, layout in _rivals(position) if higher in _ready(layout)]
-
-
-def _use(position: Position, layout: Layout, card: Card) -> str | None:
-    if _is_wanted(position, card):
-        return "which can go up"
-    return "which fits a column" if _has_place(layout, card) else None
-
-
-def _lead(position: Position) -> int:
-    others = list(position.scores)
-    return others.pop(position.turn - 1) - max(others)
-
-
-def _standing(position: Position) -> str:
-    lead = _lead(position)
-    return f"you {'lead' if lead > 0 else 'trail'} by {abs(lead)}" if lead else "you are level"
-
-
-def _own(position: Position) -> Layout:
-    return position.layout(position.turn)
-
-
-def _your(position: Position) -> str:
-    return "the" if position.rules.decks == 1 else "your"
-
-
-def _rivals(position: Position) -> list[tuple[str, Layout]]:
-    """The other players who have cards of their own."""
-    decks = position.rules.decks
-    seats = [seat for seat in position.rules.seats if seat != position.turn and decks > 1]
-    return [("their" if decks == 2 else f"player {seat}'s", position.layout(seat)) for seat in seats]
-
-
-def _ready(layout: Layout) -> list[Card | None]:
-    """The cards that nothing lies on."""
-    return [*(column.cards[-1] for column in layout.columns if column.cards), *layout.waste[-1:]]
-
-
-def _lids(layout: Layout) -> list[Card]:
-    """The cards that lie directly on face-down ones."""
-    return [column.cards[0] for column in layout.columns if column.hidden and column.cards]
-
-
-def _place(layout: Layout, card: Card) -> str | None:
-    if column := column_of(layout, card):
-        return f"column {column}"
-    return "the waste" if card in layout.waste else "the stock" if card in layout.stock else None
-
-
-def _higher(card: Card) -> Card | None:
-    return CARDS[card + 4] if card.rank < 13 else None
-
-
-def _fits(card: Card, below: Card) -> bool:
-    return card.rank + 1 == below.rank and card.is_red != below.is_red
-
-
-def _has_place(layout: Layout, card: Card) -> bool:
-    return any(_fits(card, run[-1]) if run else card.rank == 13 and not down for down, run in layout.columns)
-
-
-def _is_wanted(position: Position, card: Card) -> bool:
-    """Whether some foundation would take the card."""
-    heights = [top.rank for top in position.foundations if top.suit == card.suit]
-    return len(heights) < position.rules.decks if card.rank == 1 else card.rank - 1 in heights
+def _shown(branch: Branch) -> str:
+    """How a line goes on, in the progress of cards that can be seen now."""
+    position = branch.position
+    seen = (
+        (before.turn, f"{move.card.pretty} {'up' if move.goes_up else f'to column {move.column}'}")
+        for before, move, _ in islice(branch.replay(), len(branch.plan), None)
+        if move.card and before.makes_progress(move) and move.card not in position.unseen(before.turn)
+    )
+    turns = [
+        f"{'you' if seat == position.turn else 'they'} play {listed(words for _, words in moves)}"
+        for seat, moves in groupby(islice(seen, _MOVES_SHOWN), key=lambda step: step[0])
+    ]
+    return "; ".join(turns) or "no card now in sight moves again"

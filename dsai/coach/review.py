@@ -1,22 +1,19 @@
 """A recorded game, decision by decision: skill, luck and where it turned."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from dataclasses import dataclass
-from queue import SimpleQueue
 from typing import Any, Literal
 
 from dsai.arguments import expect
-from dsai.coach.hints import rounded
-from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes
+from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes, rounded
 from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
 from dsai.game.position import Position
 from dsai.game.record import Record
-from dsai.game.referee import Game, Step
+from dsai.game.referee import Game
 
 FORMAT = 1
 _MOST_THREADS = 4
@@ -124,52 +121,85 @@ class Review:
         }
 
 
+class Reviewing:
+    """A review under way, for a caller who wants to judge a few decisions at a time. Raises InputError."""
+
+    def __init__(self, record: Record, engine: str | None = None) -> None:
+        expect(engine, str | None, "an engine's spec, since each thread makes its own")
+        self._record, self._engine, self._game = record, engine, Game.replay(record)
+        steps = self._game.history
+        self._indexes = [index for index, step in enumerate(steps) if is_decision(step.position, step.move)]
+        self._decisions: list[Decision] = []
+        self._cards: list[Luck] = []
+        self._at_work: list[Searcher] = []
+        with as_judge(engine):  # so that a bad one is refused at once
+            self.total = len(self._indexes)
+
+    @property
+    def done(self) -> int:
+        return len(self._decisions)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.done == self.total
+
+    def advance(
+        self, count: int = 1, map: Callable[..., Any] = map, progress: Progress | None = None
+    ) -> None:
+        """Judge so many more decisions. A judge remembers nothing, so a pool's `map` gives the same."""
+        for decision, cards in map(self._judge, range(self.done, min(self.total, self.done + count))):
+            self._decisions.append(decision)
+            self._cards += cards
+            if progress:
+                progress(self.done, self.total)
+
+    def stop(self) -> None:
+        """From another thread: cut short the searches that are running."""
+        for judge in self._at_work[:]:
+            judge.stop()
+
+    def result(self) -> Review:
+        """Judges whatever is left."""
+        self.advance(self.total)
+        game, decisions = self._game, self._decisions
+        graph = {0: chances(game.start)} | {
+            d.index: chances(d.position, d.verdict.best_win) for d in decisions
+        }
+        results = tuple((seat in game.winners) / max(1, len(game.winners)) for seat in game.rules.seats)
+        graph[len(game.history)] = results if game.is_over else chances(game.position)
+        cards = *self._luck(0, *self._indexes[:1]), *self._cards
+        return Review(self._record, self._engine or JUDGE, tuple(decisions), cards, graph)
+
+    def _judge(self, number: int) -> tuple[Decision, list[Luck]]:
+        """A decision, and the cards that were turned from then until the next."""
+        index = self._indexes[number]
+        step = self._game.history[index]
+        with as_judge(self._engine) as judge:
+            self._at_work.append(judge)
+            verdict = judge_move(step.position, step.move, judge)
+            self._at_work.remove(judge)
+        return Decision(index, step.position, verdict), self._luck(*self._indexes[number : number + 2])
+
+    def _luck(self, start: int, end: int | None = None) -> list[Luck]:
+        steps = enumerate(self._game.history[start:end], start)
+        return [luck for index, step in steps for luck in luck_of(index, step)]
+
+
 def review(record: Record, engine: str | None = None, progress: Progress | None = None) -> Review:
     """Judge each decision on what was known at the time, and measure the luck of each card.
 
     `progress(done, total)` is called in the caller's thread, and may raise to cancel.
     Raises InputError if the game cannot have gone as recorded, or the engine cannot judge.
     """
-    expect(engine, str | None, "an engine's spec, since each thread makes its own")
-    game = Game.replay(record)
-    steps = {index: step for index, step in enumerate(game.history) if is_decision(step.position, step.move)}
-    verdicts = _judge_all(list(steps.values()), engine, progress)
-    decisions = [
-        Decision(index, step.position, verdict)
-        for (index, step), verdict in zip(steps.items(), verdicts, strict=True)
-    ]
-    graph = {0: chances(game.start)} | {d.index: chances(d.position, d.verdict.best_win) for d in decisions}
-    results = tuple((seat in game.winners) / max(1, len(game.winners)) for seat in game.rules.seats)
-    graph[len(game.history)] = results if game.is_over else chances(game.position)
-    cards = [luck for index, step in enumerate(game.history) for luck in luck_of(index, step)]
-    return Review(record, engine or JUDGE, tuple(decisions), tuple(cards), graph)
-
-
-def _judge_all(steps: Sequence[Step], engine: str | None, progress: Progress | None) -> list[Verdict]:
-    """A judge carries nothing over from one move to the next, so several can share the work."""
-    threads = min(_MOST_THREADS, os.cpu_count() or 1)
-    idle: SimpleQueue[Searcher] = SimpleQueue()
-
-    def judge(step: Step) -> Verdict:
-        searcher = idle.get()
-        try:
-            return judge_move(step.position, step.move, searcher)
-        finally:
-            idle.put(searcher)
-
-    with ExitStack() as stack:
-        searchers = [stack.enter_context(as_judge(engine)) for _ in range(threads)]
-        pool = ThreadPoolExecutor(threads)
-        stack.callback(pool.shutdown, cancel_futures=True)
-        for searcher in searchers:
-            idle.put(searcher)
-            stack.callback(searcher.stop)
-        verdicts = []
-        for verdict in pool.map(judge, steps):
-            verdicts.append(verdict)
-            if progress:
-                progress(len(verdicts), len(steps))
-        return verdicts
+    reviewing, threads = Reviewing(record, engine), min(_MOST_THREADS, os.cpu_count() or 1)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        reviewing.advance(reviewing.total, pool.map if threads > 1 else map, progress)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        reviewing.stop()
+        pool.shutdown()
+    return reviewing.result()
 
 
 def _erred(decision: Decision) -> TurningPoint:

@@ -1,39 +1,55 @@
 """Hints and reviews as plain lines. The HTML page shows the same words and rows."""
 
+from textwrap import fill
+
 from dsai.coach.hints import Hint, Option
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import GRADES
 from dsai.game.record import Record
 from dsai.text import aligned, listed, printable
 
+_WIDTH = 100
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
-DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why the best move")
+DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why")
 UNITS = "Losses and luck are in winning chance. Luck is what the turned cards gave, against average ones."
 
 
 def hint_text(hint: Hint) -> str:
-    lines = aligned([("Move", "Win", "±", "Margin", "Why"), *map(_option_row, hint.moves)], "<>>><")
-    notes = []
+    """Moves that are about as good as the best are only named, as their figures would say nothing."""
+    options = [option for option in hint.moves if option.rating != "fine" or option.move == hint.asked]
+    heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, options)], "<<")
+    lines = [wrapped(f"Player {hint.seat} to move. {hint.summary}"), "", heading]
+    for option, row in zip(options, rows, strict=True):
+        lines += [row, wrapped(f"It {option.why}.", "    ", "    ")]
+    unlisted = [option.move for option in hint.moves if option not in options]
+    notes = [f"About as good: {listed(unlisted)}."] if unlisted else []
     if len(hint.turn) > 1:
         notes.append(f"The turn, as far as the cards are known: {' '.join(map(str, hint.turn))}")
-    if hint.close:
-        notes.append(f"{hint.moves[0].move} and {hint.moves[1].move} are too close to call.")
     if hint.samples > 1:
         notes.append(
             f"It is open whose cards are on the foundations, so this averages {hint.samples} samples."
         )
-    return "\n".join([f"Player {hint.seat} to move.", "", *lines, *[""] * bool(notes), *notes])
+    return "\n".join([*lines, *[""] * bool(notes), *notes])
+
+
+def wrapped(text: str, first: str = "", later: str = "") -> str:
+    return fill(text, _WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
 
 
 def review_text(review: Review, errors_only: bool = False) -> str:
     """The summary comes last, where a terminal leaves it in view."""
     shown = [decision for decision in review.decisions if decision.verdict.is_error or not errors_only]
     points = [
-        (f"Move {point.index + 1},", f"player {point.seat}:", point.text) for point in review.turning_points
+        fill(
+            f"Move {point.index + 1}, {name_of(review.record, point.seat)}: {point.text}",
+            _WIDTH,
+            subsequent_indent="    ",
+        )
+        for point in review.turning_points
     ]
     blocks = [
         aligned([DECISION_HEADINGS, *map(decision_row, shown)], ">><<>><<") if shown else [],
-        ["Turning points", *aligned(points, "<<<", gap=" ")] if points else [],
+        ["Turning points", *points] if points else [],
         [f"{title(review.record)}. {outcome(review.record)}"],
         aligned([PLAYER_HEADINGS, *player_rows(review)], "<"),
         [UNITS],
@@ -78,13 +94,10 @@ def player_rows(review: Review) -> list[tuple[str, ...]]:
 def decision_row(decision: Decision) -> tuple[str, ...]:
     verdict = decision.verdict
     cells = decision.index + 1, decision.seat, verdict.move, verdict.best, f"{verdict.best_win:.1%}"
-    return (*map(str, cells), f"{verdict.cost:.1%}", verdict.grade, verdict.why)
+    return (*map(str, cells), f"{verdict.cost:.1%}", verdict.grade, verdict.lesson or verdict.why)
 
 
 def _option_row(option: Option) -> tuple[str, ...]:
     figures = (option.win, ".1%"), (option.error, ".1%"), (option.margin, "+z.1f")
-    return (
-        str(option.move),
-        *("-" if value is None else format(value, form) for value, form in figures),
-        option.why,
-    )
+    win, error, margin = ("-" if value is None else format(value, form) for value, form in figures)
+    return str(option.move), option.words, option.outcome or win, "exact" if option.exact else error, margin

@@ -1,5 +1,7 @@
 """Cards and moves in a player's words."""
 
+from collections.abc import Sequence
+
 from dsai.game.cards import DONE, Card, Move
 from dsai.game.position import Layout, Position
 from dsai.text import counted
@@ -36,6 +38,39 @@ def short_move(position: Position, move: Move) -> str:
 def column_of(layout: Layout, card: Card) -> int | None:
     """The column, from 1, in which a card lies face up."""
     return next((number for number, column in enumerate(layout.columns, 1) if card in column.cards), None)
+
+
+def where(position: Position, seat: int, card: Card) -> str:
+    """Where a seat's card lies. Empty if it is up, or has not been seen."""
+    layout = position.layout(seat)
+    if number := column_of(layout, card):
+        hidden, run = layout.columns[number - 1]
+        on = f", on {counted(hidden, 'face-down card')}" if hidden and run[0] == card else ""
+        if run[-1] == card:
+            return f"last in column {number}{on}"
+        return f"in column {number}{on}, under the {run[run.index(card) + 1].pretty}"
+    if card in layout.waste:
+        above = layout.waste[layout.waste.index(card) + 1 :]
+        if len(above) == 1 and (top := above[0]):
+            return f"in the waste, just under the {top.pretty}{', which can go up' * position.can_go_up(top)}"
+        return "buried in the waste" if above else "on top of the waste"
+    if card in layout.stock:
+        ahead = layout.stock.index(card)
+        return f"in the stock, behind {counted(ahead, 'card')}" if ahead else "next in the stock"
+    return ""
+
+
+def doing(position: Position, plan: Sequence[Move]) -> str:
+    """A plan as the subject of a sentence: `sending the 4♥ up`."""
+    words, card = short_move(position, plan[0]), plan[-1].card
+    if card is None:
+        verb, _, rest = words.partition(" ")
+        return f"{verb.rstrip('e')}ing {rest.replace('and pass', 'and passing')}".strip()
+    if len(plan) == 1:
+        return f"{'sending' if plan[0].goes_up else 'moving'} the {words}"
+    if plan[1].goes_up:
+        return f"freeing the {card.pretty} and sending it up"
+    return f"clearing a column for the {card.pretty} with the {words}"
 
 
 def rank_name(rank: int) -> str:

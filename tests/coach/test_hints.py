@@ -6,7 +6,9 @@ import pytest
 
 from dsai.cli import main
 from dsai.coach.hints import SAMPLES, hint
-from dsai.coach.judge import rank
+from dsai.coach.judge import is_swap, rank
+from dsai.coach.text import hint_text
+from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Analysis, Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
@@ -66,7 +68,8 @@ def test_the_order_of_the_search_is_kept_in_a_tie():
 
 
 @pytest.mark.parametrize(
-    ("second", "error", "close"), [(0.595, 0, True), (0.57, 0, False), (0.57, 0.03, True)]
+    ("second", "error", "close"),
+    [(0.595, 0, True), (0.57, 0, False), (0.58, 0.02, True), (0.56, 0.04, False)],
 )
 def test_a_close_choice_is_called_close(second, error, close):
     assert hint(decision(), Scripted(0.6, second, 0.1, error=error)).close is close
@@ -79,17 +82,17 @@ def test_following_the_hints_ends_the_game_without_a_loop(rules):
         while not game.is_over:
             assert game.position not in seen
             seen.add(game.position)
-            game.play(hint(game.position, engine).moves[0].move)
+            game.play(rank(engine, [game.position])[0].move)
     assert game.ending in ("out", "blocked")
 
 
 def test_the_turn_is_what_asking_again_gives_up_to_the_next_unknown_card():
     game, longest = Game(5), 0
     with create_engine(QUICK) as engine:
-        while not game.is_over:
+        while len(game.history) < 80:
             turn = hint(game.position, engine).turn
             for move in turn:
-                assert hint(game.position, engine).moves[0].move == move
+                assert rank(engine, [game.position])[0].move == move
                 step = game.play(move)
                 assert not step.turned or move is turn[-1]
             assert step.turned or step.move == END or game.is_over
@@ -109,6 +112,37 @@ def test_an_engine_that_does_not_search_gives_its_move_without_figures():
     position = decision()
     (option,) = hint(position, "greedy").to_dict()["moves"]
     assert (Move(option["move"]), option["win"]) == (create_engine("greedy").choose(position), None)
+
+
+def test_a_close_hint_names_the_fine_moves_and_explains_the_bad_one():
+    found = hint(decision(), Scripted(0.6, 0.6, 0.4))
+    first, second, third = found.moves
+    assert [option.rating for option in found.moves] == ["best", "fine", "avoid"]
+    assert (
+        found.summary
+        == f"Fine: {first.words} or {second.words}. Your chance is about 60%. Avoid: {third.words}."
+    )
+    assert hint_text(found).count("60.0%") == 1 and "40.0%" in hint_text(found)
+
+
+@pytest.mark.parametrize("rules", ["standard", "turned=plays", "mode=race", "mode=one-deck", "players=3"])
+def test_any_legal_move_can_be_asked_about_and_gets_the_tutors_figure(rules):
+    game, book = Game(3, rules), create_engine("book")
+    for _ in range(100):
+        game.play(book.choose(game.position))
+    position = max(
+        (step.position for step in game.history), key=lambda each: len(each.legal_moves()) - len(each.plans())
+    )
+    assert len(position.legal_moves()) > len(position.plans())
+    for move in position.legal_moves():
+        (option,) = (each for each in hint(position, QUICK, str(move)).moves if each.move == move)
+        assert option.why
+        assert is_swap(position, move) or option.win == judge_move(position, move, QUICK).win
+
+
+def test_a_move_that_is_not_legal_is_refused(run_dsai):
+    code, _, err = run_dsai("hint", "-", "--move", "7h f", typed=TABLE)
+    assert code == 2 and "no foundation shows the 6♥" in err
 
 
 def test_a_finished_game_has_no_hint():

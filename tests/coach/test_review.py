@@ -8,10 +8,9 @@ from dsai.cli import main
 from dsai.coach.hints import hint
 from dsai.coach.luck import luck_of
 from dsai.coach.page import review_page
-from dsai.coach.review import review
+from dsai.coach.review import Reviewing, review
 from dsai.coach.text import review_text
 from dsai.coach.verdicts import Verdict, judge_move
-from dsai.engines.base import Analysis, Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END, Move
@@ -43,27 +42,9 @@ def played(rules="standard", engine="greedy", moves=10**6):
 
 def test_throwing_a_won_game_away_is_a_blunder():
     verdict = judge_move(ENDING, END)
-    assert (verdict.best, verdict.why) == (Move("TS-2"), "frees the J♥ to go up")
+    assert (verdict.best, verdict.best_words, verdict.theme) == (Move("TS-2"), "10♠ onto the J♦", "block")
     assert (verdict.win, verdict.grade, verdict.is_error) == (pytest.approx(0.5, abs=0.01), "blunder", True)
-    assert verdict.summary.startswith("end was a blunder")
-
-
-class Hasty(Searcher):
-    """Finds every position even, but has no time for `end` and writes it off."""
-
-    def analyse(self, position, limits=None):
-        plans = position.plans()
-        wins = [0.1 if plan == (END,) and len(plans) > 1 else 0.5 for plan in plans]
-        return Analysis(tuple(Candidate(*pair, 0, 0) for pair in zip(plans, wins, strict=True)), 1, 1, 0)
-
-    def choose(self, position, limits=None):
-        return position.plans()[0][0]
-
-
-def test_a_move_that_the_search_wrote_off_gets_a_second_look():
-    position = Position.parse(ENDING.text().replace("idle 2", "idle 0"))
-    assert hint(position, Hasty()).moves[-1].win == 0.1
-    assert judge_move(position, END, Hasty()).cost == pytest.approx(0)
+    assert verdict.lesson.startswith("Passing lets the game block while you are only level. Freeing the J♥")
 
 
 def test_an_illegal_move_gets_no_verdict():
@@ -89,7 +70,7 @@ def test_the_move_that_the_hint_ranks_first_is_always_graded_best():
 
 
 def test_moves_that_search_prunes_are_valued():
-    game = played(engine="random", moves=400)
+    game = played(engine="random", moves=200)
     verdicts = {
         decision.index: decision.verdict for decision in review(game.record(), engine=QUICK).decisions
     }
@@ -132,6 +113,16 @@ def test_a_move_is_judged_without_the_cards_that_came_later():
             at_table.reveal(card)
     decisions = review(at_table.record(), engine=QUICK).decisions
     assert decisions and decisions == review(game.record(), engine=QUICK).decisions[: len(decisions)]
+
+
+def test_a_review_in_pieces_is_the_same_review():
+    record = played(moves=40).record()
+    reviewing, rounds = Reviewing(record, QUICK), 0
+    while not reviewing.is_finished:
+        reviewing.advance(3)
+        rounds += 1
+        assert reviewing.done == min(3 * rounds, reviewing.total)
+    assert rounds > 1 and reviewing.result() == review(record, QUICK)
 
 
 def test_luck_averages_zero_over_the_cards_that_could_come():

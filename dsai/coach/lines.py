@@ -1,0 +1,154 @@
+"""What comes of a move: the game played on from it, many times, on sampled cards.
+
+The samples depend on the position alone, so two moves meet the same cards and only the move differs.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import inf
+from statistics import fmean
+from typing import NamedTuple
+
+from dsai._core.rules.board import Board, Dealer
+from dsai.coach.judge import Plan, after, rest_of_turn
+from dsai.engines.base import Searcher
+from dsai.game.cards import CARDS, END, MOVES, Card, Move
+from dsai.game.position import Position
+from dsai.game.words import short_move
+from dsai.text import listed
+
+DEALS = 32
+_TURN_NODES = 1500
+_PATIENCE = 0.96  # what a card is still worth after waiting for one more round
+
+
+class Event(NamedTuple):
+    """A seat's card goes up or, if not `up`, leaves its place in any way."""
+
+    seat: int
+    card: Card
+    up: bool = True
+
+
+class Step(NamedTuple):
+    card: Card
+    move: Move
+    before: Position
+    after: Position
+
+
+class Line:
+    """One game, from the position to its end."""
+
+    def __init__(self, moves: Sequence[int], seats: Sequence[int], last: Position) -> None:
+        self.steps = [(seat, MOVES[move]) for seat, move in zip(seats, moves, strict=True)]
+        self.last = last
+        self._times: dict[tuple[int, int, bool], float] = {}
+        ends = 0
+        for seat, move in zip(seats, moves, strict=True):
+            if move >= END:
+                ends += 1
+            else:
+                self._times.setdefault((seat, move // 8, move % 8 == 7), ends / last.rules.players)
+
+    def when(self, event: Event) -> float:
+        """In rounds from now; infinite if it never happens."""
+        up = self._times.get((event.seat, event.card, True), inf)
+        return up if event.up else min(up, self._times.get((event.seat, event.card, False), inf))
+
+
+class Branch:
+    """One plan, the rest of its turn as the judge would play it, and the lines from there."""
+
+    def __init__(self, judge: Searcher, position: Position, plan: Plan) -> None:
+        self.position = self.rest = position  # `rest` is the table once the turn's cards are moved
+        self.plan, self.moves = plan, rest_of_turn(judge, [position], plan, _TURN_NODES)
+        self.steps: list[Step] = []
+        for move in self.moves:
+            if move.card:
+                self.steps.append(Step(move.card, move, self.rest, after(self.rest, move)))
+                self.rest = self.steps[-1].after
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        unseen = sum(len(self.position.unseen(seat)) for seat in self.position.rules.seats)
+        return [self.line(number) for number in range(min(DEALS, 1 + unseen**2))]
+
+    def soon(self, event: Event) -> float:
+        """From 1 for an event that happens at once to 0 for one that never does."""
+        return fmean([_PATIENCE ** line.when(event) for line in self.lines])
+
+    def share(self, event: Event, before: Event | None = None) -> float:
+        """Of the lines, those in which it happens at all, or in an earlier turn than another."""
+        return fmean([line.when(event) < (line.when(before) if before else inf) for line in self.lines])
+
+    def step_of(self, card: Card, up: bool = False) -> Step | None:
+        return next((step for step in self.steps if step.card == card and step.move.goes_up >= up), None)
+
+    def covers(self, card: Card) -> bool:
+        """Whether the turn leaves another card on this one."""
+        return any(card in run[:-1] for _, run in self.rest.layout(self.position.turn).columns)
+
+    def leading_to(self, step: Step) -> str:
+        """How a sentence about the plan gets to a later step of its turn."""
+        path = self.steps[len(self.plan) : self.steps.index(step) + 1]
+        return (
+            f"lets you go on with {listed(short_move(s.before, s.move) for s in path)}, which "
+            if path
+            else ""
+        )
+
+    def way_out(self) -> str:
+        """For a turn that goes out."""
+        cards = sum(move.goes_up for move in self.moves)
+        return (
+            "plays the last card and wins"
+            if cards == 1
+            else f"wins at once: the last {cards} cards all go up in this turn"
+        )
+
+    def replay(self, number: int = 0) -> Iterator[tuple[Position, Move, tuple[Card, ...]]]:
+        """Each move of one of the lines, with the position before it and the sampled cards that it turns."""
+        position, dealer = self.position, self._dealer(number)
+        for seat, move in self.line(number).steps:
+            before = position if position.turn == seat else position.asking(seat)
+            position, turned = before.after(move), []
+            while position.due:
+                turned.append(CARDS[dealer.due_card(position._board)])
+                position = position.reveal(turned[-1])
+            yield before, move, tuple(turned)
+
+    def _dealer(self, number: int) -> Dealer:
+        return Dealer.sample(self.position._board, 0, number)
+
+    def line(self, number: int) -> Line:
+        last = self.rest if self.moves[-1].card else self.rest.after(self.moves[-1])
+        moves, seats, board = play_on(last, self._dealer(number))
+        seats = [self.position.turn] * len(self.moves) + [seat + 1 for seat in seats]
+        return Line([*self.moves, *moves], seats, Position(last.rules, board))
+
+
+def play_on(position: Position, dealer: Dealer) -> tuple[list[int], list[int], Board]:
+    from dsai._core.search.base import Search
+    from dsai.engines.weights import net_name, shipped_weights
+
+    net, search = shipped_weights().net(net_name(position.rules)), Search()
+    board = position._board
+    moves: list[int] = []
+    seats: list[int] = []
+    while True:
+        while board.due:
+            board = board.reveal(dealer.due_card(board))
+        if board.ending:
+            return moves, seats, board
+        plans = board.plans()
+        plan = (
+            plans[0] if len(plans) == 1 else max(search.run(net, board, 0, 1, 1, 1)[0], key=lambda v: v[4])[0]
+        )
+        seat = board.turn
+        for move in plan:
+            if board.turn != seat:
+                board = board.asking(seat)
+            board = board.after(move)
+            moves.append(move)
+            seats.append(seat)
