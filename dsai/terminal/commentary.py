@@ -92,12 +92,9 @@ def step_text(step: Step) -> str:
     return f"{words}, turning the {_cards(shown)}" if shown else words
 
 
-def warning_text(position: Position, verdict: Verdict) -> str:
-    return (
-        f"That looks like a {verdict.grade}: it leaves you a {verdict.win:.0%} chance. "
-        f"{sentence(describe_move(position, verdict.best))[:-1]} gives {verdict.best_win:.0%}. "
-        f"{sentence(verdict.why)}"
-    )
+def warning_text(verdict: Verdict) -> str:
+    chances = f"it leaves you a {verdict.win:.0%} chance, where you had {verdict.best_win:.0%}"
+    return f"That looks like a {verdict.grade}: {chances}. {verdict.lesson}"
 
 
 def moves_text(position: Position) -> str:

@@ -158,7 +158,7 @@ class _Play(Prompt[Session]):
     def _stands(self, move: Move) -> bool:
         if not (verdict := self.tutor and warning_for(self.position, move)):
             return True
-        self.screen.say(commentary.warning_text(self.position, verdict), "yellow")
+        self.screen.say(commentary.warning_text(verdict), "yellow")
         return self._agrees("Play it anyway?")
 
     def _turn(self) -> None:

@@ -1,6 +1,7 @@
 """The web application: the API and the page, over HTTP."""
 
 import mimetypes
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -19,6 +20,7 @@ from dsai.web.routes import ANYONE
 from dsai.web.store import Folder
 from dsai.web.watchdog import watch
 
+_REVIEW_THREADS = 4
 # The system's own table, such as the Windows registry, can be wrong, and a browser then drops the file.
 _TYPES = {
     ".html": "text/html",
@@ -34,7 +36,11 @@ _TYPES = {
 
 def create_app(folder: Path, host: str = "127.0.0.1") -> ASGIApp:
     """`folder` holds the saved games, and `host` is the address that the server listens on."""
-    return Guard(create_site(Host(Folder(folder), watch)), host)
+    return Guard(create_site(server_host(folder)), host)
+
+
+def server_host(folder: Path) -> Host:
+    return Host(Folder(folder), watch, ThreadPoolExecutor(_REVIEW_THREADS).map)
 
 
 def create_site(host: Host, *more: BaseRoute) -> Starlette:

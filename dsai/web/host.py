@@ -8,6 +8,7 @@ from functools import lru_cache
 from secrets import token_hex
 from threading import Lock
 from time import monotonic
+from typing import Any
 
 from dsai.coach.judge import as_judge
 from dsai.engines.base import Engine, Searcher
@@ -41,9 +42,9 @@ class _Kept:
 class Host:
     """The save is the truth: a game is read again if another host has written it, and never written over."""
 
-    def __init__(self, store: Store, watch: Watch = nullcontext) -> None:
-        """Each search runs inside `watch`, which may hold it up or stop it."""
-        self.store, self._watch = store, watch
+    def __init__(self, store: Store, watch: Watch = nullcontext, map: Callable[..., Any] = map) -> None:
+        """Each search runs inside `watch`, which may hold it up or stop it. `map` may use threads."""
+        self.store, self._watch, self.map = store, watch, map
         self.on_change: Callable[[str], object] = lambda name: None
         self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
         self._engine = lru_cache(_ENGINES_KEPT)(_seated_engine)

@@ -53,8 +53,8 @@ def check_place(layout, card, place):
     else:
         depth = layout.waste[::-1].index(card)
         assert depth == 0 if place == "on top of the waste" else depth > 0
-        assert (
-            "just under" not in place or (f"just under the {layout.waste[-1].pretty}" in place and depth == 1)
+        assert "just under" not in place or (
+            f"just under the {layout.waste[-1].pretty}" in place and depth == 1
         )
 
 

@@ -262,7 +262,7 @@ def test_the_tutor_stops_a_mistake_before_it_is_made(play, monkeypatch):
     blunder = lambda _, move, __: Verdict(move, 0.2, END, 0.6, "it waits", False)  # noqa: E731
     monkeypatch.setattr("dsai.session.tutor.judge_move", blunder)
     out = play(*AGAINST_GREEDY, "--tutor", typed=["6s", "n", "4d", "y", "tutor", "7d"]).out
-    assert out.count("That looks like a blunder: it leaves you a 20% chance. End the turn gives 60%.") == 2
+    assert out.count("That looks like a blunder: it leaves you a 20% chance, where you had 60%.") == 2
     assert saved_moves() == ["4D-3", "7D-7"]
 
 

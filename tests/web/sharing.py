@@ -12,14 +12,12 @@ import uvicorn
 from tables import Api
 from websockets.sync.client import connect
 
-from dsai.web.host import Host
+from dsai.web.app import server_host
 from dsai.web.server import listen
 from dsai.web.share.access import Sharing
 from dsai.web.share.app import create_shared_app
 from dsai.web.share.keys import Keys
 from dsai.web.share.server import SETTINGS
-from dsai.web.store import Folder
-from dsai.web.watchdog import watch
 
 TWO = [{"name": "Ann"}, {"name": "Bo"}]
 
@@ -57,7 +55,7 @@ def shared_server(folder, port=0):
     """In this process, so that a test can patch it. Gives the host's device."""
     listener, keys = listen("127.0.0.1", port), Keys(folder / "keys.json")
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    app = create_shared_app(Sharing(Host(Folder(folder / "table"), watch), keys, [address]))
+    app = create_shared_app(Sharing(server_host(folder / "table"), keys, [address]))
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", **SETTINGS))
     (thread := Thread(target=server.run, args=[[listener]], daemon=True)).start()
     try:

@@ -4,6 +4,8 @@ import itertools
 import json
 import subprocess
 import sys
+from functools import partial
+from itertools import count
 
 import pytest
 from tables import COMPUTER, PERSON, first_moment, greedy_record, only_going_out_is_left
@@ -135,3 +137,16 @@ def test_the_board_keeps_ownership_open_until_the_cards_settle_it(call):
 def test_a_fault_in_a_position_has_its_place(call):
     text = Game(1).position.text().replace("?? 4D", "?? 7D")
     assert call("board/open", status=422, raw=text.encode())["place"]["column"] == 2
+
+
+def test_reviews_take_turns_and_none_starts_over(call, monkeypatch):
+    monkeypatch.setattr("dsai.coach.judge.JUDGE_NODES", 50)
+    monkeypatch.setattr("dsai.web.routes.board.monotonic", partial(next, count(step=0.15)))
+    games = [Game.replay(greedy_record(deal)) for deal in range(4)]
+    for game in games:
+        while len(game.history) > 25:
+            game.undo()
+    rounds = [[call("board/review", record=game.record().to_dict()) for game in games] for _ in range(7)]
+    for answers in zip(*rounds, strict=True):
+        progress = [answer["progress"] for answer in answers]
+        assert 0 < progress[0] < 1 and progress == sorted(progress) and answers[-1]["review"]["decisions"]

@@ -106,3 +106,10 @@ def test_a_move_that_cannot_be_saved_is_not_made(api, monkeypatch):
         patch.setattr("dsai.web.store.write_checked", disk_full)
         assert "no space" in api.refusal(f"games/{state['id']}/move", revision=0, seat=1, move="AC-F")
     assert api.get(f"games/{state['id']}") == state
+
+
+def test_a_game_that_has_left_the_memory_takes_a_current_move(monkeypatch, start_server):
+    monkeypatch.setattr("dsai.web.host._GAMES_KEPT", 1)
+    with start_server() as api:
+        games = [api.new() for _ in range(3)]
+        assert [len(api.move(game, "AC-F")["log"]) for game in games] == [1, 1, 1]

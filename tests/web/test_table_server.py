@@ -1,7 +1,11 @@
 """The command, the socket, and who may talk to it."""
 
+import errno
+import mimetypes
 import re
+import socket
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from tables import dsai_play
@@ -79,3 +83,34 @@ def test_the_page_needs_nothing_from_the_network(api):
     assert "default-src 'self'" in api.client.get("/").headers["content-security-policy"]
     for file in (Path(server.__file__).parent / "static").rglob("*.*"):
         assert not re.findall(r"https?://(?!www\.w3\.org/2000/svg)|innerHTML", file.read_text("utf-8")), file
+
+
+def test_the_types_of_files_do_not_depend_on_the_system(start_server):
+    for suffix in ".css", ".js", ".svg", ".html":
+        mimetypes.add_type("text/plain", suffix)  # as a program may leave the Windows registry
+    with start_server() as api:
+        types = [
+            api.client.get(path).headers["content-type"]
+            for path in ("/css/page.css", "/js/main.js", "/icon.svg", "/")
+        ]
+    assert [kind.split(";")[0] for kind in types] == [
+        "text/css",
+        "text/javascript",
+        "image/svg+xml",
+        "text/html",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("function", "error", "cause"),
+    [
+        ("getaddrinfo", socket.gaierror(8, "nodename nor servname provided"), "no such address"),  # macOS's
+        ("getaddrinfo", socket.gaierror(11001, "getaddrinfo failed"), "no such address"),  # Windows'
+        ("create_server", OSError(errno.EADDRINUSE, "Only one usage"), "already in use"),
+        ("create_server", OSError(errno.EADDRNOTAVAIL, "Not valid"), "not one of this machine's"),
+    ],
+)
+def test_why_it_cannot_listen_is_said_in_words_on_any_system(monkeypatch, function, error, cause):
+    monkeypatch.setattr(socket, function, Mock(side_effect=error))
+    with pytest.raises(InputError, match=cause):
+        server.listen("127.0.0.1", 8000)

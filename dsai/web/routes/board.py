@@ -1,9 +1,11 @@
 """The analysis board. It keeps nothing: the page holds the line of play and sends the position each time."""
 
 from functools import lru_cache
+from threading import Lock
+from time import monotonic
 
 from dsai.coach.hints import hint
-from dsai.coach.review import review as review_game
+from dsai.coach.review import Reviewing
 from dsai.errors import InputError
 from dsai.files import decode
 from dsai.game.cards import Card, Move
@@ -17,6 +19,8 @@ from dsai.web.host import Host
 from dsai.web.routes import Call, route
 
 MAX_MOVES = 5000
+_REVIEW_STRETCH = 0.2  # seconds of work for one request
+_REVIEW_BATCH = 4  # decisions that are judged side by side, where the host has threads
 
 
 @route("POST", "board/open")
@@ -58,7 +62,14 @@ def board_hint(call: Call, position: str, **_: object) -> Json:
 
 @route("POST", "board/review")
 def review(call: Call, record: Record, **_: object) -> Json:
-    return {"progress": 1, "review": _review(within_limit(record))}
+    """Each request takes the review a little further, so one that nobody waits for costs nothing."""
+    reviewing, lock = _reviewing(within_limit(record))
+    with lock:
+        until = monotonic() + _REVIEW_STRETCH
+        while not reviewing.is_finished and monotonic() < until:
+            reviewing.advance(_REVIEW_BATCH, call.host.map)
+        found = reviewing.result().to_dict() if reviewing.is_finished else None
+        return {"progress": 1 if found else reviewing.done / reviewing.total, "review": found}
 
 
 @lru_cache(maxsize=64)
@@ -74,8 +85,8 @@ def within_limit(record: Record) -> Record:
 
 
 @lru_cache(maxsize=32)
-def _review(record: Record) -> Json:
-    return review_game(record).to_dict()
+def _reviewing(record: Record) -> tuple[Reviewing, Lock]:
+    return Reviewing(record), Lock()
 
 
 def _open_record(record: Record) -> Json:
