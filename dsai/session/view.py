@@ -1,4 +1,4 @@
-"""What a page is told of a session. docs/web.md describes each key."""
+"""What a page is told of a session. docs/routes.md describes each key."""
 
 from dsai.game.record import Record
 from dsai.game.words import describe_move

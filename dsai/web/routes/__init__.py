@@ -1,4 +1,4 @@
-"""The routes of the JSON API, as plain functions. docs/web.md describes them.
+"""The routes of the JSON API, as plain functions. docs/routes.md describes them.
 
 A route's parameters after the `Call` are the keys of its body, or of the query if there is no JSON body,
 and their annotations check them. One that is called `body` takes the bytes as they came.
