@@ -5,8 +5,9 @@ from threading import Thread
 import pytest
 import uvicorn
 from extras import need
-from tables import connect, find_browser
+from tables import PATIENCE_MS, PERSON, connect, find_browser
 
+from dsai.engines.spec import create_engine
 from dsai.web.app import create_app
 from dsai.web.server import listen
 
@@ -41,6 +42,18 @@ def api(start_server):
         yield api
 
 
+@pytest.fixture
+def greedy_computer(monkeypatch):
+    """Greedy in place of the levels, so that a game takes a known course, and a short one."""
+    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: create_engine("greedy"))
+
+
+@pytest.fixture
+def opening(api):
+    """Deal 7 for two people. Once the forced A♣ is up, seat 1 has 4♦ J♥ 10♥ 7♥ 10♣ 10♠ 6♠."""
+    return api.move(api.new(7, seats=[PERSON, PERSON]), "AC-F")
+
+
 @pytest.fixture(scope="module")
 def browser():
     playwright = need("playwright.sync_api")
@@ -48,9 +61,11 @@ def browser():
     if path is None:
         reason = "the browser tests need Chromium or Chrome on the PATH, or named by DSAI_BROWSER"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    playwright.expect.set_options(timeout=60_000)
+    playwright.expect.set_options(timeout=PATIENCE_MS)
     with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        chromium = driver.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-background-networking"]
+        )
         yield chromium
         chromium.close()
 

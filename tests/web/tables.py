@@ -14,6 +14,12 @@ from dsai.game.position import Position
 from dsai.game.referee import Game, quick_record
 
 PERSON, COMPUTER = {}, {"level": "level1"}
+PHONE = (390, 760)
+# It leaves open who put up which ace.
+SKETCH = """player 1; score 1; columns 8H / ?? 5S / ??x2 QD / ??x3 9C / ??x4 4H / ??x5 7S / ??x6 KC; waste -
+player 2; score 1; columns TS / ?? 3D / ??x2 JC / ??x3 6H / ??x4 9D / ??x5 2C / ??x6 QH; waste -
+foundations AC AD"""
+PATIENCE_MS = 1000 * int(os.environ.get("DSAI_PATIENCE", "60"))  # how long a browser test waits for anything
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
@@ -42,6 +48,10 @@ def dsai_play(*options):
             raise
         finally:
             process.kill()
+
+
+def moves_of(state):
+    return [entry["move"] for entry in state["log"]]
 
 
 def greedy_move(state, seat):

@@ -2,32 +2,34 @@
 
 import time
 from dataclasses import replace
+from threading import Event
 
 import pytest
-from tables import COMPUTER, PERSON, contested_card, first_moment, greedy_move, greedy_record
+from tables import (
+    COMPUTER,
+    PERSON,
+    PHONE,
+    SKETCH,
+    contested_card,
+    first_moment,
+    greedy_move,
+    greedy_record,
+    moves_of,
+)
 from tables import only_going_out_is_left as going_out
 
 from dsai.coach.review import Review, TurningPoint
 from dsai.coach.verdicts import Verdict
 from dsai.engines.spec import create_engine
-from dsai.game.cards import END
+from dsai.game.cards import END, Move
 from dsai.game.record import Record
 from dsai.game.referee import Game
 
-PHONE = (390, 760)
-# It leaves open who put up which ace.
-SKETCH = """player 1; score 1; columns 8H / ?? 5S / ??x2 QD / ??x3 9C / ??x4 4H / ??x5 7S / ??x6 KC; waste -
-player 2; score 1; columns TS / ?? 3D / ??x2 JC / ??x3 6H / ??x4 9D / ??x5 2C / ??x6 QH; waste -
-foundations AC AD"""
 _DOT_IS_ON_THE_LINE = """() => {
   const { cx, cy } = document.querySelector(".graph circle");
   const dot = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
   return document.querySelector(".graph .curve").isPointInStroke(dot);
 }"""
-
-
-def moves_of(state):
-    return [entry["move"] for entry in state["log"]]
 
 
 def check_the_end(visitor, state):
@@ -36,18 +38,6 @@ def check_the_end(visitor, state):
     assert game.ending in ("out", "blocked")
     visitor.sees("#overlay .scores", "".join(map(str, game.position.scores)))
     return game
-
-
-@pytest.fixture
-def greedy_computer(monkeypatch):
-    """Greedy in place of the levels, so that a game takes a known course, and a short one."""
-    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: create_engine("greedy"))
-
-
-@pytest.fixture
-def opening(api):
-    """Deal 7 for two people. Once the forced A♣ is up, seat 1 has 4♦ J♥ 10♥ 7♥ 10♣ 10♠ 6♠."""
-    return api.move(api.new(7, seats=[PERSON, PERSON]), "AC-F")
 
 
 def test_a_first_visit_and_a_whole_game_by_mouse(visit, greedy_computer):
@@ -72,7 +62,7 @@ def test_a_first_visit_and_a_whole_game_by_mouse(visit, greedy_computer):
     visitor.sees(".plate.seat-2", "You")
     visitor.sees("#about", "deal 1664")
     visitor.page.get_by_role("link", name="History").click()
-    visitor.count(".games li", 3)
+    visitor.count(".games li", 2)
     visitor.sees(".levels li:first-child", "1 won")
     visitor.check_access()
 
@@ -114,7 +104,7 @@ def test_keyboard_hint_undo_and_reload(visit, opening):
     visitor.count("#log li", 1)
     keys.press("h")
     visitor.count(".arrow path", 2)
-    visitor.sees("#advice", "%")
+    visitor.sees("#advice", "Play it")
     visitor.sees("#about", "hintsundo")
     visitor.check_access()
 
@@ -262,6 +252,7 @@ def test_resign_review_and_try_again(visit, api, greedy_computer, monkeypatch):
     visitor.sees("#review table", "You")
     visitor.check_access()
     assert visitor.page.evaluate(_DOT_IS_ON_THE_LINE)
+    visitor.page.get_by_text("Turning points").click()
     visitor.page.locator("#review .row").click()
     visitor.count('[data-key="1-6S"]', 1)
     visitor.sees("#status", "Your turn")
@@ -283,7 +274,7 @@ def test_the_analysis_board(visit, opening, tmp_path):
     visitor.sees(".error", "10♥ twice")
     text.fill(opening["frame"]["text"])
     visitor.press("Analyse")
-    visitor.sees("#advice", "6♠ to column 4")
+    visitor.sees("#advice", "6♠ onto the 7♥")
     visitor.drag("1-6S", "column-1-4")
     visitor.press("king of diamonds")
     visitor.count('[data-spot="column-1-7"][aria-label$="king of diamonds"]', 1)
@@ -348,19 +339,28 @@ def test_a_race_to_its_end(visit, api, greedy_computer):
     assert "done" in mine and any("-" in move for move in mine)
 
 
-def test_a_card_that_loses_the_race_slides_back(visit, api):
-    deal, seat, ace, two = contested_card()
-    state = api.new(deal, "mode=race", [PERSON, PERSON])
+def test_a_card_that_loses_the_race_slides_back(visit, api, monkeypatch):
+    deal, _, ace, two = contested_card()
+    go = Event()
+
+    def rival(position):
+        return (position.forced_ace() and Move(ace)) or (go.wait(60) and Move(two))
+
+    engine = create_engine("greedy")
+    monkeypatch.setattr(type(engine), "choose", lambda _, position, *__: rival(position))
+    monkeypatch.setattr("dsai.web.host.create_engine", lambda _: engine)
+    state = api.new(deal, "mode=race", pace=0.01)
     visitor = visit(state)
     visitor.press("Start the race")
-    state = visitor.wait_for_my_move(1)
-    assert (state["log"][0]["seat"], state["log"][0]["move"]) == (seat, ace)
+    assert moves_of(visitor.wait_for_my_move(1)) == [ace]
     card = f"1-{two[:2]}"
     home = visitor.point(card)
 
     def rival_arrives_first(route):
-        now = api.move(api.get(f"games/{state['id']}"), two, 2)
-        route.continue_(post_data=route.request.post_data_json | {"revision": now["revision"]})
+        go.set()
+        while two not in moves_of(api.get(f"games/{state['id']}")):
+            time.sleep(0.02)
+        route.continue_()
 
     visitor.page.route("**/move", rival_arrives_first, times=1)
     visitor.drag(card, "pile-0")

@@ -1,20 +1,23 @@
 """Someone at the page, with a mouse, a finger or a keyboard."""
 
 import json
+from copy import copy
+from pathlib import Path
 
 from extras import need
 from playwright.sync_api import expect
-from tables import greedy_move
+from tables import PATIENCE_MS, greedy_move
 
+AT_REST = Path(__file__).with_name("at_rest.js").read_text("utf-8")
 # Resolves to the server's state once the page has drawn `moves` moves and waits for a person.
-_MY_MOVE = """async (moves) => {
+_MY_MOVE = """async ([moves, patience]) => {
   const ready = () => document.querySelector("#log").children.length >= moves
     && document.querySelector("#choices button, #overlay:not([hidden]) .scores");
   await new Promise((resolve, reject) => {
     const watcher = new MutationObserver(() => ready() && resolve(watcher.disconnect()));
     if (ready()) return resolve();
     watcher.observe(document.body, { childList: true, subtree: true });
-    setTimeout(reject, 60000, new Error(`stuck before move ${moves}`));
+    setTimeout(reject, patience, new Error(`stuck before move ${moves}`));
   });
   return (await fetch(`api/games/${location.hash.split("/")[2]}`)).json();
 }"""
@@ -34,7 +37,7 @@ class Visitor:
         context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=touch)
         stored = json.dumps(json.dumps({"welcomed": True, "speed": 4} | settings))
         context.add_init_script(f"localStorage['dsai.settings.1'] ??= {stored}")
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(PATIENCE_MS)
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on(
@@ -58,10 +61,35 @@ class Visitor:
 
     def wait_for_my_move(self, moves=0):
         while True:
-            state = self.page.evaluate(_MY_MOVE, moves)
+            state = self.page.evaluate(_MY_MOVE, [moves, PATIENCE_MS])
             if state["ending"] or (state["movers"] and not state["forced"]):
-                return self.page.evaluate(_MY_MOVE, len(state["log"]))
+                return self.page.evaluate(_MY_MOVE, [len(state["log"]), PATIENCE_MS])
             moves = len(state["log"]) + 1
+
+    def state(self):
+        """The game on the page, as the server has it."""
+        return self.api.get(f"games/{self.page.url.rpartition('/')[2]}")
+
+    def rest(self):
+        """Wait until nothing moves, and check that the picture is then the position. Returns the game."""
+        state, faults = self.page.evaluate(f"(patience) => ({AT_REST})(patience)", PATIENCE_MS)
+        assert faults == []
+        return state
+
+    def second_tab(self):
+        other = copy(self)
+        other.page = self.page.context.new_page()
+        other.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        other.page.goto(self.page.url)
+        other.page.locator(".card, .levels").first.wait_for()
+        return other
+
+    def lose_answer(self, route, arrives=True):
+        """The next such request gets no answer, whether or not it `arrives`."""
+        self.page.route(f"**/{route}", lambda lost: (arrives and lost.fetch(), lost.abort()), times=1)
+
+    def tap(self, name):
+        self.page.mouse.click(*self.point(name))
 
     def point(self, name):
         """Where to touch a card, such as `1-7H`, or a place, such as `column-1-5`."""

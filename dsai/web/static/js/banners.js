@@ -1,67 +1,85 @@
-// What is laid over the table: the result, and the veil of a paused race.
+// @ts-check
+// What is laid over the table: the result, the veil of a paused race, and the questions of a real game.
 
+/** @import { Child } from "./dom.js" */
+/** @import { Game } from "./types.js" */
 import { picturedCard } from "./art.js";
-import { $, button, fill, html, range } from "./dom.js";
-import { otherSeat, startGame } from "./newgame.js";
+import { $, button, fill, html, isDialogOpen, part, range } from "./dom.js";
 import { complain } from "./messages.js";
+import { nextInSeries, otherSeat, startGame } from "./newgame.js";
 import { scoreLine } from "./panel.js";
-import { ENDINGS, RANKS, SUITS, verdict } from "./words.js";
+import { endingInWords, RANKS, seriesInWords, SUITS, verdict } from "./words.js";
 
-let showing = null;
+let showing = "";
+/** @type {Element | null} */
+let hadFocus = null;
 
-function show(key, kind, build) {
+/**
+ * The focus goes to the heading unless a button asks for it, so that one more Enter presses nothing.
+ * @param {string} key a banner with the key of the last one is not built again
+ * @param {string} kind @param {string} title @param {() => Child} content @param {() => Child} [behind]
+ */
+export function showBanner(key, kind, title, content, behind) {
   if (showing === key) return;
+  if (!showing) hadFocus = document.activeElement;
   showing = key;
-  const overlay = Object.assign(fill($("overlay"), build()), { className: kind, hidden: false });
-  if (!document.querySelector("dialog[open]"))
-    overlay.querySelector(".primary").focus({ preventScroll: true });
+  const banner = html("div", { class: "banner" }, html("h2", { tabindex: -1 }, title), content());
+  Object.assign(fill($("overlay"), behind?.(), banner), { className: kind, hidden: false });
+  if (!isDialogOpen()) (part(banner, "[data-focus]") ?? part(banner, "h2")).focus({ preventScroll: true });
 }
 
 export function hideBanner() {
-  showing = null;
+  showing = "";
+  putAside();
+}
+
+function putAside() {
+  if ($("overlay").contains(document.activeElement) && hadFocus instanceof HTMLElement)
+    hadFocus.focus({ preventScroll: true });
   $("overlay").hidden = true;
 }
 
-export function pauseBanner(race, resume) {
-  const fresh = race.time === 0;
+export const closeButton = () => button("×", putAside, { class: "close", "aria-label": "Look at the table" });
+
+/** @param {boolean} fresh whether the race has yet to start @param {() => unknown} resume */
+export function pauseBanner(fresh, resume) {
   const words = fresh
     ? "There are no turns. Play as fast as you like: the first card to reach a pile takes it."
     : "The clock is stopped.";
-  show(`pause ${fresh}`, "veil", () =>
-    html(
-      "div",
-      { class: "banner" },
-      html("h2", {}, fresh ? "Ready to race?" : "Paused"),
-      html("p", {}, words),
-      button(fresh ? "Start the race" : "Resume the race", resume, { class: "primary" }),
-    ),
-  );
-}
-
-export function resultBanner(state, people, justEnded) {
-  const { id, winners, names, scores, ending, rules, seats, race } = state;
-  const won = winners.length === 1 && people.includes(winners[0]);
-  const start = (game) => () => startGame(game).catch(complain);
-  show(`result ${id}`, "", () => [
-    won && justEnded && range(36).map(confetti),
-    html(
-      "div",
-      { class: "banner" },
-      html("h2", { class: won && "won" }, verdict(winners, names)),
-      scoreLine(scores, names),
-      html("p", {}, ENDINGS[ending]),
-      html(
-        "div",
-        { class: "buttons" },
-        button("Review", () => (location.hash = `#/review/${id}`), { class: "primary" }),
-        button("New deal", start({ rules, seats, pace: race?.pace })),
-        button("Same deal, other seat", start(otherSeat(state))),
-      ),
-      button("×", () => ($("overlay").hidden = true), { class: "close", "aria-label": "Look at the table" }),
-    ),
+  showBanner(`pause ${fresh}`, "veil", fresh ? "Ready to race?" : "Paused", () => [
+    html("p", {}, words),
+    button(fresh ? "Start the race" : "Resume the race", resume, { class: "primary", "data-focus": true }),
   ]);
 }
 
+/** @param {Game} state @param {boolean} justEnded */
+export function resultBanner(state, justEnded) {
+  const { id, winners, names, scores, rules, seats, race, series, real, mine } = state;
+  const won = winners.length === 1 && mine.includes(winners[0]);
+  const goesOn = Boolean(series && !series.winners.length);
+  const again = { rules, seats, pace: race?.pace, series: series?.target };
+  const buttons = () => [
+    goesOn && button("Next game", () => nextInSeries(id).catch(complain), { class: "primary" }),
+    button("Review", () => (location.hash = `#/review/${id}`), { class: !goesOn && "primary" }),
+    !(real || goesOn) && [
+      button(series ? "New series" : "New deal", () => startGame(again).catch(complain)),
+      button("Same deal, other seat", () =>
+        startGame({ ...otherSeat(state), pace: race?.pace }).catch(complain),
+      ),
+    ],
+  ];
+  const content = () => [
+    scoreLine(scores, names),
+    html("p", {}, endingInWords(state)),
+    series && html("b", {}, seriesInWords(series, names)),
+    html("div", { class: "buttons" }, buttons()),
+    closeButton(),
+  ];
+  const cheer = () => won && justEnded && range(36).map(confetti);
+  showBanner(`result ${id} ${scores}`, won ? "victory" : "", verdict(winners, names), content, cheer);
+}
+
+/** @param {number} n */
 function confetti(n) {
   const style = {
     left: `${(n * 37) % 97}%`,

@@ -1,28 +1,38 @@
+// @ts-check
 // The analysis board: step through a record, try other moves, and see what the computer makes of each position.
 
-import { api } from "./api.js";
-import { $, button, enable, fill, html, isTableKey, onPress, setText } from "./dom.js";
+/** @import { Table } from "./table.js" */
+/** @import { Frame, Game, Hint, Line, Opened } from "./types.js" */
+/** @import { Step } from "./variations.js" */
+/** @import { Work } from "./work.js" */
+import { AdviceSheet } from "./advice.js";
+import { api, statusOf } from "./api.js";
+import { $, button, enable, fill, html, isTableKey, onPress, setText, within } from "./dom.js";
 import { palette } from "./forms.js";
-import { legalMoves, topOf } from "./frames.js";
-import { announce, complain, converse } from "./messages.js";
-import { startGame, usualLevel } from "./newgame.js";
+import { legalMoves } from "./frames.js";
+import { announce, complain, converse, messageOf, notify, say } from "./messages.js";
+import { createGame, usualLevel } from "./newgame.js";
+import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
+import { ReviewSheet } from "./review.js";
+import { slideMs } from "./settings.js";
+import { openDialog } from "./setup.js";
+import { after, continuing, isSameMove, keeping, playedOn, stepOf } from "./variations.js";
 import {
   briefly,
-  coloured,
+  count,
+  endingInWords,
   entryText,
-  showAdvice,
-  showChances,
-  showChoices,
-  showLog,
-  showStanding,
-} from "./panel.js";
-import { ReviewSheet } from "./review.js";
-import { slideMs, store, stored } from "./settings.js";
-import { openDialog } from "./setup.js";
-import { rulesInWords, toMove, verdict } from "./words.js";
+  pretty,
+  rulesInWords,
+  sentence,
+  toMove,
+  verdict,
+} from "./words.js";
+import { keep, lastOpened, setLastOpened, workOn } from "./work.js";
 
-const KEPT = "dsai.board.1"; // the tab's last position or record, so that a reload keeps it
 const THINK_AFTER_MS = 200; // no search for a position that is only stepped over
+const RETRY_MS = 2000;
+/** @type {Record<string, string>} */
 const STEPS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last" };
 const EXAMPLE = `player 1
 columns 8H / ?? 5S / ??x2 QD / ??x3 9C / ??x4 4H / ??x5 7S / ??x6 KC
@@ -32,205 +42,305 @@ columns TS / ?? 3D / ??x2 JC / ??x3 6H / ??x4 9D / ??x5 2C / ??x6 QH
 waste -
 foundations -`;
 
+/** @typedef {{ game: Opened, line: Line, work: Work }} Study */
+
+/** A game as it was left on the board. @param {Opened} game @param {Work} work @returns {Promise<Study>} */
+async function resumed(game, work) {
+  const [{ fork = 0, steps = [] } = {}] = work.variations;
+  const line = work.varied && fork <= game.log.length ? await playedOn(game, fork, steps) : game;
+  return { game, line, work: { ...work, index: Math.min(work.index, line.log.length) } };
+}
+
 export class BoardPage {
   active = false;
-  queue = Promise.resolve();
-  kept = stored("sessionStorage", KEPT);
+  study = /** @type {Study} */ ({});
+  /** @type {Promise<boolean> | null} the move that is being made */
+  moving = null;
+  /** @type {WeakMap<Frame, Hint>} */
+  hints = new WeakMap();
+  timer = 0;
 
+  /** @param {Table} table */
   constructor(table) {
     this.table = table;
+    this.advice = new AdviceSheet(table, () => this.draw(), this.play.bind(this));
     this.sheet = new ReviewSheet(
       (index) => this.backToGame(index),
-      () => this.active && this.draw(),
+      () => this.reviewed(),
     );
     onPress("first", () => this.go(0));
     onPress("previous", () => this.go(this.index - 1));
     onPress("next", () => this.go(this.index + 1));
-    onPress("last", () => this.go(this.line.frames.length - 1));
-    onPress("retry", () => (this.line === this.game ? this.retry() : this.backToGame(this.line.fork)));
-    onPress("open-board", () => this.openAnother());
-    onPress("download", () => this.download());
-    $("log").addEventListener(
-      "click",
-      ({ target }) =>
-        this.active && target.closest("li") && this.go(Number(target.closest("li").dataset.index)),
+    onPress("last", () => this.go(this.study.line.log.length));
+    onPress("retry", () =>
+      this.variation ? this.backToGame(this.variation.fork) : this.retry().catch(complain),
     );
+    onPress("download", () => this.download());
+    $("log").addEventListener("click", (event) => {
+      const line = within(event, "li");
+      if (this.active && line) this.go(Number(line.dataset.index));
+    });
     document.addEventListener("keydown", (event) => {
-      if (!this.active || !STEPS[event.key] || !isTableKey(event) || event.target.closest(".spot")) return;
+      if (!this.active || !STEPS[event.key] || !isTableKey(event) || within(event, ".spot")) return;
       event.preventDefault();
       $(STEPS[event.key]).click();
     });
   }
 
+  get index() {
+    return this.study.work.index;
+  }
+
   get frame() {
-    return this.line.frames[this.index];
+    return this.study.line.frames[this.index];
   }
 
-  /** The position as text. A sketch stays as it was typed, since its frame is only one way that fits. */
+  /** The moves on the board that are not the game's, if there are any. */
+  get variation() {
+    const { line, game, work } = this.study;
+    return line === game ? undefined : work.variations[0];
+  }
+
+  get near() {
+    return Math.max(0, this.study.game.seats?.findIndex((seat) => !seat.level) ?? 0) + 1;
+  }
+
+  /** The position as text. A sketch stays as it was typed. */
   get text() {
-    return (this.index === 0 && this.game.sketch) || this.frame.text;
+    return (this.index === 0 && this.study.game.sketch) || this.frame.text;
   }
 
-  /** Review a saved game, or with no `id` return to whatever the board last held. */
+  /** Review a saved game, or with no `id` return to whatever the board last held. @param {string | undefined} id */
   async open(id) {
-    const saved = id && (await api(`games/${id}`));
-    const text = id ? JSON.stringify(await api(`games/${id}/record`)) : (this.kept ?? EXAMPLE);
-    const game = await api("board/open", new Blob([text]));
+    const kept = lastOpened();
+    const study = await (id ? this.ofSavedGame(id) : this.ofText(kept ?? EXAMPLE));
     return () => {
       this.active = true;
-      this.load(saved ? { ...game, names: saved.names, seats: saved.seats, pace: saved.race?.pace } : game);
-      if (id) this.sheet.start();
-      else if (!this.kept) this.openAnother();
+      this.load(study);
+      if (!id && !kept && !study.work.variations.length) this.openAnother();
     };
+  }
+
+  /** @param {string} id */
+  async ofSavedGame(id) {
+    /** @type {[Game, object]} */
+    const [{ names, seats, race }, record] = await Promise.all([
+      api(`games/${id}`),
+      api(`games/${id}/record`),
+    ]);
+    const game = await api("board/open", new Blob([JSON.stringify(record)]));
+    return resumed({ ...game, names, seats, pace: race?.pace }, workOn({ id }));
+  }
+
+  /** @param {string} text @returns {Promise<Study>} */
+  async ofText(text) {
+    try {
+      return await resumed(await api("board/open", new Blob([text])), workOn({ text }));
+    } catch (error) {
+      if (statusOf(error) !== 422 || text === EXAMPLE) throw error;
+      notify(`What the board last held does not open: ${messageOf(error)}`);
+      return this.ofText(EXAMPLE);
+    }
   }
 
   leave() {
     this.active = false;
     this.sheet.stop();
+    this.advice.clear();
     clearTimeout(this.timer);
   }
 
   async openAnother() {
     const game = await openDialog(this.text, this.frame.rules);
     if (!game) return;
-    this.kept = game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text);
-    store("sessionStorage", KEPT, this.kept);
-    if (location.hash === "#/board") this.load(game);
-    else location.hash = "#/board";
+    const text = game.record ? JSON.stringify(game.record) : (game.sketch ?? game.frames[0].text);
+    setLastOpened(text);
+    if (location.hash !== "#/board") return void (location.hash = "#/board");
+    const study = await resumed(game, workOn({ text }));
+    if (this.active) this.load({ ...study, work: { ...study.work, index: 0 } });
   }
 
-  load(game) {
-    this.game = this.line = game;
-    this.near = Math.max(0, game.seats?.findIndex((seat) => !seat.level) ?? 0) + 1;
-    this.sheet.reset(game, this.near);
-    this.go(0, false);
+  /** @param {Study} study */
+  load(study) {
+    this.study = study;
+    this.sheet.reset(study.game, this.near);
+    this.go(this.index, 0);
+    if (study.game.log.length && (study.work.id || study.work.reviewed)) this.sheet.start();
   }
 
+  /** A review begins at the first mistake, unless the player has gone somewhere already. */
+  reviewed() {
+    const { work } = this.study;
+    const isUntouched = !work.reviewed && !work.index && !this.variation;
+    work.reviewed = true;
+    this.go(isUntouched ? (this.sheet.mistakes[0] ?? 0) : work.index);
+  }
+
+  /** @param {number} index */
   backToGame(index) {
-    this.line = this.game;
+    this.study.line = this.study.game;
     this.go(index);
   }
 
-  go(index, animate = true) {
-    const { log } = this.line;
-    if (animate && index === this.index + 1)
-      announce(`${this.game.names[log[index - 1].seat - 1]}: ${entryText(log[index - 1])}.`);
-    else if (animate) announce(`Position ${index + 1} of ${log.length + 1}.`);
-    this.index = index;
-    this.draw(animate);
-    clearTimeout(this.timer);
-    const { frame, text: position } = this;
-    const think = async () => {
-      const advice = await api("board/hint", { position });
-      frame.advice = { ...advice, chosen: advice.moves[0].move };
-      if (this.active && frame === this.frame) this.draw();
-    };
-    if (!frame.ending && !frame.advice)
-      this.timer = setTimeout(() => think().catch(complain), THINK_AFTER_MS);
+  /** @param {number} index */
+  go(index, ms = slideMs()) {
+    const { line, game, work } = this.study;
+    if (index === work.index + 1)
+      announce(`${game.names[line.log[index - 1].seat - 1]}: ${entryText(line.log[index - 1])}.`);
+    else announce(`Position ${index + 1} of ${line.log.length + 1}.`);
+    Object.assign(work, { index, varied: line !== game });
+    keep(work);
+    this.advise(THINK_AFTER_MS);
+    this.draw(ms);
   }
 
-  draw(animate = true) {
-    const { frame, index, line, game, near } = this;
-    const { names, record } = game;
-    const { advice } = frame;
-    const onRecord = line === game && record;
-    const atEnd = index === line.log.length;
-    const result = frame.ending ? frame : onRecord && atEnd && record.ending !== "unfinished" && record;
-    const movers = names.map((_, n) => n + 1).filter((seat) => legalMoves(frame, seat).length);
-    const pointer = advice && { seat: advice.seat, move: advice.chosen };
-    const play = (...move) => this.play(...move);
-    const choose = (move) => {
-      advice.chosen = move;
-      this.draw();
+  /** Show the position's hint, or ask for it until it comes. @param {number} afterMs @param {string} [trouble] */
+  advise(afterMs, trouble) {
+    const { frame, text: position } = this;
+    const hint = this.hints.get(frame);
+    const isCurrent = () => this.active && frame === this.frame;
+    const think = async () => {
+      try {
+        this.hints.set(frame, await api("board/hint", { position }));
+        if (isCurrent()) this.advise(0);
+      } catch (error) {
+        if (isCurrent()) this.advise(Math.min(2 * afterMs + RETRY_MS, 30_000), messageOf(error));
+      }
+      if (isCurrent()) this.draw();
     };
-    this.table.show(
-      { frame, names, near, movers, pointer, winners: frame.winners },
-      { ms: animate ? slideMs() : 0 },
-    );
+    clearTimeout(this.timer);
+    this.advice.clear();
+    this.advice.note = trouble ? `${sentence(trouble)} Trying again…` : "Thinking…";
+    if (hint) this.advice.offer(hint, frame);
+    else if (frame.ending) this.advice.note = endingInWords({ ...frame, names: this.study.game.names });
+    else this.timer = setTimeout(think, afterMs);
+  }
+
+  draw(ms = slideMs()) {
+    const { frame, index, near, variation, advice } = this;
+    const { line, game } = this.study;
+    const { names, record } = game;
+    const onRecord = !variation && record;
+    const atEnd = index === line.log.length;
+    const result = frame.ending ? frame : onRecord && atEnd && record.ending !== "unfinished" ? record : null;
+    const movers = names.map((_, n) => n + 1).filter((seat) => legalMoves(frame, seat).length);
     $("stage").className = "on-board";
-    showStanding(result ? verdict(result.winners, names) : toMove(names[frame.turn - 1]), frame, names, {
-      over: result?.ending,
-    });
+    this.table.show({ frame, names, near, movers, pointer: advice.pointer, winners: frame.winners }, { ms });
+    showStanding(
+      result ? verdict(result.winners, names) : toMove(names[frame.turn - 1]),
+      frame,
+      names,
+      result?.ending,
+    );
     showChances(!record && frame.chances, names, near);
-    showChoices(frame, movers, names, play);
-    showLog(line.log, names, { current: index, grades: onRecord ? this.sheet.grades : undefined });
-    showAdvice(advice, frame, { choose, play });
-    this.sheet.show(onRecord ? index : null);
+    showChoices(frame, movers, names, this.play.bind(this));
+    showLog(line.log, names, index, onRecord ? this.sheet.grades : undefined);
+    advice.draw();
+    this.sheet.show(Math.min(index, variation?.fork ?? index), !variation);
     for (const id of ["first", "previous"]) enable($(id), index > 0);
     for (const id of ["next", "last"]) enable($(id), !atEnd);
-    setText($("retry"), line === game ? "Try again from here" : "Back to the game");
-    enable($("retry"), line !== game || (!atEnd && record?.deal !== null));
+    setText($("retry"), variation ? "Back to the game" : "Try again from here");
+    enable($("retry"), Boolean(variation) || (!atEnd && record?.deal !== null));
     $("retry").hidden = !record;
     $("choices").hidden = false;
     fill($("last-turn"), !atEnd && coloured(`Next: ${briefly(line.log[index])}`));
-    fill($("about"), [rulesInWords(frame.rules), Number.isInteger(record?.deal) && ` · deal ${record.deal}`]);
+    fill($("about"), [
+      rulesInWords(frame.rules),
+      Number.isInteger(record?.deal) && ` · deal ${record?.deal}`,
+    ]);
   }
 
-  settled() {
-    return this.queue.then(() => true);
+  async settled() {
+    return this.moving ?? true;
   }
 
   whyNot() {
-    return this.frame.ending ? "The game is over" : toMove(this.game.names[this.frame.turn - 1]);
+    return this.frame.ending ? "The game is over" : toMove(this.study.game.names[this.frame.turn - 1]);
   }
 
+  /** @param {number} seat @param {string} move */
   play(seat, move) {
-    return (this.queue = this.queue.then(() => this.branch(seat, move)).catch(complain));
+    this.moving ??= this.branch({ seat, move, turned: [] })
+      .catch(complain)
+      .then((made) => {
+        this.moving = null;
+        return Boolean(made) && move !== "end";
+      });
   }
 
-  /** Follow the line if this is its next move, and else start a new one from here. */
-  async branch(seat, move) {
-    const { line, index, frame } = this;
-    if (line.log[index]?.move === move && line.log[index].seat === seat) return this.go(index + 1);
-    const turned = [];
-    let answer;
-    while ((answer = await api("board/move", { position: frame.text, seat, move, turned })).choices) {
-      turned.push(await askForCard(answer.choices));
-      if (!turned.at(-1)) return;
+  /** Follow the record if this is its next move, and else vary from here. Resolves to whether it moved. @param {Step} step */
+  async branch(step) {
+    const { study, index, frame, variation } = this;
+    const { game, line, work } = study;
+    const fork = Math.min(index, variation?.fork ?? index);
+    if (fork === index && isSameMove(game.log[index], step)) {
+      if (variation?.fork === index) study.line = game;
+      this.go(index + 1);
+      return true;
     }
-    if (!this.active || frame !== this.frame) return;
-    answer.frame.piles = carriedOver(frame.piles, answer.frame.piles, seat);
-    this.line = {
-      fork: Math.min(index, line.fork ?? index),
+    const last = isSameMove(line.log[index], step) ? line.log[index] : undefined;
+    let answer;
+    while ((answer = await after(frame, step)).choices) {
+      const card = await askForCard(answer.choices, last?.turned[step.turned.length]);
+      if (!card) return false;
+      step.turned.push(card);
+    }
+    const steps = [...line.log.slice(fork, index), answer.entry].map(stepOf);
+    // What followed comes back: of a line that was left, or of this one if only a card was put right.
+    const known = continuing(work.variations, { fork, steps })?.steps.slice(steps.length);
+    const rest = known ?? (last ? line.log.slice(index + 1).map(stepOf) : []);
+    const start = {
       frames: [...line.frames.slice(0, index + 1), answer.frame],
       log: [...line.log.slice(0, index), answer.entry],
     };
+    const next = await playedOn(start, index + 1, rest);
+    if (!this.active || study !== this.study || frame !== this.frame) return false;
+    const unfit = index + 1 + rest.length - next.log.length;
+    if (unfit) say(`With that card, ${count(unfit, "later move")} cannot be played`);
+    work.variations = keeping(work.variations, { fork, steps: next.log.slice(fork).map(stepOf) });
+    study.line = next;
     this.go(index + 1);
+    return true;
   }
 
   /** Play on from this position, with the same hidden cards. */
-  retry() {
-    const { record, seats, pace } = this.game;
+  async retry() {
+    const { index, study } = this;
+    const { record, seats, pace } = study.game;
+    /** @param {string} player */
     const opponent = (player) => ({ level: /^level[1-6]$/.test(player) ? player : usualLevel() });
     const seating = seats?.some((seat) => !seat.level)
       ? seats
-      : record.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
-    startGame({ record, index: this.index, seats: seating, pace }, "retry").catch(complain);
+      : record?.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
+    const { id } = await createGame({ record, index, seats: seating, pace }, "retry");
+    study.work.retries[id] = index;
+    keep(study.work);
+    location.hash = `#/game/${id}`;
   }
 
   download() {
-    const record = this.line === this.game && this.game.record;
+    const record = !this.variation && this.study.game.record;
     const href = URL.createObjectURL(new Blob([record ? JSON.stringify(record) : this.text, "\n"]));
     html("a", { href, download: record ? "game.json" : "position.txt" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 }
 
-/** A position does not say who played which card of twin piles, so keep what the last frame knew. */
-const carriedOver = (before, after, seat) =>
-  before.map((pile, n) =>
-    topOf(pile) === topOf(after[n]) ? pile : { ...pile, owners: [...pile.owners, seat] },
-  );
-
-const askForCard = (choices) =>
+/** @param {string[]} choices @param {string} [last] the card that was named the last time @returns {Promise<string | undefined>} */
+const askForCard = (choices, last) =>
   converse(
     "Which card is turned?",
     (answer) => [
       palette(answer, choices),
-      button("Any, at random", () => answer(choices[Math.floor(Math.random() * choices.length)]), {
-        class: "primary",
-        autofocus: true,
-      }),
+      html(
+        "div",
+        { class: "buttons" },
+        last && choices.includes(last) && button(`The ${pretty(last)} again`, () => answer(last)),
+        button("Any, at random", () => answer(choices[Math.floor(Math.random() * choices.length)]), {
+          class: "primary",
+          autofocus: true,
+        }),
+      ),
     ],
-    "wide",
+    "wide compact",
   );

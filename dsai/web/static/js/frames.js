@@ -2,7 +2,7 @@
 // Reading a frame: one position as the server describes it. No rule of the game is known here.
 
 /** @import { Frame, Layout, Pile } from "./types.js" */
-import { parts, RANKS } from "./words.js";
+import { parts, pretty, RANKS, shortMove } from "./words.js";
 
 /** @type {(frame: Frame, seat: number) => number} */
 export const deckOf = (frame, seat) => (frame.mode === "one-deck" ? 1 : seat);
@@ -36,6 +36,18 @@ export function destinations(frame, seat, move) {
   const deck = deckOf(frame, seat);
   if (!card) return move === "end" ? [`stock-${deck}`] : [];
   return to === "F" ? pilesFor(frame, card).map((index) => `pile-${index}`) : [`column-${deck}-${to}`];
+}
+
+/**
+ * A legal move as a player would say it: "8♠ onto the 9♥".
+ * @param {Frame} frame
+ * @param {number} seat
+ * @param {string} move
+ */
+export function moveInWords(frame, seat, move) {
+  const { card, to } = parts(move);
+  const onto = layoutOf(frame, seat).columns[Number(to) - 1]?.cards.at(-1);
+  return onto ? `${pretty(card)} onto the ${pretty(onto)}` : shortMove(move, frame);
 }
 
 /**

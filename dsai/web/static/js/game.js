@@ -1,255 +1,237 @@
-// The page of a game in play.
+// @ts-check
+// The page of a game in play, on the screen or on a real table.
 
+/** @import { Table } from "./table.js" */
+/** @import { Game } from "./types.js" */
+import { AdviceSheet, overrule } from "./advice.js";
 import { api } from "./api.js";
 import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
-import { $, enable, fill, html, isTableKey, onPress, setText } from "./dom.js";
+import { correctionsDialog, showQuestion } from "./companion.js";
+import { drawControls, whoResigns } from "./controls.js";
+import { $, fill, html, isDialogOpen, isTableKey, onPress } from "./dom.js";
 import { legalMoves } from "./frames.js";
-import { announce, complain, confirm, say } from "./messages.js";
-import {
-  adviceText,
-  briefly,
-  coloured,
-  entryText,
-  showAdvice,
-  showChances,
-  showChoices,
-  showLog,
-  showStanding,
-} from "./panel.js";
+import { announce, complain, onDialogs, say } from "./messages.js";
+import { atTheTable } from "./newgame.js";
+import { lastTurn, status, tell } from "./news.js";
+import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
 import { Session } from "./session.js";
 import { settings, slideMs } from "./settings.js";
-import { AIDS, clock, count, rulesInWords, shortMove, toMove, verdict } from "./words.js";
+import { AIDS, rulesInWords, seriesInWords } from "./words.js";
+import { wayBack } from "./work.js";
 
 const RESULT_MS = 1000; // someone pressing "End the turn" again and again should still see the result
-const SHORTCUTS = { h: "hint", u: "undo", t: "skip", p: "pause" };
+/** @type {Record<string, string>} */
+const SHORTCUTS = { u: "undo", t: "skip", p: "pause" };
 
 export class GamePage {
-  session = null;
-  advice = null;
-  tabs = new BroadcastChannel("dsai");
+  /** Null while another page is shown, and then none of this page's controls is in sight. */
+  session = /** @type {Session} */ (/** @type {unknown} */ (null));
+  endedAt = -Infinity;
+  /** The position that the hint is for. */
+  hinted = { revision: 0, moves: 0 };
 
-  constructor(table) {
+  /** @param {Table} table @param {() => number} typist the seat that the keys serve */
+  constructor(table, typist) {
     this.table = table;
-    onPress("end", () => this.mainAction());
-    onPress("skip", () =>
-      this.session.skipping ? this.session.stopSkipping() : this.session.skip(this.seat),
-    );
-    onPress("done", () => this.undecided.forEach((seat) => this.play(seat, "done")));
-    onPress("pause", () => this.session.pause(!this.state.race.paused));
-    onPress("hint", () => this.askForHint());
-    onPress("undo", () => this.session.act("undo"));
+    this.advice = new AdviceSheet(table, () => this.draw(), this.press.bind(this));
+    onPress("end", () => this.mainAction(this.seat));
+    onPress("skip", () => this.toggleTurning(this.seat));
+    onPress("done", () => this.press(this.seat, "done"));
+    onPress("pause", () => this.session.pause(!this.state.race?.paused));
+    onPress("hint", () => this.askForHint(this.seat));
+    onPress("undo", () => this.undo());
     onPress("resign", () => this.resign());
+    onPress("back-to-review", () => wayBack(this.state.id)?.());
+    onPress("correct", () => correctionsDialog(this.session));
     document.addEventListener("keydown", (event) => {
-      const target = SHORTCUTS[event.key.toLowerCase()];
-      if (target && this.session && settings.shortcuts && isTableKey(event) && !$(target).hidden)
-        $(target).click();
+      const key = event.key.toLowerCase();
+      if (!this.session || !settings.shortcuts || !isTableKey(event)) return;
+      if (key === "h" && this.movers.includes(typist())) this.askForHint(typist());
+      else if (SHORTCUTS[key] && !$(SHORTCUTS[key]).hidden) $(SHORTCUTS[key]).click();
     });
     document.addEventListener("visibilitychange", () =>
-      document.hidden ? this.interrupt() : this.session?.refresh(),
+      document.hidden ? this.lookAway() : this.session?.refresh(),
     );
-    this.tabs.onmessage = ({ data }) =>
-      data.id === this.state?.id && data.revision > this.state.revision && this.session.refresh();
+    onDialogs(() => (isDialogOpen() ? this.lookAway() : this.session?.schedule()));
   }
 
   get state() {
     return this.session?.state;
   }
 
-  get people() {
-    return this.state.seats.flatMap((seat, n) => (seat.level ? [] : [n + 1]));
+  /** The people who can move just now. */
+  get movers() {
+    const { race, movers, asking } = this.state;
+    return race?.paused || asking || this.session.lost ? [] : movers;
   }
 
-  /** The person whom the buttons serve: the one on turn, or else the last who moved. */
+  /** The person whom the buttons serve: the one on turn, or else the last who moved. Racers each have their own. */
   get seat() {
-    const { movers, log } = this.state;
-    const { people } = this;
-    if (movers.length === 1) return movers[0];
-    return log.findLast(({ seat }) => people.includes(seat))?.seat ?? people[0] ?? 1;
+    const { movers, log, mine, race } = this.state;
+    if (movers.length === 1 && !race) return movers[0];
+    return (!race && log.findLast(({ seat }) => mine.includes(seat))?.seat) || mine[0] || 1;
   }
 
-  get undecided() {
-    return this.state.movers.filter((seat) => legalMoves(this.state.frame, seat).includes("done"));
-  }
-
+  /** @param {string | undefined} id */
   async open(id) {
+    /** @type {Game} */
     const state = await api(`games/${id}`);
     return () => {
-      this.session = new Session(state, (before) => this.draw(before));
-      this.advice = null;
-      this.draw(state, false);
-      this.session.begin(state.log.length || state.race ? 0 : this.table.deal(slideMs()));
-      this.interrupt();
-      announce($("status").textContent);
+      this.session = new Session(
+        state,
+        (before) => this.draw(before),
+        (warning, frame) => overrule(warning, { ...this.table.view, frame }),
+      );
+      this.endedAt = -Infinity;
+      atTheTable(state.id);
+      $("back-to-review").hidden = !wayBack(state.id);
+      this.draw(state, 0);
+      this.session.begin(state.log.length || state.race || state.real ? 0 : this.table.deal(slideMs()));
+      if (state.race) this.lookAway();
+      announce(status(state));
     };
   }
 
   leave() {
-    this.interrupt();
-    this.session?.close();
-    this.session = null;
+    this.lookAway();
+    this.session.close();
+    this.advice.clear();
+    this.session = /** @type {any} */ (null);
+    $("back-to-review").hidden = true;
     hideBanner();
   }
 
-  /** A race should not run on while the player is looking elsewhere. */
-  interrupt() {
-    if (this.state?.race && !this.state.race.paused && !this.state.ending) this.session.pause(true);
+  /** The game waits while the player is looking elsewhere. */
+  lookAway() {
+    const { race, ending, shared, real } = this.state ?? {};
+    this.session?.schedule();
+    if (race && !race.paused && !ending && !shared && !real) this.session.pause(true);
   }
 
+  /** @param {number} seat @param {string} move */
   play(seat, move) {
     return this.session.play(seat, move);
   }
 
   settled() {
-    return this.session.queue.then(() => true);
+    return this.session.settled();
   }
 
   whyNot() {
-    const { ending, movers, race, names, frame } = this.state;
+    const { ending, movers, race, names, frame, asking } = this.state;
+    if (this.session.lost) return "Wait until dsai answers again";
     if (ending) return "The game is over";
     if (race?.paused) return "The race is paused";
+    if (asking) return "First say which card was turned";
     return movers.length ? "Those are another player’s cards" : `Wait for ${names[frame.turn - 1]} to move`;
   }
 
-  async mainAction() {
-    await this.settled();
-    const { seat, state } = this;
-    if (state.ending && performance.now() < this.endedAt + RESULT_MS) return;
-    if (state.ending) location.hash = `#/review/${state.id}`;
-    else if (state.finish[seat]) this.session.finish(seat);
-    else if (state.movers.includes(seat)) this.play(seat, "end");
+  /** Whether a button that was pressed for a seat still holds, once earlier moves are answered. @param {number} seat */
+  async isStillMeant(seat) {
+    const { session } = this;
+    const expected = await session.settled();
+    return expected && session === this.session && !session.last && this.movers.includes(seat);
+  }
+
+  /** A move from a button. @param {number} seat @param {string} move */
+  async press(seat, move) {
+    if (await this.isStillMeant(seat)) this.play(seat, move);
+  }
+
+  /** @param {number} seat */
+  async mainAction(seat) {
+    const { ending, finish, id } = this.state;
+    if (ending) {
+      if (performance.now() > this.endedAt + RESULT_MS) location.hash = `#/review/${id}`;
+    } else if (!finish[seat]) this.press(seat, "end");
+    else if (await this.isStillMeant(seat)) this.session.act("finish", { seat });
+  }
+
+  /** @param {number} seat */
+  async toggleTurning(seat) {
+    if (this.state.turning.includes(seat)) this.session.keepTurning(seat, false);
+    else if (await this.isStillMeant(seat)) this.session.keepTurning(seat, true);
+  }
+
+  async undo() {
+    const { session } = this;
+    await session.settled();
+    if (session.state.can_undo && !session.closed) session.act("undo");
   }
 
   async resign() {
-    const { seat, session } = this;
-    this.interrupt();
-    const who =
-      this.people.length > 1
-        ? `${this.state.names[seat - 1]} gives up, and the game ends.`
-        : "The game ends, and counts as a loss.";
-    if (await confirm("Resign?", who, "Resign", "Play on")) session.act("resign", { seat });
+    const { session } = this;
+    const seat = await whoResigns(session.state);
+    if (seat) session.act("resign", { seat });
   }
 
-  async askForHint() {
-    await this.settled();
-    const { seat, session } = this;
-    const { revision, race, frame } = this.state;
-    setText($("hint"), "…");
+  /** @param {number} seat */
+  async askForHint(seat) {
+    if (!(await this.isStillMeant(seat)) || $("stage").ariaBusy) return;
+    const { session } = this;
+    const { revision, race, frame, log } = this.state;
+    $("stage").ariaBusy = "true";
     try {
-      const advice = await session.call("hint", { revision, seat });
+      const hint = await session.call("hint", { revision, seat });
       if (session !== this.session || (!race && revision !== this.state.revision)) return;
-      this.advice = { ...advice, revision, chosen: advice.moves[0].move };
-      say(adviceText(advice.moves[0], frame));
+      this.hinted = { revision, moves: log.length };
+      this.advice.offer(hint, frame);
+      say(this.advice.headline);
       await session.refresh();
     } catch (error) {
       complain(error);
     } finally {
-      setText($("hint"), "Hint");
+      $("stage").ariaBusy = null;
     }
   }
 
-  draw(before = this.state, animate = true) {
-    const { state, seat, people } = this;
-    const { frame, pending } = this.session;
-    const { names, ending, race } = state;
-    const movers = race?.paused ? [] : state.movers;
-    const fresh = state.log.slice(before.log.length);
-    // In a race a hint stands through the others' moves, for as long as it can be played.
-    const holds = ({ revision, seat, chosen }) =>
-      race
-        ? !fresh.some((entry) => entry.seat === seat) && legalMoves(frame, seat).includes(chosen)
-        : revision === state.revision;
-    if (this.advice && (pending || ending || !holds(this.advice))) this.advice = null;
-    const { advice } = this;
+  /** In a race a hint stands through the others' moves, for as long as it can be played. */
+  isHintStale() {
+    const { pending, frame } = this.session;
+    const { ending, race, revision, log } = this.state;
+    const { pointer } = this.advice;
+    if (!pointer || ending || pending?.seat === pointer.seat) return true;
+    if (!race) return revision !== this.hinted.revision;
+    const hasMoved = log.slice(this.hinted.moves).some(({ seat }) => seat === pointer.seat);
+    return hasMoved || !legalMoves(frame, pointer.seat).includes(pointer.move);
+  }
+
+  draw(before = this.state, ms = slideMs()) {
+    const { state, seat, movers, session, advice } = this;
+    const { names, ending, race, mine, winners } = state;
+    if (this.isHintStale()) advice.clear();
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
-    const near = names.length > 2 && !race ? seat : (people[0] ?? 1);
-    const pointer = advice && { seat: advice.seat, move: advice.chosen };
-    this.table.show(
-      { frame, names, near, movers, pointer, winners: state.winners },
-      { ms: animate ? slideMs() : 0 },
-    );
+    const near = names.length > 2 ? seat : (mine[0] ?? 1);
+    this.table.show({ frame: session.frame, names, near, movers, winners, pointer: advice.pointer }, { ms });
+    if (session.pending && state === before) return; // a preview: the rest waits for the answer
 
     $("stage").className = race ? "racing" : "";
-    showStanding(this.status(), state.frame, names, { over: ending, patience: race?.patience });
-    showChances(settings.chanceBar && !ending && frame.chances, names, seat);
-    showChoices(state.frame, movers, names, (...move) => this.play(...move));
+    const standing = session.lost ? "No answer from dsai…" : status(state);
+    showStanding(standing, state.frame, names, ending, state.real ? undefined : race?.patience);
+    showChances(settings.chanceBar && !ending && state.frame.chances, names, seat);
+    showChoices(state.frame, movers, names, this.press.bind(this));
     showLog(state.log, names);
-    const choose = (move) => {
-      advice.chosen = move;
-      this.draw();
-    };
-    showAdvice(advice, frame, { choose, play: (...move) => this.play(...move) });
-    this.drawButtons(movers.includes(seat));
+    advice.draw();
+    drawControls(this);
     this.drawFooter();
-    if (ending) resultBanner(state, people, !before.ending);
-    else if (race?.paused) pauseBanner(race, () => this.session.pause(false));
+    if (ending && !before.ending) this.endedAt = performance.now();
+    if (state.misfit || state.asking) showQuestion(session);
+    else if (ending) resultBanner(state, !before.ending);
+    else if (race?.paused) pauseBanner(race.time === 0, () => session.pause(false));
     else hideBanner();
-    if (state.revision !== before.revision) this.tell(before, fresh);
-  }
-
-  status() {
-    const { ending, winners, names, race, frame, movers } = this.state;
-    const name = names[frame.turn - 1];
-    if (ending) return verdict(winners, names);
-    if (race) return `${race.paused ? "Paused" : "Race"} · ${clock(race.time)}`;
-    return movers.length ? toMove(name) : `${name} plays…`;
-  }
-
-  drawButtons(myMove) {
-    const { state, seat } = this;
-    const { ending, race, frame } = state;
-    const mayEnd = myMove && legalMoves(frame, seat).includes("end");
-    const finish = myMove && state.finish[seat];
-    setText($("end"), ending ? "Review the game" : finish ? "Finish and go out" : shortMove("end", frame));
-    enable($("end"), Boolean(ending || finish || mayEnd));
-    setText($("skip"), this.session.skipping ? "Stop turning" : "Turn cards until I have a move");
-    enable($("skip"), mayEnd || Boolean(this.session.skipping));
-    setText($("done"), this.people.length > 1 ? "We’re done" : "I’m done");
-    enable($("done"), myMove && this.undecided.length > 0);
-    setText($("pause"), race?.paused ? "Resume" : "Pause");
-    enable($("hint"), myMove);
-    enable($("undo"), state.can_undo);
-    $("skip").hidden = $("undo").hidden = Boolean(race || ending);
-    $("done").hidden = $("pause").hidden = !race || Boolean(ending);
-    $("hint").hidden = Boolean(ending);
-    $("resign").hidden = $("choices").hidden = Boolean(ending) || !this.people.length;
+    if (state.revision !== before.revision) tell(before, state);
   }
 
   drawFooter() {
-    const { log, names, rules, deal, aids } = this.state;
-    const last = log.findLastIndex(({ seat }) => seat !== this.seat);
-    const start = log.findLastIndex(({ seat }, n) => n < last && seat !== log[last].seat) + 1;
-    const turn = log.slice(start, last + 1);
-    const played = turn.filter(({ move }) => move.includes("-")).map(briefly);
-    const news =
-      last >= 0
-        ? `${names[log[last].seat - 1]}: ${played.join(", ") || briefly(log[last]).toLowerCase()}`
-        : "";
-    const hinted = this.advice?.moves.find(({ move }) => move === this.advice.chosen);
-    fill($("last-turn"), coloured(hinted ? `Hint: ${hinted.why}` : news));
-    const facts = [rulesInWords(rules), deal === null ? "random deal" : `deal ${deal}`];
+    const { rules, deal, aids, real, series, names } = this.state;
+    const { headline } = this.advice;
+    fill($("last-turn"), coloured(headline ? `Hint: ${headline}` : lastTurn(this.state, this.seat)));
+    const cards = real ? "real cards" : deal === null ? "random deal" : `deal ${deal}`;
     fill(
       $("about"),
-      facts.join(" · "),
+      series && html("b", {}, seriesInWords(series, names)),
+      `${rulesInWords(rules)} · ${cards}`,
       aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
     );
-  }
-
-  /** Tell a screen reader, and other tabs, what has changed. */
-  tell(before, fresh) {
-    const { id, revision, log, names, movers, ending, finish, frame, race } = this.state;
-    this.tabs.postMessage({ id, revision });
-    if (log.length < before.log.length) announce("Move taken back.");
-    for (const entry of fresh) announce(`${names[entry.seat - 1]}: ${entryText(entry)}.`);
-    if (String(frame.scores) !== String(before.frame.scores))
-      announce($("score").firstChild.getAttribute("aria-label"));
-    if (ending) {
-      this.endedAt = performance.now();
-      return announce(this.status());
-    }
-    if (finish[this.seat] && !before.finish[this.seat])
-      say("All your cards can go up. Finish whenever you like");
-    if (race || !movers.length || String(movers) === String(before.movers) || this.session.skipping) return;
-    const warning = $("blocking").classList.contains("near") ? ` ${$("blocking").textContent}.` : "";
-    announce(`${this.status()}, ${count(legalMoves(frame, movers[0]).length, "choice")}.${warning}`);
   }
 }

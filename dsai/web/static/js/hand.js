@@ -26,6 +26,9 @@ export class Hand {
   drags = new Map();
   /** @type {Player | undefined} */
   player;
+  /** @type {Promise<unknown>} the last gesture that was taken up */
+  queue = Promise.resolve();
+  dropped = 0; // how often the gestures in the queue were given up
 
   /** @param {Table} table */
   constructor(table) {
@@ -104,14 +107,19 @@ export class Hand {
   }
 
   /**
-   * Wait for the answers to earlier moves. A gesture made meanwhile counts only if they were made, and if the
-   * same people are then to move: it was never meant for the next person.
+   * Gestures wait for the answers to earlier moves. If those bring something unforeseen, such as a refusal or the
+   * next person's turn, all that were made meanwhile are dropped.
+   * @param {() => unknown} action
    */
-  async isStillMeant() {
-    const { player } = this;
-    const movers = String(this.table.view.movers);
-    const made = await player?.settled();
-    return made && player === this.player && movers === String(this.table.view.movers);
+  inOrder(action) {
+    const { player, dropped } = this;
+    const take = async () => {
+      if (!player || player !== this.player || dropped !== this.dropped) return;
+      if (await player.settled()) return player === this.player && action();
+      this.dropped++;
+    };
+    // A move that `action` makes must be under way before the next gesture looks.
+    return (this.queue = this.queue.then(take).catch(reportError));
   }
 
   /**
@@ -130,9 +138,13 @@ export class Hand {
    * A tap on one card, or, from the keyboard, on a whole pile.
    * @param {string} id @param {string | null} [card] null for one that is face down
    */
-  async tap(id, card) {
+  tap(id, card) {
     const echo = isEcho();
-    if (!(await this.isStillMeant())) return;
+    this.inOrder(() => this.touch(id, card, echo));
+  }
+
+  /** @param {string} id @param {string | null | undefined} card @param {boolean} echo */
+  touch(id, card, echo) {
     const spot = this.table.spot(id);
     if (!spot || (card && !spot.cards.some((laid) => laid.card === card))) return;
     const seat = this.moverOf(spot.deck);
@@ -218,9 +230,10 @@ export class Hand {
     const dropped = event.type === "pointerup";
     // Pulling at a card that cannot be dragged is no tap: from the stock it would end the turn.
     if (!held) return dropped && Math.hypot(dx, dy) < item.w / 2 && this.tap(item.spot.id, item.card);
-    const meant = dropped && (await this.isStillMeant()) && this.runOf(held).length > 0;
-    const spot = meant && this.landing(held, run[0].x + dx, run[0].y + dy, run[0].w);
-    if (spot) this.put(held, spot);
+    await this.inOrder(() => {
+      const spot = this.landing(held, run[0].x + dx, run[0].y + dy, run[0].w);
+      if (dropped && spot && this.runOf(held).length) this.put(held, spot);
+    });
     for (const { key } of run) this.table.letGo(key);
     this.light();
   }
@@ -269,17 +282,18 @@ export class Hand {
   }
 
   /** @param {string} key @param {number} seat */
-  async shortcut(key, seat) {
+  shortcut(key, seat) {
     const deck = deckOf(this.frame, seat);
     if (![0, deck].includes(this.table.enlarged)) this.table.enlarge(0);
-    if (key === "e") this.pick(seat);
+    if (key === "e") this.inOrder(() => this.pick(seat));
     if (key !== "f")
       return this.tap(
         key === "e" ? `stock-${deck}` : key === "w" ? `waste-${deck}` : `column-${deck}-${key}`,
       );
-    if (!(await this.isStillMeant())) return;
-    const [held, pile] = [this.picks.find((each) => each.seat === seat), this.table.spot("pile-0")];
-    if (held && pile) this.put(held, pile);
+    this.inOrder(() => {
+      const [held, pile] = [this.picks.find((each) => each.seat === seat), this.table.spot("pile-0")];
+      if (held && pile) this.put(held, pile);
+    });
   }
 
   /** Move the focus to the nearest place in a direction. @param {Spot} from @param {[number, number]} direction */

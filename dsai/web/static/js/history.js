@@ -1,22 +1,30 @@
+// @ts-check
 // The page of past games, and the results against each level.
 
-import { api } from "./api.js";
-import { $, fill, html } from "./dom.js";
-import { notify } from "./messages.js";
-import { AIDS, count, rulesInWords, verdict } from "./words.js";
+/** @import { Level, Summary } from "./types.js" */
+import { api, constant } from "./api.js";
+import { $, button, fill, html } from "./dom.js";
+import { complain, confirm, notify } from "./messages.js";
+import { nextInSeries, otherSeat, startGame } from "./newgame.js";
+import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const told = new Set();
 
-/** The saved games, the last played first. Says once what could not be opened. */
+/** The saved games, the last played first. Says once what could not be opened. @returns {Promise<Summary[]>} */
 export async function savedGames() {
   const { games, notices } = await api("games");
   for (const notice of notices) if (!told.has(notice)) told.add(notice) && notify(notice);
   return games;
 }
 
-/** Finished games of one person against computers of this level alone. */
+/** Whether a game has ended and its series waits for the next. @param {Summary} game */
+export const awaitsNextGame = ({ ending, series }) =>
+  Boolean(ending && series && !series.winners.length && !series.next);
+
+/** Finished games of one person against computers of this level alone. @param {Level} level @param {number} rank @param {Summary[]} games */
 function levelTile({ name, title }, rank, games) {
+  /** @param {Summary} game */
   const person = (game) => game.seats.findIndex((seat) => !seat.level) + 1;
   const played = games.filter(
     (game) => game.ending && person(game) && game.seats.filter((seat) => seat.level !== name).length === 1,
@@ -40,15 +48,25 @@ function levelTile({ name, title }, rank, games) {
   );
 }
 
-function gameRow({ id, names, scores, ending, winners, aids, rules, deal, started }) {
+/** @param {Summary} game */
+async function remove({ id, names, ending }) {
+  const text = `${names.join(" – ")}${ending ? "" : ", which is still in play,"} will be gone for good.`;
+  if (!(await confirm("Delete this game?", text, "Delete", "Keep it"))) return;
+  await api(`games/${id}/delete`, {});
+  (await historyPage.open())();
+}
+
+/** @param {Summary} game */
+function gameRow(game) {
+  const { id, names, scores, ending, winners, aids, rules, deal, started, real, series } = game;
+  const how = ending === "resigned" ? " by resignation" : wonByLastCard(game) ? " with the 52nd card" : "";
   const facts = [
+    ending ? verdict(winners, names) + how : "In play",
     WHEN.format(new Date(started)),
     rules !== "standard" && rulesInWords(rules),
+    real && "real cards",
     deal !== null && `deal ${deal}`,
   ];
-  const result = ending
-    ? `${verdict(winners, names)}${ending === "resigned" ? " by resignation" : ""}`
-    : "In play";
   return html(
     "li",
     {},
@@ -57,16 +75,27 @@ function gameRow({ id, names, scores, ending, winners, aids, rules, deal, starte
       {},
       names.join(" – "),
       aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
-      html("small", {}, [result, ...facts].filter(Boolean).join(" · ")),
+      html("small", {}, facts.filter(Boolean).join(" · ")),
+      series && html("small", {}, seriesInWords(series, names)),
     ),
     html("b", {}, scores.join(" – ")),
-    html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
+    html(
+      "span",
+      {},
+      html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
+      awaitsNextGame(game) && button("Next game", () => nextInSeries(id).catch(complain), { class: "quiet" }),
+      deal !== null &&
+        button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),
+      button("Delete", () => remove(game).catch(complain), { class: "quiet" }),
+    ),
   );
 }
 
 export const historyPage = {
   async open() {
-    const [levels, games] = await Promise.all([api("levels"), savedGames()]);
+    /** @type {[Level[], Summary[]]} */
+    const [levels, saved] = await Promise.all([constant("levels"), savedGames()]);
+    const games = saved.filter((game, n) => game.played || n === 0);
     return () =>
       fill(
         $("history"),

@@ -204,7 +204,7 @@ class Plan {
 function shared(plan) {
   const { frame, width, height, gap } = plan;
   const seats = range(frame.scores.length);
-  const [plateWidth, plateHeight] = [150, 36];
+  const [plateWidth, plateHeight] = [165, 36];
   const need = HEAD + depth(frame.layouts[0], 4.2);
   const beside = width > 1.4 * height;
   const files = beside ? 1 : seats.length * plateWidth < width ? seats.length : 2;

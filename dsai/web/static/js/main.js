@@ -1,78 +1,96 @@
+// @ts-check
 // Puts the page together, and shows the part that the address names.
 
-import { api } from "./api.js";
+/** @import { Page, Player } from "./types.js" */
+import { statusOf } from "./api.js";
 import { BoardPage } from "./board.js";
-import { $, onPress } from "./dom.js";
+import { $, isDialogOpen, onPress } from "./dom.js";
+import { followDialog } from "./follow.js";
 import { GamePage } from "./game.js";
 import { guideDialog } from "./guide.js";
 import { Hand } from "./hand.js";
-import { historyPage, savedGames } from "./history.js";
-import { complain, hush, notify } from "./messages.js";
-import { newGameDialog, usualGame } from "./newgame.js";
+import { awaitsNextGame, historyPage, savedGames } from "./history.js";
+import { complain, hush, messageOf, notify } from "./messages.js";
+import { atTheTable, createGame, newGameDialog, usualGame } from "./newgame.js";
 import { seenDialog } from "./seen.js";
 import { bindSettings, remember, settings } from "./settings.js";
 import { Table } from "./table.js";
 
 const table = new Table($("table"));
 const hand = new Hand(table);
-const game = new GamePage(table);
+const game = new GamePage(table, () => hand.typist);
 const board = new BoardPage(table);
+/**
+ * By the first word of the address: the page, its link, and the element that it fills. A page on the stage
+ * has the table, and is a Player too.
+ * @type {Record<string, [Page, string, string]>}
+ */
 const PAGES = {
-  game: [game, "to-play"],
-  review: [board, "to-board"],
-  board: [board, "to-board"],
-  history: [historyPage, "to-history"],
+  game: [game, "to-play", "stage"],
+  review: [board, "to-board", "stage"],
+  board: [board, "to-board", "stage"],
+  history: [historyPage, "to-history", "history"],
 };
-let current = null;
+/** @type {Page | undefined} */
+let current;
 let visits = 0;
 
-/** The game that was last played, if it is unfinished, and else a new one like the last. */
+/** The game that this tab had, or else the last played, if there is more to play in it. Otherwise a new one. */
 async function gameToPlay() {
-  const [last] = await savedGames();
-  return last && !last.ending ? last : api("games", usualGame());
+  const games = await savedGames();
+  const candidates = [...games.filter(({ id }) => id === atTheTable()), ...games.slice(0, 1)];
+  return candidates.find((each) => !each.ending || awaitsNextGame(each)) ?? createGame(usualGame());
 }
 
 async function route() {
   const visit = ++visits;
-  const [, name, id] = location.hash.match(/^#\/(game(?=\/)|review(?=\/)|board|history)(?:\/(\w+))?$/) ?? [];
+  const [, name = "", id] = location.hash.match(/^#\/(?!game$|review$)(\w+)(?:\/(\w+))?$/) ?? [];
   try {
-    if (!name) {
+    if (!Object.hasOwn(PAGES, name)) {
       const { id } = await gameToPlay();
       return visit === visits && location.replace(`#/game/${id}`);
     }
-    const [page, link] = PAGES[name];
+    const [page, link, place] = PAGES[name];
     const show = await page.open(id);
     if (visit !== visits) return;
-    if (current) for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+    if (current) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     current?.leave();
     current = page;
-    hand.serve(page === historyPage ? undefined : page);
+    hand.serve(place === "stage" ? /** @type {Page & Player} */ (page) : undefined);
     hush();
-    $("history").hidden = page !== historyPage;
-    $("stage").hidden = page === historyPage;
+    for (const [, , each] of Object.values(PAGES)) $(each).hidden = each !== place;
     for (const each of document.querySelectorAll("nav a"))
       each.ariaCurrent = each.id === link ? "page" : null;
     scrollTo(0, 0); // on a phone the last page may have been scrolled past the table
     show();
+    if (page === game && !settings.welcomed) showRules().then(() => remember({ welcomed: true }));
   } catch (error) {
-    notify(error.message);
-    if (id && error.status && visit === visits) location.replace("#/history");
+    notify(messageOf(error));
+    if (id && statusOf(error) && visit === visits) location.replace("#/history");
   }
 }
 
+const showRules = () => guideDialog($("stage").hidden ? usualGame().rules : table.view.frame.rules);
+
+let opening = false;
+
+/** One dialog at a time, even if its content is slow to come. @param {string} id @param {() => unknown} open */
 function onDialog(id, open) {
   onPress(id, async () => {
-    game.interrupt();
+    if (opening || isDialogOpen()) return;
+    opening = true;
     await Promise.resolve(open()).catch(complain);
+    opening = false;
   });
 }
 
 bindSettings(() => game.session?.accept());
-onDialog("open-new", () => newGameDialog(game.state));
-onDialog("open-guide", guideDialog);
-onDialog("open-settings", () => $("settings").showModal());
+const settingsDialog = /** @type {HTMLDialogElement} */ ($("settings"));
+onDialog("open-new", () => newGameDialog(game.state, () => followDialog().catch(complain)));
+onDialog("open-guide", showRules);
+onDialog("open-settings", () => settingsDialog.showModal());
+onDialog("open-board", () => board.openAnother());
 onDialog("seen", () => seenDialog(table.view));
-onPress("close-settings", () => $("settings").close());
+onPress("close-settings", () => settingsDialog.close());
 addEventListener("hashchange", route);
 route();
-if (!settings.welcomed) guideDialog().then(() => remember({ welcomed: true }));

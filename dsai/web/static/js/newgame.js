@@ -1,35 +1,75 @@
+// @ts-check
 // Starting a game.
 
-import { api } from "./api.js";
-import { emblem } from "./art.js";
+/** @import { Seat, Summary, Wish } from "./types.js" */
+import { api, constant } from "./api.js";
 import { button, html, range } from "./dom.js";
-import { checkedForm, field, ruleFields, rulesOf, select, submitButton } from "./forms.js";
+import { checkedForm, field, select, submitButton } from "./forms.js";
 import { converse } from "./messages.js";
-import { remember, settings } from "./settings.js";
+import { RuleFields } from "./rules.js";
+import { SeatFields } from "./seating.js";
+import { remember, settings, store, stored } from "./settings.js";
 
 const USUAL_LEVEL = "level3";
 const PACES = [8, 5, 3, 2, 1.5, 1, 0.5];
-const BLURBS = {
-  turns: "The classic game. Take turns, share the foundations, and hold back what would help the others.",
-  race: "No turns. Everyone plays at once, and the first card to reach a pile takes it.",
-  "one-deck": "One layout for everyone. Whoever plays the last card wins. Mostly luck.",
-};
+const SERIES = [2, 3, 5];
+const AT_THE_TABLE = "dsai.table.1";
 
+/** @returns {Wish} */
 export const usualGame = () => settings.newGame ?? { rules: "standard", seats: [{}, { level: USUAL_LEVEL }] };
 export const usualLevel = () => usualGame().seats.find((seat) => seat.level)?.level ?? USUAL_LEVEL;
 
-/** The same cards again, with everyone moved one seat on. */
-export const otherSeat = ({ rules, deal, seats, race }) => ({
-  rules,
-  deal,
-  seats: [seats.at(-1), ...seats.slice(0, -1)],
-  pace: race?.pace,
-});
-
-export async function startGame(game, route = "games") {
-  location.hash = `#/game/${(await api(route, game)).id}`;
+/** The id of the game that this tab had last, after setting it if one is given. @param {string} [id] @returns {string | null} */
+export function atTheTable(id) {
+  if (id) store("sessionStorage", AT_THE_TABLE, id);
+  return stored("sessionStorage", AT_THE_TABLE);
 }
 
+/** @type {(seats: Seat[], steps: number) => Seat[]} */
+const movedOn = (seats, steps) =>
+  seats.map((_, n) => seats[(n + seats.length - (steps % seats.length)) % seats.length]);
+
+/**
+ * A game's cards again, with everyone one seat on from where they sat in it.
+ * @param {Summary} game @param {Pick<Wish, "rules" | "seats">} wish who plays, and by which rules, if that is to change
+ */
+export function otherSeat(game, { rules, seats } = game) {
+  /** @type {(a: Seat, b?: Seat) => number} */
+  const likeness = (a, b) =>
+    b && !a.level === !b.level ? 2 + Number((a.level ?? a.name ?? "") === (b.level ?? b.name ?? "")) : 0;
+  const fits = range(seats.length).map((steps) =>
+    movedOn(seats, steps).reduce((sum, seat, n) => sum + likeness(seat, game.seats[n]), 0),
+  );
+  return { rules, deal: game.deal, seats: movedOn(seats, fits.indexOf(Math.max(...fits)) + 1) };
+}
+
+let attempt = { request: "", id: "" };
+
+/**
+ * Ask for a game. The same request keeps its id until it is answered, so that pressing again deals only once.
+ * @param {object} wish
+ */
+export async function createGame(wish, route = "games") {
+  const request = JSON.stringify([route, wish]);
+  const digits = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => (byte % 16).toString(16));
+  if (attempt.request !== request) attempt = { request, id: digits.join("") };
+  const unplayed = route === "retry" ? {} : { replaces: atTheTable() };
+  const game = await api(route, { ...wish, ...unplayed, id: attempt.id });
+  attempt = { request: "", id: "" };
+  return game;
+}
+
+/** @param {object} wish @param {string} [route] */
+export async function startGame(wish, route) {
+  location.hash = `#/game/${(await createGame(wish, route)).id}`;
+}
+
+/** @param {string} id of a finished game */
+export async function nextInSeries(id) {
+  location.hash = `#/game/${(await api(`games/${id}/next`, {})).id}`;
+}
+
+/** @param {string} text */
 function dealNumber(text) {
   const digits = text.normalize("NFKC").replace(/^\s*#|[\s,_'’]/g, "");
   if (!digits) return null;
@@ -37,81 +77,68 @@ function dealNumber(text) {
   throw new Error(`A deal is a whole number from 0 to ${Number.MAX_SAFE_INTEGER}`);
 }
 
-function seatRow(n, levels, seat = { level: usualLevel() }) {
-  const choices = [
-    ["", "A person"],
-    ...levels.map(({ name, title }, rank) => [name, `Level ${rank + 1} · ${title}`]),
-  ];
-  const who = select(choices, seat.level ?? "", { "aria-label": `Seat ${n + 1}` });
-  const name = html("input", {
-    value: seat.name,
-    maxlength: 40,
-    placeholder: "Name, if you like",
-    "aria-label": `Name in seat ${n + 1}`,
-  });
-  return { who, name, row: html("div", { class: "seat" }, emblem(n + 1), who, name) };
-}
-
-/** `current` is the game on the table, if there is one. */
-export async function newGameDialog(current) {
-  const levels = await api("levels");
+/** @param {Summary | undefined} current the game on the table @param {() => unknown} follow opens a real game instead */
+export async function newGameDialog(current, follow) {
+  const [levels, options] = await Promise.all([constant("levels"), constant("rules")]);
   const usual = usualGame();
-  const seats = range(4).map((n) => seatRow(n, levels, usual.seats[n]));
-  const { main, house } = ruleFields(usual.rules);
-  const blurb = html("small");
-  const paces = [["", "Each level’s own"], ...PACES.map((pace) => [pace, `A move every ${pace} s`])];
-  const pace = field("The computer’s pace", select(paces, usual.pace, { name: "pace" }));
-  const deal = field(
-    "Deal number",
-    html("input", { name: "deal", inputmode: "numeric", placeholder: "Random", autocomplete: "off" }),
+  const rules = new RuleFields(options, usual.rules);
+  const seating = new SeatFields(levels, usual.seats, { level: usualLevel() });
+  /** @type {(none: string, values: number[], label: (value: number) => string) => [string | number, string][]} */
+  const choices = (none, values, label) =>
+    ["", ...values].map((value) => [value, value ? label(Number(value)) : none]);
+  const pace = select(
+    choices("Each level’s own", PACES, (pace) => `A move every ${pace} s`),
+    usual.pace,
   );
+  const series = select(
+    choices("One game", SERIES, (wins) => `First to ${wins} wins`),
+    usual.series,
+  );
+  const deal = html("input", {
+    name: "deal",
+    inputmode: "numeric",
+    placeholder: "Random",
+    autocomplete: "off",
+  });
+  const paceField = field("The computer’s pace", pace);
 
   await converse("New game", (close) => {
-    let again = false;
-    const submit = async (form) => {
-      if (again) return startGame(otherSeat(current)).then(close);
-      const game = {
-        rules: rulesOf(form),
-        seats: seats
-          .slice(0, form.players.value)
-          .map(({ who, name }) => (who.value ? { level: who.value } : { name: name.value })),
-        pace: (!pace.hidden && Number(form.pace.value)) || null,
+    /** @param {string | undefined} pressed */
+    const submit = async (pressed) => {
+      const wish = {
+        rules: rules.rules,
+        seats: seating.seats,
+        pace: (!paceField.hidden && Number(pace.value)) || null,
+        series: Number(series.value) || null,
       };
-      await startGame({ ...game, deal: dealNumber(form.deal.value) });
-      remember({ newGame: game });
+      await startGame({
+        ...wish,
+        ...(pressed && current ? otherSeat(current, wish) : { deal: dealNumber(deal.value) }),
+      });
+      remember({ newGame: wish });
       close();
     };
-    const swap = () => {
-      again = true;
-      form.requestSubmit();
-      again = false;
+    const realCards = () => {
+      close();
+      follow();
     };
     const form = checkedForm(
       submit,
       [
-        [main[0], blurb, main[1]],
-        seats.map(({ row }) => row),
-        html("div", { class: "fields" }, deal, pace),
-        html(
-          "details",
-          { open: /draw|passes|aces|start/.test(usual.rules) },
-          html("summary", {}, "House rules"),
-          html("div", { class: "fields" }, house),
-        ),
+        rules.main,
+        seating.rows,
+        html("div", { class: "fields" }, field("Play to", series), field("Deal number", deal), paceField),
+        rules.house,
       ],
       [
-        Number.isInteger(current?.deal) && button("Same deal, other seat", swap),
         submitButton("Deal the cards", { autofocus: true }),
+        Number.isInteger(current?.deal) && html("button", { name: "again" }, "Same deal, other seat"),
+        button("Follow a real game", realCards),
       ],
     );
     const update = () => {
-      blurb.textContent = BLURBS[form.mode.value];
-      pace.hidden = form.mode.value !== "race";
-      form.start.disabled = form.mode.value !== "turns";
-      seats.forEach(({ who, name, row }, n) => {
-        row.hidden = n >= form.players.value;
-        name.hidden = Boolean(who.value);
-      });
+      paceField.hidden = rules.mode !== "race";
+      seating.update(rules.players);
     };
     form.addEventListener("change", update);
     update();

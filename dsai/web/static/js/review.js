@@ -1,32 +1,66 @@
-// The review of a game: the graph of winning chances, each player's play and luck, and the turning points.
+// @ts-check
+// The review of a game: a way from each of my mistakes to the next, the graph, and each player's play and luck.
 
+/** @import { Opened, Review } from "./types.js" */
 import { api } from "./api.js";
-import { $, button, fill, html, svg } from "./dom.js";
+import { $, button, enable, fill, html, isEnabled, setText } from "./dom.js";
+import { moveInWords } from "./frames.js";
+import { Graph } from "./graph.js";
 import { announce, complain } from "./messages.js";
 import { coloured } from "./panel.js";
-import { capital, percent, sentence, shortMove } from "./words.js";
+import { whyNot } from "./why.js";
+import { capital, count, sentence } from "./words.js";
 
-const [WIDTH, HEIGHT] = [260, 80];
+const ERRORS = ["inaccuracy", "mistake", "blunder"];
+
+/** @param {number} share */
 const points = (share, digits = 0) => (100 * share).toFixed(digits);
+/** @param {number} share */
 const signed = (share) => `${share < -0.005 ? "−" : "+"}${points(Math.abs(share))}%`;
-/** An error is seen in the position before its move, and a card in the one after. */
+/** An error is seen in the position before its move, and a card in the one after. @param {Review["turning_points"][0]} point */
 const shownAt = ({ index, kind }) => index + (kind === "card" ? 1 : 0);
 
-/** The height of a seat's line of the graph, which runs straight from one decision to the next. */
-function chanceAt(graph, index, seat) {
-  const from = graph.findLast((point) => point.index <= index);
-  const to = graph.find((point) => point.index >= index);
-  const share = (index - from.index) / (to.index - from.index || 1);
-  return from.wins[seat - 1] * (1 - share) + to.wins[seat - 1] * share;
-}
-
 export class ReviewSheet {
+  game = /** @type {Opened} */ ({});
+  near = 1;
+  /** @type {Review | null} */ review = null;
+  /** @type {Graph | null} */ graph = null;
+  /** @type {Map<number, string> | undefined} */ grades;
+  /** @type {number[]} the indexes of the people's errors */ mistakes = [];
+  /** @type {object | null} stands for the review that is under way */ run = null;
+  /** @type {{ review: Review, key: string } | undefined} what the lesson was last made from */ drawn;
+  index = 0;
+
+  /** @param {(index: number) => unknown} go @param {() => unknown} onReady */
   constructor(go, onReady) {
-    Object.assign(this, { go, onReady });
+    this.go = go;
+    this.onReady = onReady;
+    this.lesson = html("div", { class: "lesson" });
+    this.tally = html("b");
+    /** @type {(sign: string, label: string, target: () => number) => HTMLElement} */
+    const stepper = (sign, label, target) => {
+      /** @type {HTMLElement} */
+      const element = button(sign, () => isEnabled(element) && go(target()), {
+        "aria-label": label,
+        "data-repeats": true,
+      });
+      return element;
+    };
+    this.earlier = stepper(
+      "‹",
+      "Previous mistake",
+      () => this.mistakes.findLast((each) => each < this.index) ?? 0,
+    );
+    this.later = stepper(
+      "Next ›",
+      "Next mistake",
+      () => this.mistakes.find((each) => each > this.index) ?? 0,
+    );
   }
 
+  /** @param {Opened} game @param {number} near */
   reset(game, near) {
-    Object.assign(this, { game, near, review: null, grades: undefined, run: null });
+    Object.assign(this, { game, near, review: null, grades: undefined, mistakes: [], run: null });
     $("review").hidden = !game.record || !game.log.length;
     fill(
       $("review"),
@@ -43,7 +77,6 @@ export class ReviewSheet {
     const bar = html("progress", { value: 0, "aria-label": "Progress of the review" });
     this.run = bar;
     fill($("review"), html("h3", {}, "Reviewing the game…"), bar);
-    bar.scrollIntoView({ block: "nearest" }); // on a phone the review is below the table
     try {
       while (this.run === bar) {
         const { progress, review } = await api("board/review", { record: game.record });
@@ -51,25 +84,35 @@ export class ReviewSheet {
         if (review && this.run === bar) return this.finish(review);
       }
     } catch (error) {
+      if (this.run !== bar) return;
       complain(error);
-      if (this.run === bar) this.reset(game, near);
+      this.reset(game, near);
     }
   }
 
+  /** @param {Review} review */
   finish(review) {
+    const { names, log, seats, record } = this.game;
+    const isPerson =
+      seats?.map(({ level }) => !level) ?? record?.players.map((player) => /^human\b/.test(player)) ?? [];
+    /** @param {number} seat */
+    const isMine = (seat) => isPerson[seat - 1] || !isPerson.includes(true);
+    const dots = review.turning_points.map(shownAt);
     this.review = review;
     this.grades = new Map(review.decisions.map(({ index, grade }) => [index, grade]));
-    this.cursor = svg("path", { class: "cursor" });
-    this.verdict = html("p");
-    const turningPoints = review.turning_points.map(({ index, seat, kind, swing, text }) =>
+    this.mistakes = review.decisions
+      .filter(({ seat, grade }) => isMine(seat) && ERRORS.includes(grade))
+      .map(({ index }) => index);
+    this.graph = new Graph(review.graph, dots, { names, near: this.near, moves: log.length }, this.go);
+    const turningPoints = review.turning_points.map((point) =>
       button(
         [
-          html("span", {}, `Move ${index + 1} · ${this.game.names[seat - 1]}`),
-          html("span", {}, signed(swing)),
-          html("small", {}, coloured(sentence(text))),
+          html("span", {}, `Move ${point.index + 1} · ${names[point.seat - 1]}`),
+          html("span", {}, signed(point.swing)),
+          html("small", {}, coloured(sentence(point.text))),
         ],
         () => {
-          this.go(Math.min(shownAt({ index, kind }), this.game.log.length));
+          this.go(Math.min(shownAt(point), log.length));
           $("felt").scrollIntoView({ block: "nearest" });
         },
         { class: "row" },
@@ -77,104 +120,90 @@ export class ReviewSheet {
     );
     fill(
       $("review"),
-      this.graph(),
-      this.players(),
-      this.verdict,
-      turningPoints.length > 0 &&
-        html("details", { open: true }, html("summary", {}, "Turning points"), turningPoints),
+      html("div", { class: "tour" }, this.earlier, this.tally, this.later),
+      this.lesson,
+      this.graph.element,
+      playersTable(review, names),
+      turningPoints.length > 0 && html("details", {}, html("summary", {}, "Turning points"), turningPoints),
     );
-    $("review").firstChild.scrollIntoView({ block: "nearest" });
     announce("The review is ready.");
     this.onReady();
   }
 
-  x(index) {
-    return (WIDTH * index) / Math.max(1, this.game.log.length);
-  }
-
-  graph() {
-    const { review, near, game } = this;
-    const y = (win) => (HEIGHT - 3 - (HEIGHT - 6) * win).toFixed(1);
-    const curve = (seat) =>
-      review.graph.map(({ index, wins }) => `${this.x(index).toFixed(1)} ${y(wins[seat - 1])}`).join("L");
-    const seats = game.names.length === 2 ? [near] : game.names.map((_, n) => n + 1);
-    const dots = review.turning_points
-      .map(shownAt)
-      .map((index) => svg("circle", { cx: this.x(index), cy: y(chanceAt(review.graph, index, near)), r: 3 }));
-    const scrub = (event) => {
-      const { left, width } = event.currentTarget.getBoundingClientRect();
-      if (event.buttons)
-        this.go(Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * game.log.length));
-    };
-    const label = `Winning chance of ${game.names[near - 1]} through the game`;
-    return svg(
-      "svg",
-      {
-        class: "graph",
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-        role: "img",
-        "aria-label": label,
-        onpointerdown: scrub,
-        onpointermove: scrub,
-      },
-      svg("title", {}, label),
-      svg("path", { class: `area seat-${near}`, d: `M0 ${HEIGHT}L${curve(near)}V${HEIGHT}z` }),
-      svg("path", { class: "even", d: `M0 ${y(1 / game.names.length)}H${WIDTH}` }),
-      seats.map((seat) => svg("path", { class: `curve seat-${seat}`, d: `M${curve(seat)}` })),
-      dots,
-      this.cursor,
+  /** Mark the position on the board. @param {number} index @param {boolean} onRecord false if the board has left the game there */
+  show(index, onRecord) {
+    const { review, mistakes, near } = this;
+    if (!review) return;
+    const place = mistakes.indexOf(index);
+    this.index = index;
+    this.graph?.mark(onRecord ? index : null);
+    setText(
+      this.tally,
+      place >= 0
+        ? `Mistake ${place + 1} of ${mistakes.length}`
+        : mistakes.length
+          ? count(mistakes.length, "mistake")
+          : "No mistakes",
     );
-  }
-
-  players() {
-    const heads = [
-      ["Player"],
-      ["Loss", "Winning chance given away in an average decision"],
-      ["Errors", "Mistakes and blunders"],
-      ["Luck", "What the turned cards gave or took"],
-    ];
-    const rows = this.review.players.map(({ seat, mean_loss: loss, luck, grades }) => {
-      const cells = [
-        loss === null ? "–" : `${points(loss, 1)}%`,
-        (grades.mistake ?? 0) + (grades.blunder ?? 0),
-        signed(luck),
-      ];
-      return html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, this.game.names[seat - 1]),
-        cells.map((cell) => html("td", {}, cell)),
-      );
-    });
-    return html(
-      "table",
-      {},
-      html(
-        "tr",
-        {},
-        heads.map(([head, title]) => html("th", { scope: "col", title }, head)),
-      ),
-      rows,
+    enable(
+      this.earlier,
+      mistakes.some((each) => each < index),
     );
-  }
-
-  /** Mark the position on the board, or none if the board has left the game. */
-  show(index) {
-    if (!this.review) return;
-    this.cursor.setAttribute("d", index === null ? "" : `M${this.x(index)} 0V${HEIGHT}`);
-    const decision = this.review.decisions.find((each) => each.index === index);
+    enable(
+      this.later,
+      mistakes.some((each) => each > index),
+    );
+    const decision = onRecord && review.decisions.find((each) => each.index === index);
+    const key = `${onRecord} ${index}`;
+    if (this.drawn?.review === review && this.drawn.key === key) return;
+    this.drawn = { review, key };
     if (!decision)
-      return fill(this.verdict, index === null ? "You are trying other moves." : "No decision here.");
-    const { move, best, grade, win, cost, why } = decision;
-    const frame = this.game.frames[index];
-    const better =
-      move === best
-        ? ` ${sentence(why)}`
-        : ` It cost ${points(cost, 1)}%. Best was “${shortMove(best, frame)}”: ${why}.`;
+      return void fill(
+        this.lesson,
+        onRecord ? "There was nothing to decide here." : "You are trying other moves.",
+      );
+    const { seat, move, best, grade } = decision;
+    const { names, frames } = this.game;
+    const view = { frame: frames[index], names, near, movers: [], winners: [] };
+    const asGood = `It is about as good as the best, ${moveInWords(view.frame, seat, best)}.`;
+    const lesson = decision.lesson || (move === best ? sentence(decision.why) : asGood);
+    const heading = `${capital(grade)} · ${names[seat - 1]}: ${moveInWords(view.frame, seat, move)}`;
     fill(
-      this.verdict,
-      html("em", { class: `grade ${grade}` }, capital(grade)),
-      coloured(`: “${shortMove(move, frame)}”, ${percent(win)}.${better}`),
+      this.lesson,
+      html("em", { class: `grade ${grade}` }, heading),
+      html("p", {}, coloured(lesson)),
+      move !== best && button("Why not this move?", () => whyNot(view, seat, move)),
     );
+    if (place >= 0) announce(`${heading}. ${lesson}`);
   }
+}
+
+/** @param {Review} review @param {string[]} names */
+function playersTable({ players }, names) {
+  const heads = [
+    ["Player"],
+    ["Loss", "Winning chance given away in an average decision"],
+    ["Errors", "Inaccuracies, mistakes and blunders"],
+    ["Luck", "What the turned cards gave or took"],
+  ];
+  const rows = players.map(({ seat, mean_loss: loss, luck, grades }) => {
+    const errors = ERRORS.reduce((sum, grade) => sum + (grades[grade] ?? 0), 0);
+    const cells = [loss === null ? "–" : `${points(loss, 1)}%`, errors, signed(luck)];
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, names[seat - 1]),
+      cells.map((cell) => html("td", {}, cell)),
+    );
+  });
+  return html(
+    "table",
+    {},
+    html(
+      "tr",
+      {},
+      heads.map(([head, title]) => html("th", { scope: "col", title }, head)),
+    ),
+    rows,
+  );
 }

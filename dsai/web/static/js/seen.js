@@ -22,7 +22,7 @@ const row = (title, cards, deck) =>
 function unseen(frame, deck) {
   const { columns, waste, stock } = frame.layouts[deck - 1];
   const up = frame.piles.flatMap(({ suit, owners }) =>
-    owners.map((seat, rank) => deckOf(frame, seat) === deck && RANKS[rank] + suit),
+    owners.map((seat, rank) => seat && deckOf(frame, seat) === deck && RANKS[rank] + suit),
   );
   const seen = new Set([...columns.flatMap(({ cards }) => cards), ...waste, ...stock, ...up]);
   return DECK.filter((card) => !seen.has(card));
@@ -31,6 +31,7 @@ function unseen(frame, deck) {
 export function seenDialog({ frame, names, near }) {
   const sections = frame.layouts.map(({ waste, stock }, n) => {
     const missing = unseen(frame, n + 1);
+    const open = frame.piles.some(({ owners }) => owners.includes(null));
     return html(
       "section",
       {},
@@ -39,7 +40,11 @@ export function seenDialog({ frame, names, near }) {
       stock.some(Boolean)
         ? row("Stock, next card first", stock, n + 1)
         : html("p", {}, html("small", {}, `Stock: ${count(stock.length, "unknown card")}`)),
-      row(`Not seen yet: ${count(missing.length, "card")}, in no known order`, missing, n + 1),
+      row(
+        `${open ? "Not seen yet, or on a foundation" : "Not seen yet"}: ${count(missing.length, "card")}, in no known order`,
+        missing,
+        n + 1,
+      ),
     );
   });
   return converse("Seen cards", () => [...sections.slice(near - 1), ...sections.slice(0, near - 1)], "wide");

@@ -1,26 +1,39 @@
-// One game in step with the server: sends the player's moves, and asks for the computer's at the right pace.
+// @ts-check
+// One game in step with the server. It decides nothing about the game: it passes on what people do, and asks for
+// whatever the server says is due, at a pace that the eye can follow.
 
-import { api } from "./api.js";
-import { legalMoves, preview } from "./frames.js";
-import { complain, confirm, hush, say } from "./messages.js";
+/** @import { Frame, Game, Verdict } from "./types.js" */
+import { api, statusOf, watch } from "./api.js";
+import { isDialogOpen } from "./dom.js";
+import { preview } from "./frames.js";
+import { complain, hush, say } from "./messages.js";
 import { pauseMs, settings } from "./settings.js";
-import { percent, sentence, shortMove } from "./words.js";
 
 const HEARTBEAT_MS = 400; // the server stops a race's clock when the page goes silent
-const RETRY_MS = 2000;
+const RETRY_MS = 1500;
+const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.4, finishing: 0.25 }; // as shares of the player's setting
 
 export class Session {
-  pending = null; // { seat, move }: shown on the table, but not yet answered
-  skipping = null; // while turning cards: how things stood on the player's last turn
-  finishing = null; // the seat that is putting its last cards up
-  queue = Promise.resolve();
-  thoughtMs = 0;
-  failed = false; // whether the last request did, in which case nothing automatic hurries to try again
+  /** @type {{ seat: number, move: string } | null} shown on the table, but not yet answered */
+  pending = null;
+  /** @type {Promise<boolean> | null} the last of the requests that are under way */
+  last = null;
+  lost = false; // an answer went missing, so the game may not be as it is shown
   closed = false;
+  advancing = false;
+  thoughtMs = 0;
+  timer = 0;
 
-  /** `onChange(before)` is called whenever there is something new to draw. */
-  constructor(state, onChange) {
-    Object.assign(this, { state, onChange });
+  /**
+   * @param {Game} state
+   * @param {(before: Game) => void} onChange is called whenever there is something new to draw
+   * @param {(warning: Verdict, frame: Frame) => Promise<unknown>} overrule asks whether to play against the tutor
+   */
+  constructor(state, onChange, overrule) {
+    this.state = state;
+    this.onChange = onChange;
+    this.overrule = overrule;
+    this.unwatch = watch(state.id, (revision) => revision > this.state.revision && this.refresh());
   }
 
   get frame() {
@@ -28,174 +41,187 @@ export class Session {
     return pending ? preview(state.frame, pending.seat, pending.move) : state.frame;
   }
 
+  /** @param {string} action @param {object} body */
   call(action, body = {}) {
     return api(`games/${this.state.id}/${action}`, body);
   }
 
+  /** @param {number} afterMs */
   begin(afterMs) {
-    this.timer = setTimeout(() => this.schedule(), afterMs);
+    this.later(afterMs, () => this.schedule());
   }
 
   close() {
     this.closed = true;
+    this.unwatch();
     clearTimeout(this.timer);
-    clearTimeout(this.computerTimer);
   }
 
-  /** Take the server's word for the game, unless a later answer has overtaken it. */
+  /** Take the server's word for the game, asked for or not, unless a later answer has overtaken it. */
   accept(state = this.state) {
     const before = this.state;
     if (this.closed) return;
     if (state.revision >= before.revision) this.state = state;
-    this.checkSkipping();
     this.onChange(before);
     this.schedule();
   }
 
-  async refresh() {
+  /** The game as it stands, or undefined. @returns {Promise<Game | undefined>} */
+  async look() {
     try {
       const state = await api(`games/${this.state.id}`);
-      if (!this.pending) this.accept(state);
+      if (this.lost) hush();
+      this.lost = false;
+      return state;
     } catch (error) {
-      complain(error);
+      if (!this.closed) complain(error);
+      this.lost = statusOf(error) === 0;
     }
   }
 
-  /** The player's requests go one at a time, each with the revision that the last one left. */
-  inOrder(request) {
-    return (this.queue = this.queue.then(async () => {
-      clearTimeout(this.timer);
-      let state;
+  async refresh() {
+    this.accept(await this.look());
+  }
+
+  /** Resolves once every request is answered: to false if the table is not then what a hasty hand expected. */
+  async settled() {
+    let expected = true;
+    while (this.last) expected = (await this.last) && expected;
+    return expected;
+  }
+
+  /**
+   * Requests go one at a time, each with the revision that the last one left. Resolves to whether it was carried out.
+   * @param {() => Promise<Game>} request
+   * @param {boolean} foreseeable whether a gesture made before its answer can still be meant after it
+   */
+  inOrder(request, foreseeable = false) {
+    const send = async () => {
+      const before = this.state;
+      let state, done;
       try {
         state = await request();
+        done = !state.warning;
       } catch (error) {
-        this.skipping = this.finishing = null;
-        complain(error);
-        if (error.status === 409) state = await api(`games/${this.state.id}`).catch(() => undefined);
+        const status = statusOf(error);
+        if (status === 0 || status === 409) state = await this.look();
+        done = status === 0 && state !== undefined && this.hasArrived(before, state);
+        if (status !== 0) this.closed || complain(error);
+        else if (state && !done) say("That did not get through. Please try again", "refusal");
       }
       this.pending = null;
-      this.failed = !state;
+      if (this.last === last) this.last = null;
       this.accept(state);
-    }));
+      return done;
+    };
+    if (!this.state.race) clearTimeout(this.timer);
+    const sent = (this.last ?? Promise.resolve()).then(send);
+    /** @type {Promise<boolean>} */
+    const last = (this.last = sent.then((done) => Boolean(this.state.race) || (done && foreseeable)));
+    return sent;
   }
 
-  /** A move by the player's own hand. It shows at once, and slides back if the server refuses it. */
+  /** Whether a request whose answer was lost was carried out. @param {Game} before @param {Game} now */
+  hasArrived(before, now) {
+    const { pending } = this;
+    if (!pending) return now.revision > before.revision;
+    return now.log
+      .slice(before.log.length)
+      .some(({ seat, move }) => seat === pending.seat && move === pending.move);
+  }
+
+  /** A request that the tutor may hold back. @param {string} action @param {object} body */
+  async tutored(action, body) {
+    const { revision, frame, real } = this.state;
+    const state = await this.call(action, { revision, ...body, tutor: settings.tutor && !real });
+    if (!state.warning || this.closed || !(await this.overrule(state.warning, frame))) return state;
+    return this.call(action, { revision, ...body });
+  }
+
+  /** A move shows at once, and slides back if the server refuses it. @param {number} seat @param {string} move */
   play(seat, move) {
-    this.skipping = this.finishing = null;
     hush();
-    return this.send(seat, move, settings.tutor);
-  }
-
-  send(seat, move, tutor = false) {
-    return this.inOrder(async () => {
-      const { revision, frame, race } = this.state;
+    return this.inOrder(() => {
       this.pending = { seat, move };
-      const answer = this.call("move", { revision, seat, move, tutor });
+      const answer = this.tutored("move", { seat, move });
       // `end` has no preview, and drawing the same table again would only hold up the answer.
-      if (this.frame !== frame) this.onChange(this.state);
-      const state = await answer.catch((error) => {
-        const lost =
-          race && error.status === 422 && move.endsWith("F") && legalMoves(frame, seat).includes(move);
-        throw lost ? new Error(`Too late: ${error.message}`) : error;
-      });
-      if (!state.warning || !(await overrule(state.warning, frame))) return state;
-      return this.call("move", { revision, seat, move });
-    });
+      if (move.includes("-")) this.onChange(this.state);
+      return answer;
+    }, move.includes("-"));
   }
 
+  /** @param {number} seat @param {boolean} on */
+  keepTurning(seat, on) {
+    hush();
+    return this.inOrder(() => this.tutored("turning", { seat, on }));
+  }
+
+  /** @param {string} action @param {object} body */
   act(action, body = {}) {
-    this.skipping = this.finishing = null;
+    hush();
     return this.inOrder(() => this.call(action, { revision: this.state.revision, ...body }));
   }
 
+  /** @param {boolean} paused */
   pause(paused) {
     return this.inOrder(() => this.call("pause", { paused }));
   }
 
-  finish(seat) {
-    this.finishing = seat;
-    this.accept();
-  }
-
-  /** End turn after turn for a seat, until it has something new to think about. */
-  skip(seat) {
-    this.skipping = { seat, ...this.standing(seat) };
-    return this.send(seat, "end", settings.tutor);
-  }
-
-  stopSkipping() {
-    this.skipping = null;
-    this.accept();
-  }
-
-  standing(seat) {
-    const { frame, revision } = this.state;
-    return {
-      revision,
-      scores: String(frame.scores),
-      moves: legalMoves(frame, seat).filter((move) => move !== "end"),
-    };
-  }
-
-  checkSkipping() {
-    const { skipping: last, state } = this;
-    if (state.ending || state.warning) this.skipping = null;
-    if (!this.skipping || !state.movers.includes(last.seat) || state.revision === last.revision) return;
-    const now = this.standing(last.seat);
-    const holding = now.moves.length > 0;
-    const reason =
-      (now.moves.some((move) => !last.moves.includes(move)) && "You have a new move") ||
-      (holding && now.scores !== last.scores && "The score has changed, and you still have a move") ||
-      (holding &&
-        state.frame.blocking.left <= state.names.length &&
-        "This is your last turn before the game blocks");
-    this.skipping = reason ? null : { seat: last.seat, ...now };
-    if (reason) say(reason);
-  }
-
-  /** Set the timers for what happens next without the player's hand. */
-  schedule() {
-    const { state, skipping, finishing } = this;
+  /** @param {number} ms @param {() => unknown} action */
+  later(ms, action) {
     clearTimeout(this.timer);
-    clearTimeout(this.computerTimer);
-    if (state.ending || state.race?.paused || document.hidden) return;
-    const later = (ms, seat, move) => {
-      if (!this.pending) this.timer = setTimeout(() => this.send(seat, move), this.failed ? RETRY_MS : ms);
-    };
-    const pause = pauseMs() * (skipping ? 0.4 : 1);
-    const [forced] = state.forced;
-    // A race redraws too often for a timer to run out, and there no ace should wait anyway.
-    if (forced) later(state.race ? 0 : pause * 0.7, forced, legalMoves(state.frame, forced)[0]);
-    else if (state.finish[finishing])
-      later(state.race ? 0 : pause / 4, finishing, state.finish[finishing][0]);
-    else if (skipping && state.movers.includes(skipping.seat)) later(pause, skipping.seat, "end");
+    this.timer = setTimeout(action, ms);
+  }
 
-    const wait = state.race ? Math.min(HEARTBEAT_MS, 1000 * (state.race.next ?? 1)) : pause - this.thoughtMs;
-    if (state.race || !state.movers.length) this.computerTimer = setTimeout(() => this.advance(), wait);
+  /** Set the timer for what happens next without a person's hand. Nothing does while the table is out of sight. */
+  schedule() {
+    const { due, race, ending, shared, turning } = this.state;
+    clearTimeout(this.timer);
+    if (this.closed) return;
+    if (this.lost) return this.later(RETRY_MS, () => this.refresh());
+    if (shared || ending || race?.paused || document.hidden || isDialogOpen()) return;
+    if (race) {
+      const wait = due && due !== "computer" ? 0 : Math.min(HEARTBEAT_MS, 1000 * (race.next ?? 1));
+      this.later(wait, () => this.advance());
+    } else if (due && !this.last) {
+      const share = Math.min(PAUSE_BEFORE[due], turning.length ? PAUSE_BEFORE.turning : 1);
+      this.later(share * pauseMs() - (due === "computer" ? this.thoughtMs : 0), () => this.advance());
+    }
   }
 
   async advance() {
     if (this.advancing) return;
-    this.advancing = true;
+    const { due, revision } = this.state;
+    const request = () => this.call("advance", { automatic: true, revision });
     const started = performance.now();
+    let state;
+    this.advancing = true;
     try {
-      const state = await this.call("advance");
-      this.thoughtMs = Math.min(performance.now() - started, pauseMs() / 2);
-      this.advancing = false;
-      this.accept(state);
+      // A person's own cards move in order with their hand. The computer's thinking holds nobody up.
+      state = await (due && due !== "computer" ? this.aheadOfTheHand(request) : request());
+      if (due === "computer") this.thoughtMs = Math.min(performance.now() - started, pauseMs() / 2);
     } catch (error) {
+      if (statusOf(error) === 0) state = await this.look();
+      else if (!this.closed) complain(error);
+      if (statusOf(error) === 404) return;
+      if (!state && !this.lost) return this.later(RETRY_MS, () => this.schedule());
+    } finally {
       this.advancing = false;
-      if (this.closed) return;
-      complain(error);
-      this.computerTimer = setTimeout(() => this.advance(), RETRY_MS);
     }
+    this.accept(state);
+  }
+
+  /** Make the player's next request wait for this one. @param {() => Promise<Game>} request */
+  aheadOfTheHand(request) {
+    const answer = (this.last ?? Promise.resolve()).then(request);
+    /** @param {Game} [state] */
+    const free = (state) => {
+      if (this.last === last) this.last = null;
+      if (state) this.accept(state);
+      return Boolean(this.state.race) || this.state.log.at(-1)?.move !== "end";
+    };
+    /** @type {Promise<boolean>} */
+    const last = (this.last = answer.then(free, () => free()));
+    return answer;
   }
 }
-
-const overrule = ({ move, win, best, best_win: bestWin, why, grade }, frame) =>
-  confirm(
-    `That looks like a ${grade}`,
-    `“${shortMove(move, frame)}” leaves you a ${percent(win)} chance. “${shortMove(best, frame)}” gives ${percent(bestWin)}. ${sentence(why)}`,
-    "Play it anyway",
-    "Take it back",
-  );

@@ -1,13 +1,21 @@
-// Getting something onto the analysis board: pasted text, a file, or a position set up card by card.
+// @ts-check
+// Entering a position or a record: pasted text, a file, or card by card. What is typed is kept as it is typed.
 
-import { api } from "./api.js";
+/** @import { Opened } from "./types.js" */
+import { api, constant, Refusal } from "./api.js";
 import { emblem } from "./art.js";
 import { button, html, range } from "./dom.js";
-import { checkedForm, field, palette, ruleFields, rulesOf, submitButton } from "./forms.js";
-import { converse } from "./messages.js";
+import { checkedForm, field, palette, submitButton } from "./forms.js";
+import { confirm, converse } from "./messages.js";
+import { RuleFields } from "./rules.js";
+import { store, stored } from "./settings.js";
+import { sentence } from "./words.js";
 
 const MAX_BYTES = 1e6;
+const PASTED = "dsai.pasted.1"; // text that has not been analysed yet
+const BOXES = "dsai.set-up.1";
 
+/** @param {Blob} blob @returns {Promise<Opened | undefined>} */
 async function read(blob) {
   if (blob.size > MAX_BYTES) throw new Error("The board takes at most 1 MB. Copy one game out of the file");
   const first = await api("board/open", blob);
@@ -22,30 +30,58 @@ async function read(blob) {
   );
 }
 
-/** Resolves to what the server made of it, or to undefined. */
+/** @param {unknown} error */
+const placeOf = (error) => (error instanceof Refusal ? error.place : {});
+
+/** @param {string} position @param {string} rules @returns {Promise<Opened | undefined>} */
 export function openDialog(position, rules) {
-  const text = html("textarea", { rows: 11, spellcheck: "false", autocapitalize: "off" }, position);
-  const file = html("input", { type: "file", hidden: true, onchange: () => file.form.requestSubmit() });
+  const draft = stored("localStorage", PASTED);
+  const oninput = () => store("localStorage", PASTED, text.value);
+  /** @type {HTMLTextAreaElement} */
+  const text = html(
+    "textarea",
+    { rows: 11, spellcheck: "false", autocapitalize: "off", oninput },
+    draft || position,
+  );
+  /** @type {HTMLInputElement} */
+  const file = html("input", { type: "file", hidden: true, onchange: () => file.form?.requestSubmit() });
+  /** @param {number} line */
+  const selectLine = (line) => {
+    const lines = text.value.split("\n").slice(0, line);
+    const end = lines.join("\n").length;
+    text.focus();
+    text.setSelectionRange(end - lines[lines.length - 1].length, end);
+  };
+  const onTheBoard = () => {
+    text.value = position;
+    store("localStorage", PASTED, null);
+  };
   return converse(
     "Open or set up",
     (answer) => {
       const submit = async () => {
-        const chosen = file.files[0] ?? new Blob([text.value]);
+        const chosen = file.files?.[0];
         file.value = "";
-        const game = await read(chosen);
+        const game = await read(chosen ?? new Blob([text.value])).catch((error) => {
+          const { line } = placeOf(error);
+          if (line && !chosen) selectLine(line);
+          throw error;
+        });
+        if (game && !chosen) store("localStorage", PASTED, null);
         if (game) answer(game);
       };
       const setUp = async () => {
-        const game = await editor(rules);
+        const game = await editor(rules, (typed) => read(new Blob([typed])), "Analyse");
         if (game) answer(game);
       };
       return checkedForm(
         submit,
         [field("Paste a position or a game record, or edit this one", text), file],
         [
-          button("Set up card by card", setUp),
-          button("Open a file", () => file.click()),
           submitButton("Analyse"),
+          button("Open a file", () => file.click()),
+          button("Set up card by card", setUp),
+          draft && button("Use the board’s position", onTheBoard),
         ],
       );
     },
@@ -53,59 +89,115 @@ export function openDialog(position, rules) {
   );
 }
 
-/** A form with a box for each pile. It only writes position text: the server checks it and works out the rest. */
-function editor(rules) {
+/**
+ * A form with a box for each pile. It only writes position text: the server checks it and works out the rest.
+ * @template Result
+ * @param {string} usualRules @param {(position: string) => Promise<Result>} use @param {string} label of its button
+ * @returns {Promise<Result | undefined>}
+ */
+export async function editor(usualRules, use, label) {
+  const draft = stored("localStorage", BOXES) ?? {};
+  const rules = new RuleFields(
+    await constant("rules"),
+    label === "Analyse" ? (draft.rules ?? usualRules) : usualRules,
+  );
+  /** @type {Record<string, HTMLInputElement>} */
+  const boxes = {};
+  /** @type {HTMLInputElement} */
   let target;
+  /** @param {HTMLInputElement} input */
   const aim = (input) => {
     target?.classList.remove("target");
     target = input;
     target.classList.add("target");
   };
-  const cards = (name, label) =>
-    field(label, html("input", { name, autocomplete: "off", onfocus: (event) => aim(event.target) }));
-  const number = (name, label, value, max) =>
-    field(label, html("input", { name, type: "number", min: 0, max, value }));
-  const column = (seat, n) =>
-    html(
-      "div",
-      {},
-      cards(`column${seat}${n}`, `Column ${n + 1}`),
-      number(`hidden${seat}${n}`, "face down", n, 6),
+  /** @type {(name: string, title: string, attributes: object) => HTMLElement} */
+  const box = (name, title, attributes) => {
+    boxes[name] = html("input", { name, autocomplete: "off", ...attributes });
+    boxes[name].value = draft[name] ?? boxes[name].value;
+    return field(title, boxes[name]);
+  };
+  /** @type {(name: string, title: string) => HTMLElement} */
+  const cards = (name, title) => box(name, title, { onfocus: () => aim(boxes[name]) });
+  /** @type {(name: string, title: string, value: number | null, max: number) => HTMLElement} */
+  const number = (name, title, value, max) => box(name, title, { type: "number", min: 0, max, value });
+  const table = [cards("foundations", "Foundations’ top cards"), number("turn", "Player to move", 1, 4)];
+  const seats = [1, 2, 3, 4].map((seat) => {
+    const columns = range(7).map((n) =>
+      html(
+        "div",
+        {},
+        cards(`column${seat}${n}`, `Column ${n + 1}`),
+        number(`hidden${seat}${n}`, "face down", n, 6),
+      ),
     );
-  const seats = range(4).map((n) => {
-    const layout = html(
-      "div",
-      { class: "columns" },
-      range(7).map((index) => column(n + 1, index)),
-    );
-    const waste = cards(`waste${n + 1}`, "Waste, top card last");
+    const layout = html("div", { class: "columns" }, columns);
+    const waste = cards(`waste${seat}`, "Waste, top card last");
     const score = html(
       "div",
       { class: "fields" },
       waste,
-      number(`score${n + 1}`, "Cards up, if known", null, 52),
+      number(`score${seat}`, "Cards up, if known", null, 52),
     );
-    return {
-      layout,
-      waste,
-      box: html(
-        "fieldset",
-        {},
-        html("legend", { class: "seat" }, emblem(n + 1), `Player ${n + 1}`),
-        layout,
-        score,
-      ),
-    };
+    const legend = html("legend", { class: "seat" }, emblem(seat), `Player ${seat}`);
+    return { layout, waste, all: html("fieldset", {}, legend, layout, score) };
   });
-  const { main, house } = ruleFields(rules);
-  const table = [cards("foundations", "Foundations’ top cards"), number("turn", "Player to move", 1, 4)];
-  const add = (card) => (target.value = `${target.value} ${card}`.trim());
+  const note = html("p", { class: "error" }); // stands by the box that it is about
+  const update = () => {
+    const values = Object.entries(boxes).map(([name, { value }]) => [name, value]);
+    store("localStorage", BOXES, { ...Object.fromEntries(values), rules: rules.rules });
+    seats.forEach(({ all, layout, waste }, n) => {
+      all.hidden = n >= rules.players;
+      layout.hidden = waste.hidden = n > 0 && rules.mode === "one-deck";
+    });
+  };
+  /** @param {string} card */
+  const add = (card) => {
+    target.value = `${target.value} ${card}`.trim();
+    update();
+  };
+  const unmark = () => {
+    note.remove();
+    for (const input of Object.values(boxes)) input.removeAttribute("aria-invalid");
+  };
+  const empty = async () => {
+    if (
+      !(await confirm(
+        "Empty every box?",
+        "The cards that you entered here will be gone.",
+        "Empty them",
+        "Keep them",
+      ))
+    )
+      return;
+    for (const input of Object.values(boxes)) input.value = input.defaultValue;
+    unmark();
+    update();
+  };
+  /** Mark the boxes that a refusal is about. @param {unknown} error @param {TextLine[]} lines */
+  const mark = (error, lines) => {
+    const { line = 0, column, cause } = placeOf(error);
+    const from = lines[line - 1]?.from ?? [];
+    const guilty = from.length === 7 && column ? [from[column - 1]] : from;
+    for (const input of guilty) input.setAttribute("aria-invalid", "true");
+    note.textContent = sentence(cause ?? "");
+    guilty[0]?.closest(".columns, .fields")?.after(note);
+    guilty[0]?.focus({ preventScroll: true });
+    guilty[0]?.scrollIntoView({ block: "center" });
+    return cause ? new Error(cause) : error;
+  };
 
   return converse(
     "Set up a position",
     (answer) => {
+      const submit = async () => {
+        const lines = linesOf(boxes, rules);
+        unmark();
+        const position = lines.map(({ text }) => text).join("\n");
+        answer(await use(position).catch((error) => Promise.reject(mark(error, lines))));
+      };
       const form = checkedForm(
-        async () => answer(await read(new Blob([positionText(form)]))),
+        submit,
         [
           html(
             "small",
@@ -116,50 +208,52 @@ function editor(rules) {
             "details",
             {},
             html("summary", {}, "Rules"),
-            html("div", { class: "stack" }, main, html("div", { class: "fields" }, house)),
+            html("div", { class: "stack" }, rules.main, rules.house),
           ),
           html("div", { class: "fields" }, table),
-          seats.map(({ box }) => box),
+          seats.map(({ all }) => all),
           palette(add),
         ],
-        submitButton("Analyse"),
+        [submitButton(label), button("Empty the boxes", empty)],
       );
-      const update = () =>
-        seats.forEach(({ box, layout, waste }, n) => {
-          box.hidden = n >= form.players.value;
-          layout.hidden = waste.hidden = n > 0 && form.mode.value === "one-deck";
-        });
-      form.addEventListener("change", update);
+      for (const type of ["input", "change"]) form.addEventListener(type, update);
       update();
-      aim(form.column10);
+      aim(boxes.column10);
       return form;
     },
     "wide editor",
   );
 }
 
-function positionText(form) {
-  const value = (name) => form[name].value.trim();
-  const column = (seat, n) =>
-    `${"?? ".repeat(value(`hidden${seat}${n}`))}${value(`column${seat}${n}`)}`.trim() || "-";
-  const layout = (seat) => [
-    `columns ${range(7)
-      .map((n) => column(seat, n))
-      .join(" / ")}`,
-    `waste ${value(`waste${seat}`) || "-"}`,
-  ];
-  const shared = form.mode.value === "one-deck";
-  const player = (seat) => [
-    `player ${seat}`,
-    shared ? [] : layout(seat),
-    value(`score${seat}`) ? `score ${value(`score${seat}`)}` : [],
-  ];
+/** @typedef {{ text: string, from: HTMLInputElement[] }} TextLine A line of a position, and the boxes that made it. */
+
+/** @param {Record<string, HTMLInputElement>} boxes @param {RuleFields} rules @returns {TextLine[]} */
+function linesOf(boxes, rules) {
+  /** @param {string} name */
+  const value = (name) => boxes[name].value.trim();
+  /** @type {(keyword: string, name: string, otherwise: string) => TextLine} */
+  const line = (keyword, name, otherwise) => ({
+    text: `${keyword} ${value(name) || otherwise}`,
+    from: [boxes[name]],
+  });
+  /** @param {number} seat */
+  const layout = (seat) => {
+    const columns = range(7).map(
+      (n) => `${"?? ".repeat(Number(value(`hidden${seat}${n}`)))}${value(`column${seat}${n}`)}`.trim() || "-",
+    );
+    const from = range(7).map((n) => boxes[`column${seat}${n}`]);
+    return [{ text: `columns ${columns.join(" / ")}`, from }, line("waste", `waste${seat}`, "-")];
+  };
+  const shared = rules.mode === "one-deck";
+  const players = range(rules.players).flatMap((n) => [
+    { text: `player ${n + 1}`, from: [boxes[`score${n + 1}`]] },
+    ...(shared ? [] : layout(n + 1)),
+    ...(value(`score${n + 1}`) ? [line("score", `score${n + 1}`, "")] : []),
+  ]);
   const head = [
-    `rules ${rulesOf(form)}`,
-    `turn ${value("turn") || 1}`,
-    `foundations ${value("foundations") || "-"}`,
+    { text: `rules ${rules.rules}`, from: [] },
+    line("turn", "turn", "1"),
+    line("foundations", "foundations", "-"),
   ];
-  return [head, shared ? layout(1) : [], range(form.players.value).map((n) => player(n + 1))]
-    .flat(Infinity)
-    .join("\n");
+  return [...head, ...(shared ? layout(1) : []), ...players];
 }

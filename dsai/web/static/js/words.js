@@ -1,7 +1,7 @@
 // @ts-check
 // Cards and moves in their written form, and how to say things to the player.
 
-/** @import { Frame } from "./types.js" */
+/** @import { Entry, Frame, Option, Series } from "./types.js" */
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = [..."CDHS"];
@@ -46,7 +46,19 @@ export function shortMove(move, frame) {
   if (card) return `${pretty(card)} ${to === "F" ? "up" : `to column ${to}`}`;
   if (move === "done") return "Done";
   if (frame.offered) return `Leave the ${pretty(frame.offered)}`;
-  return frame.mode === "turns" && !frame.rules.includes("turned=plays") ? "End the turn" : "Turn a card";
+  return frame.mode === "turns" && !optionsOf(frame.rules).turned ? "End the turn" : "Turn a card";
+}
+
+/** A move that was made, in full. @param {Entry} entry */
+export const entryText = ({ words, shown }) =>
+  words + (shown.length ? `, turning the ${listed(shown.map(pretty))}` : "");
+
+/** A move that was made, in a few words. @param {Entry} entry */
+export function briefly({ move, words, onto }) {
+  const { card, to } = parts(move);
+  if (move === "done") return "Done";
+  if (!card) return capital(words.replace("end the turn", "end of turn"));
+  return `${pretty(card)} ${to === "F" ? "up" : onto ? `onto ${pretty(onto)}` : `to column ${to}`}`;
 }
 
 /** @type {(number: number, noun: string) => string} */
@@ -57,6 +69,8 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
  */
 export const percent = (share) =>
   `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
+/** What a move is worth: in a word if that is certain. @param {Option} option */
+export const figure = ({ win, exact, outcome }) => outcome ?? `${exact ? "exactly " : ""}${percent(win)}`;
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} text */
@@ -95,22 +109,45 @@ const RULE_WORDS = {
   mode: (mode) => mode.replace("-", " "),
 };
 
-/** @param {string} rules */
+/** The options that a line of rules names. @param {string} rules @returns {Record<string, string | undefined>} */
+export const optionsOf = (rules) => Object.fromEntries(rules.split(",").map((item) => item.split("=")));
+
+/** A short label. An option without words of its own stands as it is written. @param {string} rules */
 export const rulesInWords = (rules) =>
   capital(
-    rules
-      .split(",")
-      .map((item) => item.split("="))
-      .map(([name, value]) => RULE_WORDS[name](value))
+    Object.entries(optionsOf(rules))
+      .map(([name, value = ""]) => RULE_WORDS[name]?.(value) ?? `${name}=${value}`)
       .join(", "),
   );
 
-export const ENDINGS = {
-  out: "The last card went up.",
-  blocked: "The game is blocked, and the most cards up wins.",
-  resigned: "The game was resigned.",
-  forfeit: "The game was forfeited.",
-};
+/** @typedef {{ rules: string, ending: string | null, winners: number[], names: string[] }} Result */
+
+/** @param {Result} result */
+export const wonByLastCard = ({ rules, ending }) => ending === "out" && optionsOf(rules).mode === "one-deck";
+
+/** Why the game ended as it did. @param {Result} result */
+export function endingInWords(result) {
+  const { ending, winners, names } = result;
+  if (wonByLastCard(result))
+    return `${names[winners[0] - 1]} played the 52nd card. With one deck that decides, whoever put up more.`;
+  if (ending === "out") return "The last card went up.";
+  if (ending === "blocked") return "The game is blocked, and the most cards up wins.";
+  const how = ending === "resigned" ? "resigned" : "forfeited";
+  return names.length === 2
+    ? `${names[2 - winners[0]]} ${how}.`
+    : `The game was ${how}. Of the other players, the most cards up wins.`;
+}
+
+/** @type {(scores: number[], names: string[]) => string} */
+export const scoreInWords = (scores, names) =>
+  `Score: ${names.map((name, n) => `${name} ${scores[n]}`).join(", ")}`;
+
+/** @param {Series} series @param {string[]} names */
+export function seriesInWords({ target, game, wins, winners }, names) {
+  const score = names.map((name, n) => `${name} ${wins[n]}`).join(", ");
+  if (!winners.length) return `First to ${target}, game ${game}: ${score}`;
+  return `${verdict(winners, names).replace("the win", "")} the series: ${score}`;
+}
 
 /** @type {Record<string, string>} */
 export const AIDS = { hints: "hints", undo: "undo", tutor: "tutor", retry: "second try" };

@@ -1,0 +1,147 @@
+// @ts-check
+// Starting to follow a game with real cards: who plays, and then the first cards or a position under way.
+
+/** @import { Asking, Wish } from "./types.js" */
+import { constant } from "./api.js";
+import { emblem, picturedCard } from "./art.js";
+import { button, fill, html, part, range } from "./dom.js";
+import { checkedForm, palette, submitButton } from "./forms.js";
+import { converse, messageOf } from "./messages.js";
+import { createGame, startGame } from "./newgame.js";
+import { RuleFields } from "./rules.js";
+import { SeatFields } from "./seating.js";
+import { remember, settings, store, stored } from "./settings.js";
+import { editor } from "./setup.js";
+import { DECK, optionsOf, sentence, spoken, whose } from "./words.js";
+
+const DRAFT = "dsai.first-cards.1";
+
+/** @typedef {{ seat: number, place: Asking["place"], card: string }} Dealt */
+
+export async function followDialog() {
+  const [levels, options] = await Promise.all([constant("levels"), constant("rules")]);
+  const usual = settings.realGame ?? { rules: "standard", seats: [] };
+  const rules = new RuleFields(options, usual.rules);
+  const seating = new SeatFields(levels, usual.seats, {});
+  await converse("Follow a real game", (close) => {
+    /** @param {string | undefined} joining */
+    const submit = async (joining) => {
+      const wish = { rules: rules.rules, seats: seating.seats };
+      remember({ realGame: wish });
+      /** @param {string} position */
+      const join = (position) => startGame({ seats: wish.seats, position }, "follow").then(() => true);
+      if (await (joining ? editor(wish.rules, join, "Follow") : firstCards(wish))) close();
+    };
+    const form = checkedForm(
+      submit,
+      [
+        html(
+          "p",
+          {},
+          "Tap what happens on your table, for hints and a review. A level in a seat says what to play there.",
+        ),
+        rules.main,
+        seating.rows,
+        rules.house,
+      ],
+      [
+        submitButton("Enter the first cards", { autofocus: true }),
+        html("button", { name: "join" }, "Join a game under way"),
+      ],
+    );
+    form.addEventListener("change", () => seating.update(rules.players));
+    seating.update(rules.players);
+    return form;
+  });
+}
+
+/** Ask for the face-up cards of the deal, one tap each. Resolves to true once the game has begun. @param {Wish} wish */
+async function firstCards(wish) {
+  const { players = "2", mode, start } = optionsOf(wish.rules);
+  const decks = mode === "one-deck" ? 1 : Number(players);
+  const shape = `${decks} ${start === "cut"}`;
+  const draft = stored("localStorage", DRAFT);
+  /** @type {Dealt[]} */
+  let dealt = draft?.shape === shape ? draft.dealt : [];
+  /** @type {Asking} */
+  let asking = (await createGame({ ...wish, cards: dealt.map(({ card }) => card) }, "follow")).asking;
+  /** @type {Dealt | undefined} */
+  let changing;
+  let queue = Promise.resolve();
+  const [question, rows, cards] = [
+    html("b", { role: "status" }),
+    html("div", { class: "dealt" }),
+    html("div"),
+  ];
+  const error = html("p", { class: "error", role: "alert" });
+  /** @param {number} seat */
+  const nameOf = (seat) => (decks === 1 ? "The" : whose(wish.seats[seat - 1].name || `Player ${seat}`));
+  /** @param {{ seat: number, place: Asking["place"] }} slot */
+  const titleOf = ({ seat, place }) => `${nameOf(seat)} ${place === "cut" ? "cut" : `column ${place}`}`;
+
+  return converse(
+    "The first cards",
+    (answer) => {
+      /** Taps are taken in order, however fast they come. @param {() => Dealt[]} changed */
+      const change = (changed) => {
+        const send = async () => {
+          const next = changed();
+          const game = await createGame({ ...wish, cards: next.map(({ card }) => card) }, "follow");
+          store("localStorage", DRAFT, game.id ? null : { shape, dealt: next });
+          if (game.id) {
+            location.hash = `#/game/${game.id}`;
+            queue = new Promise(() => {}); // later taps must not begin a second game
+            return answer(true);
+          }
+          [dealt, asking, changing] = [next, game.asking, undefined];
+          draw();
+        };
+        error.textContent = "";
+        queue = queue.then(send).catch((fault) => void (error.textContent = sentence(messageOf(fault))));
+      };
+      /** @param {string} card */
+      const pick = (card) =>
+        change(() =>
+          changing
+            ? dealt.map((each) => (each === changing ? { ...each, card } : each))
+            : [...dealt, { seat: asking.seat, place: asking.place, card }],
+        );
+      /** @param {number} seat */
+      const row = (seat) => {
+        const own = dealt.filter((each) => each.seat === seat);
+        const slots = own.map((each) =>
+          button(picturedCard(each.card), () => ((changing = changing === each ? undefined : each), draw()), {
+            "aria-label": `${titleOf(each)}: ${spoken(each.card)}. Change`,
+            class: each === changing && "target",
+          }),
+        );
+        const next = !changing && asking.seat === seat;
+        const blanks = range(Math.max(7 - own.length, Number(next))).map((n) =>
+          html("span", { class: next && !n && "target" }),
+        );
+        return html("div", {}, emblem(seat), slots, blanks);
+      };
+      const draw = () => {
+        const taken = dealt.filter((each) => each.seat === changing?.seat && each !== changing);
+        const allowed = changing
+          ? DECK.filter((card) => !taken.some((each) => each.card === card))
+          : asking.choices;
+        const hadFocus = cards.contains(document.activeElement);
+        question.textContent = `${titleOf(changing ?? asking)}?`;
+        fill(
+          rows,
+          range(decks).map((n) => row(n + 1)),
+        );
+        fill(cards, palette(pick, allowed));
+        if (hadFocus) part(cards, "button:enabled").focus({ preventScroll: true });
+      };
+      draw();
+      const buttons = [
+        button("Undo", () => change(() => dealt.slice(0, -1))),
+        button("Start again", () => change(() => [])),
+      ];
+      return [rows, question, error, cards, html("div", { class: "buttons" }, buttons)];
+    },
+    "wide compact",
+  );
+}

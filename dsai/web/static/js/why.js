@@ -1,0 +1,89 @@
+// @ts-check
+// "Why not this move?": the answer, with its line played out on a table that is laid over the page.
+
+/** @import { Line, Option, View } from "./types.js" */
+import { api } from "./api.js";
+import { button, enable, fill, html, isEnabled } from "./dom.js";
+import { moveInWords } from "./frames.js";
+import { complain, converse } from "./messages.js";
+import { coloured } from "./panel.js";
+import { slideMs } from "./settings.js";
+import { Table } from "./table.js";
+import { briefly, figure, pretty } from "./words.js";
+
+const STEP_MS = 1100;
+let asking = false;
+
+/** Resolves when the player is back. @param {View} view @param {number} seat @param {string} move */
+export async function whyNot({ frame, names, near }, seat, move) {
+  if (asking) return;
+  asking = true;
+  const page = location.hash;
+  /** @type {Line & { option: Option, best: Option, lesson: string, imagined: boolean } | void} */
+  const answer = await api("coach/why", { text: frame.text, seat, move }).catch(complain);
+  asking = false;
+  if (!answer || page !== location.hash) return;
+  const { frames, log, option, best, lesson, imagined } = answer;
+  const surface = html("div", { inert: true });
+  const table = new Table(surface);
+  const caption = html("p", { role: "status" });
+  let [index, timer] = [0, 0];
+
+  /** @param {number} to @param {boolean} playsOn */
+  const go = (to, playsOn) => {
+    index = to;
+    const [made, coming] = [log[index - 1], log[index]];
+    const { winners } = frames[index];
+    table.show(
+      { frame: frames[index], names, near, movers: [], winners, pointer: coming },
+      { ms: slideMs() },
+    );
+    const turned = made?.shown.length ? `, turning ${made.shown.map(pretty).join(" ")}` : "";
+    fill(
+      caption,
+      made
+        ? coloured(`${index} of ${log.length}. ${names[made.seat - 1]}: ${briefly(made)}${turned}`)
+        : "Now",
+    );
+    enable(back, index > 0);
+    enable(on, index < log.length);
+    clearTimeout(timer);
+    if (playsOn && coming) timer = setTimeout(() => go(index + 1, true), STEP_MS);
+  };
+  /** @type {(label: string, by: number) => HTMLElement} */
+  const stepper = (label, by) => {
+    /** @type {HTMLElement} */
+    const element = button(label, () => isEnabled(element) && go(index + by, false), {
+      "data-repeats": true,
+    });
+    return element;
+  };
+  const [back, on] = [stepper("Back", -1), stepper("On", 1)];
+  /** @param {Option} each */
+  const rated = (each) => `${moveInWords(frame, seat, each.move)}: ${figure(each)}`;
+  const figures = option.move === best.move ? rated(best) : `${rated(option)} · ${rated(best)}`;
+  const shown = converse(
+    `${option.move === best.move ? "Why" : "Why not"} “${moveInWords(frame, seat, move)}”?`,
+    (close) => [
+      html("div", { class: "felt" }, surface),
+      html(
+        "div",
+        { class: "stack" },
+        caption,
+        html("p", {}, coloured(lesson)),
+        html("small", {}, coloured(figures), imagined && ". The cards that this line turns are examples."),
+        html(
+          "div",
+          { class: "buttons" },
+          back,
+          on,
+          button("Return", () => close(), { class: "primary", autofocus: true }),
+        ),
+      ),
+    ],
+    "why",
+  );
+  go(0, true);
+  await shown;
+  clearTimeout(timer);
+}
