@@ -1,5 +1,7 @@
 """The commands that look at a position: `show`, `moves` and `perft`."""
 
+import re
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +10,7 @@ from dsai.cli.options import DealOption, RulesOption
 from dsai.errors import InputError, quoted
 
 if TYPE_CHECKING:
+    from dsai.game.position import Position
     from dsai.game.referee import Game
 
 _Moves = Annotated[str, typer.Option("--moves", metavar='"M M ..."', help="Moves to play first.")]
@@ -15,22 +18,33 @@ _FILE_HELP = "A position, or - for standard input."
 
 
 def show(
-    file: Annotated[str | None, typer.Argument(metavar="FILE", help=_FILE_HELP)] = None,
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="FILE", help="A position or game records, or - for standard input."),
+    ] = None,
     deal: DealOption = None,
     moves: _Moves = "",
     rules: RulesOption = "",
+    game: Annotated[int | None, typer.Option(metavar="N", help="Which record of the file, from 1.")] = None,
+    after: Annotated[
+        int | None, typer.Option(metavar="N", help="After this many of its moves. By default all.")
+    ] = None,
     text: Annotated[bool, typer.Option("--text", help="Print the written position.")] = False,
 ) -> None:
-    """Draw the table of a numbered deal, or of a position."""
-    if file is None:
-        position = _dealt(deal, rules, moves).position
-    elif deal is not None or moves or rules:
-        raise InputError("a position file stands for itself: give no --deal, --moves or --rules with it")
-    else:
-        from dsai.game.position import Position
-        from dsai.game.reading import read_position_text
+    """Draw the table of a numbered deal, a position or a recorded game."""
+    from dsai.files import read_text
+    from dsai.game.position import Position
+    from dsai.game.record import MAX_FILE_BYTES
 
-        position = Position.parse(read_position_text(file))
+    if file is not None and (deal is not None or moves or rules):
+        raise InputError("a position file stands for itself: give no --deal, --moves or --rules with it")
+    content = "" if file is None else read_text(file, MAX_FILE_BYTES, "position")
+    if re.match(r"\s*(```\w*\s*)?[\[{]", content):
+        position = _recorded(content, game, after)
+    elif game is not None or after is not None:
+        raise InputError("--game and --after need a file of game records")
+    else:
+        position = _dealt(deal, rules, moves).position if file is None else Position.parse(content)
     if text:
         print(position.text())
     else:
@@ -62,6 +76,21 @@ def perft(
         print(f"{move}: {count}", flush=True)
         total += count
     print(total)
+
+
+def _recorded(text: str, number: int | None, after: int | None) -> "Position":
+    from dsai.game.record import parse_records
+    from dsai.game.referee import Game
+
+    records = parse_records(text)
+    if number is not None and not 1 <= number <= len(records):
+        raise InputError(f"--game must be 1 to {len(records)} for this file, not {number}")
+    if number is None and len(records) > 1:
+        print(f"Showing the first of {len(records):,} games; --game N picks another.", file=sys.stderr)
+    game = Game.replay(records[(number or 1) - 1])
+    if after is not None and not 0 <= after <= len(game.history):
+        raise InputError(f"--after must be 0 to {len(game.history)} for this game, not {after}")
+    return [*(step.position for step in game.history), game.position][-1 if after is None else after]
 
 
 def _dealt(deal: int | None, rules: str, moves: str) -> "Game":

@@ -27,6 +27,13 @@ def observe(position: Position, seat: int) -> NDArray[np.uint8]:
     return np.frombuffer(cells, np.uint8).reshape(observation_shape(position.rules))
 
 
+def sensible_actions(position: Position, has_shifted: bool = False) -> list[int]:
+    """The moves that start a plan. `has_shifted`: the mover's last move was neither progress nor `end`."""
+    check_position(position)
+    mask = np.frombuffer(batch.sensible_mask(position._board, has_shifted), np.bool_)
+    return [int(action) for action in np.flatnonzero(mask)]
+
+
 def as_move(action: SupportsIndex) -> Move:
     """The move of an action, which may be a NumPy integer. Raises InputError."""
     return Move(whole_number("an action", action))

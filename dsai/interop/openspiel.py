@@ -9,11 +9,12 @@ from dsai.arguments import expect
 from dsai.engines.base import NO_LIMITS, Limits
 from dsai.engines.spec import engine_of
 from dsai.errors import IllegalMoveError, InputError, quoted
-from dsai.game.cards import CARDS, DONE, END, Card, Move
+from dsai.game.cards import CARDS, Card, Move
 from dsai.game.opening import Opening
 from dsai.game.position import Position, check_position
-from dsai.game.referee import STALLING_LIMIT, Game
+from dsai.game.referee import STALLING_LIMIT, leaders, stalled_after
 from dsai.game.rules import CHOICES, STANDARD, Rules, as_rules
+from dsai.interop import encoding
 from dsai.interop.encoding import ACTIONS, final_rewards, observation_shape, observe, reward
 
 try:
@@ -21,13 +22,15 @@ try:
 except ImportError as error:
     raise ImportError("this needs OpenSpiel: pip install 'dsai[openspiel]'") from error
 
-__all__ = ["EngineBot", "load_game", "position_of", "state_of"]
+__all__ = ["EngineBot", "load_game", "position_of", "sensible_actions", "state_of"]
 
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 
 def _parameters(rules: Rules) -> dict[str, Any]:
-    return asdict(rules) | {"passes": rules.passes or 0}  # a parameter has one type
+    """Each has one type, so a numbered start is `starter`."""
+    start = {"start": "column", "starter": rules.start} if isinstance(rules.start, int) else {"starter": 0}
+    return asdict(rules) | {"passes": rules.passes or 0} | start
 
 
 _GAME_TYPE = pyspiel.GameType(
@@ -52,6 +55,7 @@ def _longest_game(rules: Rules) -> int:
     """A bound that holds, though real games are thousands of times shorter."""
     progress = rules.decks * (52 + 24 + 21)  # cards that go up, leave a waste, or are turned in a column
     pauses = rules.players * (24 + 3)  # `end` and `done` between one progress and the next
+    pauses *= 2 if rules.turned == "plays" else 1  # an `end` may only decline a card
     racers = rules.players if rules.mode == "race" else 1
     return (progress + 1) * pauses * (STALLING_LIMIT + 2) * racers
 
@@ -62,7 +66,10 @@ class _Game(pyspiel.Game):
         passes = options["passes"] or None
         if passes not in CHOICES["passes"].values():  # Rules would offer "unlimited", which OpenSpiel refuses
             raise InputError(f"passes is 1 to 9, or 0 for no limit, not {quoted(passes)}")
-        rules = Rules(**dict[str, Any](options, passes=passes))
+        if options["starter"] and options["start"] != "column":
+            raise InputError("give either start or starter")
+        given: dict[str, Any] = options | {"passes": passes, "start": options["starter"] or options["start"]}
+        rules = Rules(**{option: value for option, value in given.items() if option != "starter"})
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTIONS,
             max_chance_outcomes=len(CARDS),
@@ -99,58 +106,53 @@ class _State(pyspiel.State):
 
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self.table: Opening | Position = game.opening
+        self.stage: Opening | Position = game.opening  # the deal until it is complete
         self.stalled = [0] * game.opening.rules.players
         self.winners: tuple[int, ...] = ()
 
     def current_player(self) -> int:
         if self.winners:
             return _TERMINAL
-        return _CHANCE if isinstance(self.table, Opening) or self.table._board.due else self.table.turn - 1
+        return _CHANCE if isinstance(self.stage, Opening) or self.stage._board.due else self.stage.turn - 1
 
     def is_terminal(self) -> bool:
         return bool(self.winners)
 
     def returns(self) -> list[float]:
-        return final_rewards(self.winners, self.table.rules)
+        return final_rewards(self.winners, self.stage.rules)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        if isinstance(self.table, Opening):
-            cards = self.table.unseen()
+        if isinstance(self.stage, Opening):
+            cards = self.stage.unseen()
         else:
-            cards = list(self.table.unseen(due.seat)) if (due := self.table.due) else []
+            cards = list(self.stage.unseen(due.seat)) if (due := self.stage.due) else []
         return [(int(card), 1 / len(cards)) for card in cards]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return [] if isinstance(self.table, Opening) else self.table._board.legal_moves()
+        return [] if isinstance(self.stage, Opening) else self.stage._board.legal_moves()
 
     def _apply_action(self, action: int) -> None:
         if self.winners:
             raise IllegalMoveError("the game is over")
-        if isinstance(self.table, Opening) or self.table._board.due:
-            self.table = self.table.reveal(Card(action))
+        if isinstance(self.stage, Opening) or self.stage._board.due:
+            self.stage = self.stage.reveal(Card(action))
         else:
-            self._play(self.table, Move(action))
-        if isinstance(self.table, Position) and self.table.ending and not self.table.due:
-            self.winners = self.table.winners
+            self._play(self.stage, Move(action))
+        if isinstance(self.stage, Position) and self.stage.ending and not self.stage.due:
+            self.winners = self.stage.winners
 
     def _play(self, position: Position, move: Move) -> None:
-        self.table = position.after(move)
+        self.stage = position.after(move)
         player = position.turn - 1
-        if move == END or position.makes_progress(move):
-            self.stalled[player] = 0
-        elif move != DONE:
-            self.stalled[player] += 1
+        self.stalled[player] = stalled_after(self.stalled[player], position, move)
         if self.stalled[player] > STALLING_LIMIT:
-            game = Game.at_table(self.table)
-            game.forfeit(position.turn)
-            self.winners = game.winners
+            self.winners = leaders(position, position.turn)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return str(Card(action) if player == _CHANCE else Move(action))
 
     def __str__(self) -> str:
-        return str(self.table) if isinstance(self.table, Opening) else self.table.text()
+        return str(self.stage) if isinstance(self.stage, Opening) else self.stage.text()
 
 
 class _Observer:
@@ -160,7 +162,7 @@ class _Observer:
 
     def set_from(self, state: _State, player: int) -> None:
         self.dict["observation"][:] = (
-            0 if isinstance(state.table, Opening) else observe(state.table, player + 1)
+            0 if isinstance(state.stage, Opening) else observe(state.stage, player + 1)
         )
 
     def string_from(self, state: _State, player: int) -> str:
@@ -176,7 +178,7 @@ def state_of(position: Position) -> pyspiel.State:
     """An OpenSpiel state that starts at this position, with an empty history. Raises InputError."""
     check_position(position)
     state = load_game(position.rules).new_initial_state()
-    state.table, state.winners = position, () if position.due else position.winners
+    state.stage, state.winners = position, () if position.due else position.winners
     return state
 
 
@@ -184,9 +186,16 @@ def position_of(state: pyspiel.State) -> Position:
     """Raises InputError for another game's state, and while the cards are still being dealt."""
     if not isinstance(state, _State):
         raise InputError("this is not a state of double_solitaire")
-    if isinstance(state.table, Opening):
+    if isinstance(state.stage, Opening):
         raise InputError("there is no position yet: the cards are still being dealt")
-    return state.table
+    return state.stage
+
+
+def sensible_actions(state: pyspiel.State) -> list[int]:
+    """The legal actions of the player to move, less those that only shift cards. Raises InputError."""
+    position = position_of(state)
+    has_shifted = state.stalled[position.turn - 1] > 0
+    return [] if state.is_terminal() else encoding.sensible_actions(position, has_shifted)
 
 
 class EngineBot(pyspiel.Bot):

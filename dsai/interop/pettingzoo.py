@@ -5,11 +5,19 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from dsai.arguments import whole_number
 from dsai.errors import unknown_name
 from dsai.game.deals import MAX_DEAL
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules, as_rules
-from dsai.interop.encoding import ACTIONS, as_move, final_rewards, observation_shape, observe
+from dsai.interop.encoding import (
+    ACTIONS,
+    as_move,
+    final_rewards,
+    observation_shape,
+    observe,
+    sensible_actions,
+)
 
 try:
     from gymnasium import spaces
@@ -23,13 +31,13 @@ __all__ = ["env"]
 _RENDER_MODES = ["ansi", "human"]
 
 
-def env(rules: Rules | str = STANDARD, render_mode: str | None = None) -> AECEnv:
+def env(rules: Rules | str = STANDARD, render_mode: str | None = None, *, sensible: bool = False) -> AECEnv:
     """`reset(seed=N)` deals number N, and `unwrapped.game` is the referee's Game. Raises InputError."""
-    return OrderEnforcingWrapper(_Environment(as_rules(rules), render_mode))
+    return OrderEnforcingWrapper(_Environment(as_rules(rules), render_mode, sensible))
 
 
 class _Environment(AECEnv):
-    def __init__(self, rules: Rules, render_mode: str | None) -> None:
+    def __init__(self, rules: Rules, render_mode: str | None, sensible: bool) -> None:
         super().__init__()
         if render_mode is not None and render_mode not in _RENDER_MODES:
             raise unknown_name("render mode", str(render_mode), _RENDER_MODES)
@@ -49,6 +57,7 @@ class _Environment(AECEnv):
             )
             for agent in self.possible_agents
         }
+        self._sensible = sensible
         self._later_deals = Random()
 
     def observation_space(self, agent: str) -> spaces.Space:
@@ -61,8 +70,9 @@ class _Environment(AECEnv):
         if seed is None:
             self.game = Game(self._later_deals.randint(0, MAX_DEAL), self.rules)
         else:
-            self.game = Game(seed, self.rules)
-            self._later_deals.seed(self.game.deal)
+            seed = whole_number("a seed", seed)
+            self.game = Game(seed % (MAX_DEAL + 1) if seed > 0 else seed, self.rules)
+            self._later_deals.seed(seed)
         self.agents = list(self.possible_agents)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
@@ -81,7 +91,9 @@ class _Environment(AECEnv):
         position, seat = self.game.position, self.possible_agents.index(self._known(agent)) + 1
         mask = np.zeros(ACTIONS, np.int8)
         if seat == position.turn and not self.game.is_over:
-            mask[position.legal_moves()] = 1
+            has_shifted = self.game._stalled[seat - 1] > 0
+            moves = sensible_actions(position, has_shifted) if self._sensible else position.legal_moves()
+            mask[moves] = 1
         return {"observation": observe(position, seat), "action_mask": mask}
 
     def render(self) -> str | None:

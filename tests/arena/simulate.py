@@ -1,16 +1,21 @@
-"""Checks the statistics on results of known strength: `python tests/arena/simulate.py`.
+"""Checks the statistics on results of known strength: `python tests/arena/simulate.py [luck]`.
 
 The tests run the same simulations with fewer trials.
 """
 
+import sys
 from collections import Counter
 from itertools import combinations
 from math import sqrt
 from random import Random
+from statistics import fmean, stdev, variance
 
+from dsai.arena.luck import luck_of
 from dsai.arena.ratings import fit_ratings
 from dsai.arena.sprt import Sprt, Trial
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Samples, elo_of, score_of
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Z95, Moments, Samples, elo_of, score_of
+from dsai.engines.spec import create_engine
+from dsai.game.referee import Game
 
 
 def pair_odds(score):
@@ -78,7 +83,66 @@ def sprt_error_rates(trials, sprt):
     return rates
 
 
-if __name__ == "__main__":
+def nonsense(rules, boards, seat):
+    """An evaluator that knows nothing, and flatters the first seat."""
+    return [0.6 + board.key % 1000 / 10_000 for board in boards]
+
+
+def real_pairs(pairs, first, second, rules="standard"):
+    """For each pair, the first engine's score, its luck by the net, and its luck by nonsense."""
+    engines, rows = [create_engine(first), create_engine(second)], []
+    for deal in range(pairs):
+        games = []
+        for seat in (1, 2):
+            game = Game(deal, rules)
+            for engine in engines:
+                engine.new_game(2 * deal + seat)
+            while not game.is_over:
+                game.play(engines[game.position.turn != seat].choose(game.position))
+            score = (seat in game.winners) / len(game.winners)
+            games.append((score, luck_of(game)[seat - 1], luck_of(game, nonsense)[seat - 1]))
+        rows.append(tuple(map(fmean, zip(*games, strict=True))))
+    return rows
+
+
+def mean_and_error(values):
+    return fmean(values), Z95 * stdev(values) / sqrt(len(values))
+
+
+def adjusted_sprt(rows, trials, sprt):
+    """Error rates at each bound and mean pairs, with real pairs shifted so that the bound is true."""
+    random, rates, lengths = Random(4), [], []
+    spread = sqrt(2 * variance(score for score, *_ in rows))
+    mean = fmean(score - luck for score, luck, _ in rows)
+    for truth, wrong in ((sprt.elo0, "H1"), (sprt.elo1, "H0")):
+        shift, errors = 0.5 + truth / NORMALIZED_ELO * spread - mean, 0
+        for _ in range(trials):
+            trial, plain, adjusted = Trial(sprt), Samples(), Moments()
+            while not trial.verdict:
+                score, luck, _ = random.choice(rows)
+                plain.counts[score] += 1
+                adjusted.add(score - luck + shift)
+                trial.update_adjusted(plain, adjusted)
+            errors += trial.verdict == wrong
+            lengths.append(trial.pairs)
+        rates.append(errors / trials)
+    return rates, fmean(lengths)
+
+
+def check_luck():
+    for first, second, pairs in (("book", "greedy", 2000), ("best:nodes=200", "level5", 1000)):
+        rows = real_pairs(pairs, first, second)
+        scores, by_net, by_nonsense = zip(*rows, strict=True)
+        ratio = variance(scores) / variance(score - luck for score, luck, _ in rows)
+        print(f"{first} against {second}, {pairs:,} pairs: the variance falls {ratio:.2f} times")
+        for name, luck in (("the net", by_net), ("nonsense", by_nonsense)):
+            print("  mean luck by {}: {:+.2%} ± {:.2%}".format(name, *mean_and_error(luck)))
+    print("Adjusted SPRT [0, 50], 1,000 tests at each bound: errors, pairs", adjusted_sprt(rows, 1000, Sprt(0, 50)))
+
+
+if __name__ == "__main__" and sys.argv[1:] == ["luck"]:
+    check_luck()
+elif __name__ == "__main__":
     for pairs in (30, 100, 1000):
         print(f"{pairs} pairs, 10,000 matches: score, Elo, nElo", interval_coverage(10_000, pairs))
     for pairs in (2, 10, 100):

@@ -4,6 +4,8 @@ VARIANTS = [
     "standard",
     "players=3,start=cut,aces=free",
     "players=4,draw=3,passes=2",
+    "turned=plays,start=2",
+    "players=3,draw=3,turned=plays",
     "mode=race",
     "players=3,mode=race",
     "mode=one-deck",

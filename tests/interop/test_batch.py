@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from environments import VARIANTS, shuffle_or_end
 
+from dsai.engines.judge import estimate
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import MOVES, Card, Move
 from dsai.game.deals import MAX_DEAL
 from dsai.game.referee import Game
-from dsai.interop.batch import Batch
+from dsai.interop.batch import Batch, evaluate, sensible_actions
 from dsai.interop.encoding import final_rewards, observe
 
 
@@ -30,11 +31,11 @@ def plain_observation(position, viewer):
                     part[row, card] = place
         part[10, list(position.unseen(seat))] = 1
         part[11, list(position.played(seat))] = 1
-        part[12, :14] = [
+        part[12, :15] = [
             *(column.hidden for column in layout.columns),
             *(len(layout.waste), len(layout.stock), layout.pass_number, position.scores[seat - 1]),
             min(255, position.idle[(seat - 1) % len(position.idle)]),
-            *(seat in position.done, seat == position.turn),
+            *(seat in position.done, seat == position.turn, position.offered and seat == position.turn),
         ]
     return parts
 
@@ -180,7 +181,11 @@ def test_an_illegal_action_plays_nothing(action):
         lambda: Batch(2).step([[416], [416, 1]]),
         lambda: Batch(2).step(None),
         lambda: Batch(2).step([True, False]),
-        lambda: Batch(2).choose("best"),
+        lambda: Batch(2).choose("bets"),
+        lambda: Batch(2, opponent="level9"),
+        lambda: Batch(2, opponent="book", player=2),
+        lambda: evaluate([]),
+        lambda: evaluate([Game(1).position, Game(1, "draw=3").position]),
         lambda: Batch(2).choose(["greedy", "book"]),
         lambda: Batch(2).position(True),
         lambda: Batch(2).position(np.array([0, 1])),
@@ -215,3 +220,62 @@ def test_threads_that_share_a_batch_cannot_break_it():
         list(pool.map(play, range(2)))
     for position in map(batch.position, range(4)):
         assert position.parse(str(position)) == position
+
+
+@pytest.mark.parametrize(
+    ("opponent", "rules", "player"),
+    [("book", "turned=plays", 0), ("level3", "standard", 1), ("greedy", "players=3,mode=race", 2)],
+)
+def test_an_opponent_plays_the_other_seats(opponent, rules, player):
+    batch = Batch(1, rules, first_deal=5, opponent=opponent, player=player)
+    step, actions = batch.reset(), []
+    while not step.finished[0]:
+        assert step.players[0] == player
+        actions += batch.choose("greedy").tolist()
+        step = batch.step(actions[-1:])
+    game, own, others = Game(5, rules), iter(actions), create_engine(opponent)
+    while not game.is_over:
+        game.play(next(own) if game.position.turn == player + 1 else others.choose(game.position))
+    assert (next(own, None), step.deals[0], step.players[0]) == (None, 6, player)
+    assert step.rewards[0] == pytest.approx(final_rewards(game.winners, game.rules))
+
+
+def test_an_opponent_that_breaks_the_rules_is_refused():
+    class Cheat:
+        def choose(self, position):
+            return "KH-F"
+
+    with pytest.raises(IllegalMoveError, match="the engine played KH-F"):
+        Batch(8, opponent=Cheat)
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3"])
+def test_the_net_values_a_batch_as_it_does_each_position(rules):
+    batch = Batch(5, rules)
+    for _ in range(60):
+        batch.step(batch.choose("book"))
+    positions = [batch.position(game) for game in range(5)]
+    each = [[estimate(position, seat).win for seat in batch.rules.seats] for position in positions]
+    assert batch.evaluate() == pytest.approx(np.array(each), abs=1e-5)
+    assert np.array_equal(evaluate(positions), batch.evaluate())
+    assert batch.choose("level5").tolist() == [create_engine("level5").choose(each) for each in positions]
+
+
+@pytest.mark.parametrize("rules", ["standard", "turned=plays", "mode=race", "mode=one-deck"])
+def test_within_the_sensible_mask_nobody_can_stall(rules):
+    batch, random, shifts = Batch(16, rules, sensible=True), np.random.default_rng(0), np.zeros((16, 2), int)
+    step, seen = batch.reset(), 0
+    for _ in range(250):
+        actions = []
+        for game, mask in enumerate(step.masks):
+            position, offered = batch.position(game), np.flatnonzero(mask).tolist()
+            firsts = {plan[0] for plan in position.plans()}
+            assert {plan[0] for plan in position.plans() if len(plan) == 1} <= set(offered) <= firsts
+            assert sensible_actions(position) == sorted(firsts)
+            idle = [move for move in offered if move < 416 and not position.makes_progress(move)]
+            actions.append(random.choice(idle or offered))
+            mover = game, position.turn - 1
+            shifts[mover] = shifts[mover] + 1 if idle else 0
+        seen, step = max(seen, shifts.max()), batch.step(actions)
+    clearing_is_a_plan = rules in ("turned=plays", "mode=one-deck")
+    assert 1 <= seen <= (7 if clearing_is_a_plan else 1)

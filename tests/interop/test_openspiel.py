@@ -16,7 +16,7 @@ from dsai.engines.spec import create_engine  # noqa: E402
 from dsai.errors import IllegalMoveError, InputError  # noqa: E402
 from dsai.game.referee import Game  # noqa: E402
 from dsai.interop.encoding import final_rewards, observe  # noqa: E402
-from dsai.interop.openspiel import EngineBot, load_game, position_of, state_of  # noqa: E402
+from dsai.interop.openspiel import EngineBot, load_game, position_of, sensible_actions, state_of  # noqa: E402
 from dsai.interop.openspiel_mcts import OpenSpielMcts  # noqa: E402
 
 
@@ -35,6 +35,7 @@ def follow(game, choose):
         assert position_of(state).key == game.position.key
         assert state.current_player() == game.position.turn - 1
         assert state.legal_actions() == game.position.legal_moves()
+        assert set() < set(sensible_actions(state)) <= {plan[0] for plan in game.position.plans()}
         step = game.play(choose(game.position))
         state.apply_action(step.move)
         for card in step.turned:
@@ -178,3 +179,8 @@ def test_openspiels_mcts_plays_in_our_matches():
     rules = "draw=3,passes=1,mode=one-deck"  # for short games
     results = run_match("greedy", OpenSpielMcts(nodes=2), rules=rules, pairs=1, seed=1)
     assert (results.games, results.forfeits) == (2, 0)
+
+
+def test_a_numbered_start_is_a_parameter_of_its_own():
+    assert pyspiel.load_game("double_solitaire(starter=2)").opening.rules == Game(1, "start=2").rules
+    assert dealt(Game(1, "players=3,start=3")).current_player() == 2

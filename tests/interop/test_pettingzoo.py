@@ -11,6 +11,7 @@ from pettingzoo.utils.wrappers import TerminateIllegalWrapper  # noqa: E402
 from dsai.engines.spec import create_engine  # noqa: E402
 from dsai.errors import InputError  # noqa: E402
 from dsai.game.referee import Game  # noqa: E402
+from dsai.interop.batch import Batch  # noqa: E402
 from dsai.interop.encoding import observe  # noqa: E402
 from dsai.interop.pettingzoo import env  # noqa: E402
 
@@ -102,3 +103,27 @@ def test_pettingzoos_wrapper_turns_an_illegal_action_into_a_loss():
     table.reset(seed=7)
     table.step(417)
     assert last_rewards(table) == {"player_0": -1, "player_1": 0}
+
+
+def test_any_seed_of_gymnasiums_will_do():
+    def deals(seed):
+        game = env()
+        return [game.reset(seed=each) or game.unwrapped.game.deal for each in (seed, None)]
+
+    assert deals(2**64 + 7)[0] == deals(np.uint64(2**63 + 7))[0] == 7
+    assert deals(2**200) == deals(2**200) != deals(0)
+    with pytest.raises(InputError):
+        deals(-1)
+
+
+def test_the_sensible_mask_is_the_batchs():
+    game, batch = env(sensible=True), Batch(1, first_deal=7, sensible=True)
+    game.reset(seed=7)
+    step, narrower = batch.reset(), 0
+    while not step.finished[0]:
+        actions = np.flatnonzero(game.last()[0]["action_mask"])
+        assert np.array_equal(actions, np.flatnonzero(step.masks[0]))
+        narrower += len(actions) < len(batch.position(0).legal_moves())
+        game.step(actions[0])
+        step = batch.step(actions[:1])
+    assert narrower

@@ -98,3 +98,16 @@ def test_output_that_lacks_the_suit_signs_gets_their_letters():
     command = [sys.executable, "-m", "dsai", "show", "--deal", "1", "--moves", "6S-2"]
     run = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True)
     assert b"the 6S" in run.stderr
+
+
+def test_show_reads_a_record(run_dsai):
+    games = [Game(7), Game(8)]
+    for game in games:
+        for _ in range(9):
+            game.play(game.position.legal_moves()[0])
+    records = "".join(f"{game.record().to_json()}\n" for game in games)
+    assert run_dsai("show", "-", "--text", typed=records).out.strip() == games[0].position.text()
+    shown = run_dsai("show", "-", "--text", "--game=2", "--after=4", typed=f"```json\n{records}```")
+    assert shown.out.strip() == games[1].history[4].position.text()
+    assert "--after must be 0 to 9" in run_dsai("show", "-", "--after=10", typed=records).err
+    assert "--game must be 1 to 2" in run_dsai("show", "-", "--game=3", typed=records).err

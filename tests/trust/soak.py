@@ -61,7 +61,7 @@ def play_batch(rules, first_deal, games, chance):
     while (oldest := deals.min()) < first_deal + games:
         policy = chance.choice(POLICIES)
         for _ in range(CHECK_EVERY - 1):
-            batch._tables.step(batch.choose(policy).tobytes())  # spares the observations
+            batch._games.step(batch.choose(policy).tobytes())  # spares the observations
         step = batch.step(batch.choose(policy))
         check_tables(step.observations, rules)
         assert step.masks.any(axis=1).all(), "a player has no move"

@@ -11,6 +11,7 @@ from dsai._core.rules.cards cimport UNKNOWN, Cards, count, has, lowest
 from dsai._core.rules.deals cimport Deal, reveal_from
 from dsai._core.rules.moves cimport DONE, END, FOUNDATION, MAX_MOVES, Move, legal_moves, make_move
 from dsai._core.rules.opening cimport open_game, shuffle_deal
+from dsai._core.rules.plans cimport MAX_PLANS, Plan, next_step, prepares, sensible_plans
 from dsai._core.rules.policies cimport BOOK, RANDOM, policy_move
 from dsai._core.rules.random cimport Random
 from dsai._core.rules.state cimport (
@@ -40,11 +41,12 @@ cdef struct View:  # one seat's part of an observation, as docs/api.md lays it d
     uint8_t idle
     uint8_t done
     uint8_t to_move
-    uint8_t padding[CARDS - COLUMNS - 7]
+    uint8_t offered
+    uint8_t padding[CARDS - COLUMNS - 8]
 
 ROWS = sizeof(View) // CARDS
 
-cdef struct Table:
+cdef struct Game:
     State state
     Deal deal
     uint64_t number
@@ -80,6 +82,7 @@ cdef void write_view(const State* s, int seat, View* view) noexcept nogil:
     view.idle = min(s.idle[seat if s.rules.mode == RACE else 0], 255)
     view.done = has(s.done, seat)
     view.to_move = s.turn == seat
+    view.offered = s.offered and s.turn == seat
 
 
 cdef void write_observation(const State* s, int seat, View* views) noexcept nogil:
@@ -95,6 +98,18 @@ cdef void write_mask(const State* s, uint8_t* mask) noexcept nogil:
     memset(mask, 0, ACTIONS)
     for i in range(legal_moves(s, moves)):
         mask[moves[i]] = 1
+
+
+cdef void write_sensible_mask(const State* s, bint has_shifted, uint8_t* mask) noexcept nogil:
+    """The first move of each plan. Cards that have just been shifted must be used, not shifted again."""
+    cdef Plan plans[MAX_PLANS]
+    cdef Move step
+    cdef int i
+    memset(mask, 0, ACTIONS)
+    for i in range(sensible_plans(s, plans)):
+        step = next_step(s, plans[i])
+        if not (has_shifted and prepares(step, plans[i])):
+            mask[step] = 1
 
 
 cdef bint is_legal(const State* s, int64_t action) noexcept nogil:
@@ -115,18 +130,18 @@ cdef int leaders_without(const State* s, int loser) noexcept nogil:
     return seats
 
 
-cdef int play(Table* table, Move move) noexcept nogil:
+cdef int play(Game* game, Move move) noexcept nogil:
     """Make a legal move as the referee would. Returns a bit for each winner if it ends the game."""
-    cdef State* s = &table.state
+    cdef State* s = &game.state
     cdef int seat = s.turn
     cdef Cards progress = mover(s).lids | waste_top(mover(s))
     if move != DONE:
-        table.stalled[seat] += 1
+        game.stalled[seat] += 1
         if move == END or move & 7 == FOUNDATION or has(progress, move >> 3):
-            table.stalled[seat] = 0
+            game.stalled[seat] = 0
     make_move(s, move)
-    reveal_from(s, &table.deal)
-    if table.stalled[seat] > STALLING_LIMIT:
+    reveal_from(s, &game.deal)
+    if game.stalled[seat] > STALLING_LIMIT:
         return leaders_without(s, seat)
     return winners(s) if s.ending else 0
 
@@ -150,11 +165,25 @@ def observe(Board board not None, int seat):
     return observation
 
 
+def sensible_mask(Board board not None, bint has_shifted):
+    mask = bytearray(ACTIONS)
+    if board.legal_moves():
+        write_sensible_mask(&board.state, has_shifted, <uint8_t*>PyByteArray_AS_STRING(mask))
+    return mask
+
+
+cdef Board board_for_python(const State* s):
+    cdef Board board = board_of(s)
+    board.state.hashed = True
+    board.state.cards_key = fresh_cards_key(&board.state)
+    return board
+
+
 @cython.final
-cdef class Tables:
+cdef class Games:
     """Games in progress. Arrays pass as bytes, so that building the core needs no NumPy."""
 
-    cdef Table* tables
+    cdef Game* games
     cdef Py_ssize_t size
     cdef Rules rules
     cdef uint64_t next_deal
@@ -167,22 +196,29 @@ cdef class Tables:
             raise ValueError("a batch needs a game")
         self.rules, self.lock = checked_rules(rules), Lock()
         self.next_deal = self.random = first_deal
-        self.tables = <Table*>calloc(size, sizeof(Table))
-        if not self.tables:
+        self.games = <Game*>calloc(size, sizeof(Game))
+        if not self.games:
             raise MemoryError
         self.size = size
         for i in range(size):
-            self.deal_next(&self.tables[i])
+            self.deal_next(&self.games[i])
 
     def __dealloc__(self):
-        free(self.tables)
+        free(self.games)
 
-    cdef void deal_next(self, Table* table) noexcept nogil:
-        table.number = self.next_deal % (<uint64_t>1 << 53)
+    cdef void deal_next(self, Game* game) noexcept nogil:
+        game.number = self.next_deal % (<uint64_t>1 << 53)
         self.next_deal += 1
-        shuffle_deal(&table.deal, table.number, self.rules.decks)
-        open_game(&table.state, self.rules, &table.deal)
-        memset(table.stalled, 0, sizeof(table.stalled))
+        shuffle_deal(&game.deal, game.number, self.rules.decks)
+        open_game(&game.state, self.rules, &game.deal)
+        memset(game.stalled, 0, sizeof(game.stalled))
+
+    cdef void advance(self, Py_ssize_t index, Move move, float* shares) noexcept nogil:
+        cdef int seat, won = play(&self.games[index], move)
+        if won:
+            for seat in range(self.rules.players):
+                shares[index * self.rules.players + seat] = <float>has(won, seat) / count(won)
+            self.deal_next(&self.games[index])
 
     def step(self, bytes actions not None):
         """Play an int64 action in every game, and return the float32 rewards.
@@ -195,20 +231,42 @@ cdef class Tables:
         cdef float* shares = <float*>PyByteArray_AS_STRING(rewards)
         cdef const char* moves = actions
         cdef Py_ssize_t i
-        cdef int seat, won
         with self.lock, nogil:
             for i in range(self.size):
-                if not is_legal(&self.tables[i].state, action_at(moves, i)):
+                if not is_legal(&self.games[i].state, action_at(moves, i)):
                     raise ValueError(i)
             for i in range(self.size):
-                won = play(&self.tables[i], <Move>action_at(moves, i))
-                if won:
-                    for seat in range(self.rules.players):
-                        shares[i * self.rules.players + seat] = <float>has(won, seat) / count(won)
-                    self.deal_next(&self.tables[i])
+                self.advance(i, <Move>action_at(moves, i), shares)
         return rewards
 
-    def look(self):
+    def reply(self, int seat, opponent):
+        """Play all the other seats until this one is to move in every game. Returns rewards as `step` does.
+
+        `opponent` is a policy of `playouts.POLICIES`, or a function from a board to a move.
+        """
+        cdef int policy = -1 if callable(opponent) else opponent
+        if not (0 <= seat < self.rules.players and (callable(opponent) or RANDOM <= policy <= BOOK)):
+            raise ValueError("there is no such seat or policy")
+        rewards = bytearray(self.size * self.rules.players * sizeof(float))
+        cdef float* shares = <float*>PyByteArray_AS_STRING(rewards)
+        cdef const State* s
+        cdef int64_t move = 0
+        cdef Py_ssize_t i
+        with self.lock, nogil:
+            for i in range(self.size):
+                s = &self.games[i].state
+                while s.turn != seat:
+                    if policy >= 0:
+                        move = policy_move(s, policy, &self.random)
+                    else:
+                        with gil:
+                            move = opponent(board_for_python(s))
+                            if not is_legal(s, move):
+                                raise ValueError("that move is not legal")
+                    self.advance(i, <Move>move, shares)
+        return rewards
+
+    def look(self, bint sensible):
         """The movers' observations and masks, the uint8 seats to move, and the uint64 deal numbers."""
         observations = buffer(self.size * self.rules.players * sizeof(View))
         masks, turns, deals = buffer(self.size * ACTIONS), buffer(self.size), buffer(self.size * 8)
@@ -220,14 +278,17 @@ cdef class Tables:
         cdef Py_ssize_t i
         with self.lock, nogil:
             for i in range(self.size):
-                s = &self.tables[i].state
+                s = &self.games[i].state
                 write_observation(s, s.turn, views + i * self.rules.players)
-                write_mask(s, mask + i * ACTIONS)
-                turn[i], deal[i] = s.turn, self.tables[i].number
+                if sensible:
+                    write_sensible_mask(s, self.games[i].stalled[s.turn], mask + i * ACTIONS)
+                else:
+                    write_mask(s, mask + i * ACTIONS)
+                turn[i], deal[i] = s.turn, self.games[i].number
         return observations, masks, turns, deals
 
     def choose(self, int policy):
-        """The int64 action that a policy of `_playouts.POLICIES` takes in each game."""
+        """The int64 action that a policy of `playouts.POLICIES` takes in each game."""
         if not RANDOM <= policy <= BOOK:
             raise ValueError("there is no such policy")
         actions = buffer(self.size * 8)
@@ -235,15 +296,11 @@ cdef class Tables:
         cdef Py_ssize_t i
         with self.lock, nogil:
             for i in range(self.size):
-                action[i] = policy_move(&self.tables[i].state, policy, &self.random)
+                action[i] = policy_move(&self.games[i].state, policy, &self.random)
         return actions
 
     def board(self, Py_ssize_t index):
-        cdef Board board
         if not 0 <= index < self.size:
             raise IndexError(index)
         with self.lock:
-            board = board_of(&self.tables[index].state)
-        board.state.hashed = True
-        board.state.cards_key = fresh_cards_key(&board.state)
-        return board
+            return board_for_python(&self.games[index].state)
