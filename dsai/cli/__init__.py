@@ -19,6 +19,8 @@ _MODULES = {
     "play": "play",
     "hint": "coach",
     "analyze": "coach",
+    "puzzles": "coach",
+    "practice": "coach",
     "follow": "coach",
     "match": "arena",
     "tournament": "arena",

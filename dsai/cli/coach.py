@@ -1,19 +1,26 @@
-"""The commands that advise: `hint`, `analyze` and `follow`."""
+"""The commands that advise: `hint`, `analyze`, `puzzles`, `practice` and `follow`."""
 
 import json
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dsai.cli.options import RulesOption
 from dsai.errors import InputError
 from dsai.files import user_path, write_atomically
+from dsai.text import printable
+
+if TYPE_CHECKING:
+    from dsai.game.record import Record
 
 _Engine = Annotated[
     str | None,
     typer.Option("--engine", metavar="SPEC", help="Another judge than best, such as best:nodes=1000000."),
+]
+_Theme = Annotated[
+    str | None, typer.Option("--theme", metavar="NAME", help="hold, place, dig, king, block, out or build.")
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -43,6 +50,13 @@ def analyze(
     game: Annotated[
         int | None, typer.Option(metavar="N", help="Which game, from 1, in a file of several.")
     ] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Sum up this player's games, or those of a seat's number."),
+    ] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Sum up every game of the file, for each player.")
+    ] = False,
     errors: Annotated[bool, typer.Option("--errors", help="List only inaccuracies and worse.")] = False,
     html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the review as a page.")] = None,
     engine: _Engine = None,
@@ -61,10 +75,14 @@ def analyze(
     records = read_records(file)
     if game is not None and not 1 <= game <= len(records):
         raise InputError(f"--game must be 1 to {len(records)} for this file, not {game}")
+    if every or player is not None:
+        if html or errors:
+            raise InputError("--html and --errors are for the review of one game, not for --all or --player")
+        return _sum_up(records if game is None else [records[game - 1]], player, engine, as_json)
     if html and _is_same_file(html, file):
         raise InputError("--html names the game record itself: choose another file for the page")
     if game is None and len(records) > 1:
-        print(f"Reviewing the first of {len(records):,} games; --game N picks another.", file=sys.stderr)
+        print(f"Reviewing the first of {len(records):,} games; see --game N and --all.", file=sys.stderr)
 
     with tqdm(desc="Reviewing", unit=" decisions", leave=False, disable=None) as bar:
 
@@ -76,6 +94,58 @@ def analyze(
     print(json.dumps(found.to_dict()) if as_json else review_text(found, errors))
     if html:
         write_atomically(html, review_page(found))
+
+
+def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_json: bool) -> None:
+    from tqdm import tqdm
+
+    from dsai.coach.judge import as_judge
+    from dsai.coach.progress import Study, seats_of, summed
+    from dsai.coach.text import summary_text
+    from dsai.game.referee import Game
+
+    studies: dict[str, list[Study]] = {}
+    with as_judge(engine) as judge:
+        for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
+            try:
+                played = Game.replay(records[number])
+            except InputError as error:
+                raise InputError(f"game {number + 1}: {error}") from None
+            studies.setdefault(name, []).append(study := Study(seat))
+            study.advance(played, judge)
+    players = [{"name": name, **summed(each)} for name, each in studies.items()]
+    text = "\n\n".join(summary_text(printable(each["name"][:60]), each) for each in players)
+    print(json.dumps({"format": 1, "players": players}) if as_json else text)
+
+
+def puzzles(
+    count: Annotated[int, typer.Option(metavar="N", min=1, help="How many, spread from easy to hard.")] = 10,
+    theme: _Theme = None,
+    as_json: _Json = False,
+) -> None:
+    """Print positions that have one clearly right move. To solve them one by one: dsai practice"""
+    from dataclasses import asdict
+
+    from dsai.coach.puzzles import selection
+
+    chosen = selection(count, theme)
+    if len(chosen) < count:
+        print(f"There are only {len(chosen)} such puzzles.", file=sys.stderr)
+    texts = (
+        f"{each.position}\n# {each.theme}, {each.difficulty}: {' or '.join(each.answers)}" for each in chosen
+    )
+    print(json.dumps([asdict(each) for each in chosen]) if as_json else "\n\n".join(texts))
+
+
+def practice(theme: _Theme = None) -> None:
+    """Solve puzzles, and put right the mistakes of your own games. --theme mine asks only those."""
+    from dsai.terminal.practice import played_here, practise
+    from dsai.web.routes.coach import played_in
+    from dsai.web.server import saves_folder
+    from dsai.web.store import Folder
+
+    store = Folder(saves_folder())  # the browser's, so that the two keep one notebook
+    practise(store, [*played_in(store), *played_here()], theme)
 
 
 def _is_same_file(target: str, source: str) -> bool:

@@ -75,7 +75,11 @@ def rank(judge: Searcher, samples: Sequence[Position], nodes: int | None = None)
 
 
 def value_of(
-    judge: Searcher, samples: Sequence[Position], move: Move, ranking: Sequence[Candidate]
+    judge: Searcher,
+    samples: Sequence[Position],
+    move: Move,
+    ranking: Sequence[Candidate],
+    nodes: int | None = None,
 ) -> Candidate:
     """What any legal move is worth, also one that the search leaves out."""
     position, best = samples[0], ranking[0]
@@ -88,7 +92,7 @@ def value_of(
         return replace(alike, plan=(move,))
     if then.ending:
         return replace(best, plan=(move,), win=min(best.win, chances(then)[position.turn - 1]), margin=None)
-    reply = rank(judge, [sample.after(move) for sample in samples])[0]
+    reply = rank(judge, [sample.after(move) for sample in samples], nodes)[0]
     win = chances(then, reply.win)[position.turn - 1]
     return replace(
         reply,

@@ -5,6 +5,7 @@ The samples depend on the position alone, so two moves meet the same cards and o
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
@@ -14,11 +15,13 @@ from dsai.coach.judge import Plan, after, rest_of_turn
 from dsai.engines.base import Searcher
 from dsai.game.cards import CARDS, END, MOVES, Card, Move
 from dsai.game.position import Position
+from dsai.game.referee import Game
 from dsai.game.words import short_move
 from dsai.text import listed
 
 DEALS = 32
 _TURN_NODES = 1500
+_LONGEST_ANSWER = 24  # moves
 _PATIENCE = 0.96  # what a card is still worth after waiting for one more round
 
 
@@ -117,6 +120,18 @@ class Branch:
                 turned.append(CARDS[dealer.due_card(position._board)])
                 position = position.reveal(turned[-1])
             yield before, move, tuple(turned)
+
+    def answer(self, game: Game) -> Game:
+        """Play a line out on a table at the position, until a rival has ended a turn in which they scored."""
+        seat, has_scored = self.position.turn, False
+        for before, move, turned in islice(self.replay(), _LONGEST_ANSWER):
+            game.play(move, before.turn)
+            for card in turned:
+                game.reveal(card)
+            has_scored |= before.turn != seat and move.goes_up
+            if has_scored and move == END:
+                break
+        return game
 
     def _dealer(self, number: int) -> Dealer:
         return Dealer.sample(self.position._board, 0, number)

@@ -1,12 +1,13 @@
 """Hints and reviews as plain lines. The HTML page shows the same words and rows."""
 
 from textwrap import fill
+from typing import Any
 
 from dsai.coach.hints import Hint, Option
 from dsai.coach.review import Decision, Review
-from dsai.coach.verdicts import GRADES
+from dsai.coach.verdicts import ERRORS, GRADES
 from dsai.game.record import Record
-from dsai.text import aligned, listed, printable
+from dsai.text import aligned, counted, listed, printable
 
 _WIDTH = 100
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
@@ -55,6 +56,26 @@ def review_text(review: Review, errors_only: bool = False) -> str:
         [UNITS],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def summary_text(name: str, summary: dict[str, Any]) -> str:
+    """What `summed` gives, for one player."""
+    if not summary["decisions"]:
+        return f"{name}: no decisions in {counted(summary['games'], 'game')}."
+    errors = ", ".join(f"{grade} {summary['grades'][grade]}" for grade in ERRORS)
+    extent = f"{counted(summary['decisions'], 'decision')} in {counted(summary['games'], 'game')}"
+    level = "{name} ({title})".format(**summary["level"])
+    words = f"{name}: {summary['mean_loss']:.2%} lost a decision, about as {level} does. {extent}: {errors}."
+    themes = [(f"  {each['title']}", f"{each['loss']:.1%} a game") for each in summary["themes"]]
+    return "\n".join([wrapped(words), *aligned(themes, "<")])
+
+
+def progress_text(progress: dict[str, Any]) -> str:
+    """What `Notebook.progress` gives. Empty before the first game."""
+    lines = [summary_text("Lately", progress["recent"])] if progress["games"] else []
+    if level := progress["next_level"]:
+        lines.append(f"You have outgrown your opponent: try {level['name']} ({level['title']}).")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def title(record: Record) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dsai.coach.judge import LEAST_ERROR, as_judge, is_alike, is_swap, rank, rounded, value_of
+from dsai.coach.judge import LEAST_ERROR, as_judge, is_alike, is_swap, is_worse, rank, rounded, value_of
 from dsai.coach.lines import Branch
 from dsai.coach.reasons import compare, plainly
 from dsai.engines.base import Searcher
@@ -32,6 +32,7 @@ class Verdict:
     lesson: str = ""  # for an error: what was wrong with it, and then what was better
     theme: str | None = None
     exact: bool = False  # whether both figures are proved
+    fine: tuple[Move, ...] = ()  # for an error: the moves that would have done
 
     @property
     def cost(self) -> float:
@@ -93,7 +94,9 @@ def judge_move(position: Position, move: Move, engine: Searcher | str | None = N
         reason = compare(
             Branch(judge, position, best.plan), Branch(judge, position, played.plan), (best, played)
         )
-    return replace(verdict, why=reason.merit, lesson=reason.lesson, theme=reason.theme)
+    good = [each.move for each in ranking if not is_worse(each, best)]
+    fine = tuple(each for each in position.legal_moves() if any(is_alike(each, other) for other in good))
+    return replace(verdict, why=reason.merit, lesson=reason.lesson, theme=reason.theme, fine=fine)
 
 
 def is_decision(position: Position, move: Move) -> bool:

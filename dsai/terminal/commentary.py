@@ -28,6 +28,7 @@ Commands
   table      draw the table again            rules      how the game goes
   text       the position in writing         resign     give up this game
   save FILE  write a copy of the game        quit, q    stop; the game is kept
+  why not 7h 5    what any move is worth, and why
   tutor      be warned before a mistake, or no longer"""
 FOLLOW_HELP = """\
 Type each move and each turned card, one at a time or a whole turn on a line.
@@ -41,7 +42,8 @@ Commands
   hint, h    rank the moves                  moves, m   list the legal moves
   cards, c   every waste and stock           table      draw the table again
   text       the position in writing         rules      how the game goes
-  resign     the mover gives up              quit, q    stop; the game is kept"""
+  resign     the mover gives up              quit, q    stop; the game is kept
+  why not 7h 5    what any move is worth, and why"""
 RACE_HELP = "\n  player N   say who moves next              done       the mover has finished"
 OVERTAKEN = (
     "This game was played on in another window, so your last move here was not made. "

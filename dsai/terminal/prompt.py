@@ -44,6 +44,7 @@ class Prompt(ABC, Generic[_Session]):
             QUIT: self._quit,
         }
         self.verbs: dict[str, Callable[[str], None]] = {"move": self.enter, "play": self.enter}
+        self.verbs["why"] = self._why
 
     @property
     def position(self) -> Position:
@@ -121,10 +122,15 @@ class Prompt(ABC, Generic[_Session]):
     def _sketch(self) -> Sketch:
         return sketch_for(self.session.game, self._settled().turn)
 
-    def _hint(self) -> None:
+    def _why(self, line: str) -> None:
+        if not (move := line.lower().removeprefix("not").strip(" ?")):
+            raise InputError("name a move, as in: why not 7h 5")
+        self._hint(move)
+
+    def _hint(self, move: str | None = None) -> None:
         if self.session.game.is_over:  # a resignation does not show in the position
             raise InputError("the game is over")
-        self.screen.say(hint_text(hint(self._sketch(), self.judge)))
+        self.screen.say(hint_text(hint(self._sketch(), self.judge, move)))
 
     def _quit(self) -> None:
         raise EOFError

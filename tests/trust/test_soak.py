@@ -7,7 +7,7 @@ from dsai.interop.batch import Batch
 
 
 def test_the_soak_covers_every_set_of_rules():
-    assert len(set(soak.all_rules())) == 3 * 2 * 10 * 2 * (2 + 1 + 1)
+    assert len(set(soak.all_rules())) == 2 * 10 * 2 * sum(2 * (2 + players) + 1 + 1 for players in (2, 3, 4))
 
 
 def test_a_short_soak_passes():

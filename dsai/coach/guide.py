@@ -1,0 +1,95 @@
+"""The strategy guide. `python -m dsai.bench.tips` measures its figures and writes docs/strategy.md."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dsai.coach.puzzles import Puzzle
+from dsai.errors import unknown_name
+from dsai.game.cards import Move
+from dsai.game.position import Position
+from dsai.game.words import short_move
+
+FORMAT = 1
+FIGURES = Path(__file__).with_name("guide.json")
+
+
+class Tip(NamedTuple):
+    title: str
+    case: str  # the choice that was measured
+    advice: str
+    is_usual: bool = True  # or else a habit of the engine's
+
+
+TIPS = {
+    "dig": Tip("Turn face-down cards first", "a move would turn a face-down card", ""),
+    "foundations": Tip("Use all eight foundations", "a card could go on the lower pile of its suit", ""),
+    "think": Tip(
+        "Think before a card goes up", "a card going up would let in one of theirs that has been seen", ""
+    ),
+    "king": Tip(
+        "Empty a column only with a king ready", "a move would empty a column with no king ready", ""
+    ),
+    "place": Tip(
+        "Take the place first", "both players have the card for a foundation's one place", "", False
+    ),
+    "block": Tip("Sit on a lead", "you lead, and the game is half-way to blocking", "", False),
+    "bridge": Tip(
+        "Build towards your face-down cards",
+        "a waste card would make a place for one that covers face-down cards",
+        "",
+        False,
+    ),
+}
+
+
+def guide() -> dict[str, Any]:
+    """The page, as JSON."""
+    data = json.loads(FIGURES.read_text(encoding="utf-8"))
+    method = (
+        f"The figures come from {data['games']} standard games of the engine against itself. When a tip "
+        "first applied to a card, and no other progress could be made, a search of "
+        f"{data['nodes']:,} nodes set that move against ending the turn without it. A point is one in a "
+        "hundred of winning chance, and ± is a 95% interval."
+    )
+    return {"tips": [_section(name, tip, data["tips"][name]) for name, tip in TIPS.items()], "method": method}
+
+
+def tip_puzzle(name: str) -> Puzzle:
+    """Raises InputError."""
+    if name not in TIPS:
+        raise unknown_name("tip", name, TIPS)
+    stored = json.loads(FIGURES.read_text(encoding="utf-8"))["tips"][name]["puzzle"]
+    return Puzzle(**stored | {"answers": tuple(stored["answers"])})
+
+
+def guide_text() -> str:
+    """The same in Markdown."""
+    page = guide()
+    parts = ["# Strategy", f"{page['method']} `python -m dsai.bench.tips` repeats them and writes this page."]
+    for heading, is_usual in ("The usual advice", True), ("What the engine adds", False):
+        parts.append(f"## {heading}")
+        for tip in (tip for tip in page["tips"] if tip["usual"] == is_usual):
+            puzzle = tip_puzzle(tip["name"])
+            answer = short_move(Position.parse(puzzle.position), Move(puzzle.answers[0]))
+            parts += [f"### {tip['title']}", tip["figures"], tip["advice"]]
+            parts.append(
+                f"<details><summary>{tip['invitation']}</summary>\n\n```\n{Position.parse(puzzle.position).text()}\n```\n\n"
+                f"The answer: {answer}. `dsai hint` says why.\n</details>"
+            )
+    return "\n\n".join(parts) + "\n"
+
+
+def _section(name: str, tip: Tip, figures: dict[str, Any]) -> dict[str, Any]:
+    cost = f"{abs(figures['cost']) * 100:.1f} ± {figures['error'] * 100:.1f} points"
+    return {
+        "name": name,
+        "title": tip.title,
+        "usual": tip.is_usual,
+        "figures": f"When {tip.case}, the engine follows this {figures['followed']:.0%} of the time "
+        f"({figures['cases']:,} cases). Ignoring it {'costs' if figures['cost'] > 0 else 'gains'} {cost} "
+        f"on average. It is worth 3 points or more in {figures['vital']:.0%} of cases, and wrong by as "
+        f"much in {figures['wrong']:.0%}.",
+        "advice": tip.advice,
+        "invitation": "Try a position where it is wrong" if tip.is_usual else "Try a position",
+    }

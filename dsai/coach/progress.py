@@ -1,0 +1,132 @@
+"""How well someone plays over many games, and what costs them most."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import log
+from typing import Any
+
+from dsai.coach.findings import THEMES
+from dsai.coach.judge import rounded
+from dsai.coach.puzzles import Puzzle
+from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
+from dsai.engines.base import Searcher
+from dsai.engines.levels import LEVELS, Level
+from dsai.errors import unknown_name
+from dsai.game.record import Record
+from dsai.game.referee import Game
+from dsai.text import printable
+
+# Each level's mean loss a decision in the standard game, by `python -m dsai.bench.losses`.
+LEVEL_LOSSES = {
+    "level1": 0.02,
+    "level2": 0.015,
+    "level3": 0.01,
+    "level4": 0.007,
+    "level5": 0.003,
+    "level6": 0.001,
+}
+OTHER = "other"  # the theme of an error that has no simple reason
+_GAMES_TO_OUTGROW = 3
+
+
+@dataclass
+class Study:
+    """One player's decisions in one game. It can be put aside and taken up again."""
+
+    seat: int
+    opponent: str = ""  # the level that they played against, if they did, and with no help
+    started: str = ""
+    next_move: int = 0  # the first that is still to be judged
+    is_finished: bool = False
+    decisions: int = 0
+    loss: float = 0
+    grades: dict[str, int] = field(default_factory=dict)
+    themes: dict[str, float] = field(default_factory=dict)  # what the errors of each cost
+
+    def advance(self, game: Game, judge: Searcher, most: int | None = None) -> list[tuple[int, Verdict]]:
+        """Judge at most so many more decisions. Returns the errors, each with the index of its move."""
+        steps = enumerate(game.history[self.next_move :], self.next_move)
+        mine = [
+            (i, step) for i, step in steps if step.seat == self.seat and is_decision(step.position, step.move)
+        ]
+        errors = []
+        for index, step in mine[:most]:
+            verdict = judge_move(step.position, step.move, judge)
+            self.next_move, self.decisions = index + 1, self.decisions + 1
+            self.loss += verdict.cost
+            self.grades[verdict.grade] = self.grades.get(verdict.grade, 0) + 1
+            if verdict.is_error:
+                theme = verdict.theme or OTHER
+                self.themes[theme] = self.themes.get(theme, 0) + verdict.cost
+                errors.append((index, verdict))
+        self.is_finished = most is None or len(mine) <= most
+        return errors
+
+
+def seats_of(records: Sequence[Record], player: str | None) -> list[tuple[int, int, str]]:
+    """The game's index, seat and name wherever a player sits: anyone for None. Raises InputError."""
+    seats = [
+        (n, seat, name) for n, record in enumerate(records) for seat, name in enumerate(record.players, 1)
+    ]
+    if player is None:
+        return seats
+    wanted = player.strip().lower()
+    named = [each for each in seats if wanted in (each[2].lower(), each[2].lower().removeprefix("human:"))]
+    if found := named or [(n, seat, f"seat {seat}") for n, seat, _ in seats if str(seat) == wanted]:
+        return found
+    raise unknown_name("player", player, sorted({printable(name[:60]) for *_, name in seats})[:20])
+
+
+def as_puzzles(game: Game, errors: Sequence[tuple[int, Verdict]]) -> list[Puzzle]:
+    return [
+        Puzzle(str(game.history[index].position), tuple(map(str, verdict.fine)), verdict.theme, verdict.cost)
+        for index, verdict in errors
+    ]
+
+
+def matching_level(mean_loss: float) -> Level:
+    """The level whose own loss is nearest, by ratio."""
+    return min(LEVELS, key=lambda level: abs(log(max(mean_loss, 1e-6) / LEVEL_LOSSES[level.name])))
+
+
+def summed(studies: Sequence[Study]) -> dict[str, Any]:
+    """As JSON. Losses are in winning chance, 0 to 1, and the costliest theme comes first."""
+    decisions, loss = sum(study.decisions for study in studies), sum(study.loss for study in studies)
+    themes, grades = Counter[str](), Counter[str]()
+    for study in studies:
+        themes.update(study.themes)
+        grades.update(study.grades)
+    level = matching_level(loss / decisions) if decisions else None
+    return {
+        "games": len(studies),
+        "decisions": decisions,
+        "total_loss": rounded(loss),
+        "mean_loss": rounded(loss / decisions) if decisions else None,
+        "level": level and _named(level),
+        "grades": {grade: grades[grade] for grade in GRADES},
+        "themes": [
+            {
+                "theme": theme,
+                "title": THEMES.get(theme, "No simple reason"),
+                "loss": rounded(cost / len(studies)),
+            }
+            for theme, cost in themes.most_common()
+        ],
+    }
+
+
+def next_level(studies: Sequence[Study]) -> dict[str, str] | None:
+    """The level above the last opponent, once several games against it show the better player."""
+    names = [level.name for level in LEVELS]
+    opponent = next((study.opponent for study in reversed(studies) if study.opponent in names), names[-1])
+    games = [study for study in studies if study.opponent == opponent and study.decisions]
+    if opponent == names[-1] or len(games) < _GAMES_TO_OUTGROW:
+        return None
+    mean_loss = sum(game.loss for game in games) / sum(game.decisions for game in games)
+    place = names.index(opponent)
+    return _named(LEVELS[place + 1]) if LEVELS.index(matching_level(mean_loss)) > place else None
+
+
+def _named(level: Level) -> dict[str, str]:
+    return {"name": level.name, "title": level.title}

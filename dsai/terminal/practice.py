@@ -1,0 +1,87 @@
+"""Puzzles and one's own mistakes, in the terminal."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+
+from dsai.coach.findings import THEMES
+from dsai.coach.judge import as_judge
+from dsai.coach.notebook import MINE, Notebook, Played, Shelf, with_notebook
+from dsai.coach.puzzles import Puzzle, mark
+from dsai.coach.text import progress_text, wrapped
+from dsai.errors import InputError
+from dsai.game.cards import Move
+from dsai.game.position import Position
+from dsai.game.referee import Game
+from dsai.game.typed import parse_move
+from dsai.game.words import short_move
+from dsai.session.seats import Seat
+from dsai.terminal import commentary, saves
+from dsai.terminal.prompt import QUIT
+from dsai.terminal.screen import Screen
+
+_HELP = "Type the best move, such as 7h 5, 7h f or end. Or type moves, skip or quit."
+
+
+def played_here() -> Iterator[Played]:
+    """The games that were played in the terminal."""
+    for path in saves.new_path().parent.glob("*.json"):
+        with suppress(InputError, OSError):
+            record = saves.Save(path).read()
+            people = [
+                number for number, name in enumerate(record.players, 1) if not Seat.of(name).is_computer
+            ]
+            yield Played(
+                record,
+                people,
+                datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds"),
+            )
+
+
+def practise(shelf: Shelf, games: Sequence[Played], theme: str | None) -> None:
+    screen = Screen()
+    with_notebook(shelf, lambda notebook: notebook.next_puzzle(theme))  # a bad theme is refused at once
+    waiting = with_notebook(shelf, lambda notebook: notebook.waiting(games))
+    with as_judge() as judge:
+        for number, game in enumerate(waiting, 1):
+            screen.say(f"Looking for mistakes in your games: {number} of {len(waiting)}")
+            with_notebook(shelf, partial(Notebook.study, played=game, judge=judge))
+    screen.say(progress_text(with_notebook(shelf, Notebook.progress)) + _HELP)
+    with suppress(EOFError):
+        while puzzle := with_notebook(shelf, lambda notebook: notebook.next_puzzle(theme)):
+            with_notebook(shelf, partial(Notebook.note, puzzle=puzzle, is_right=_pose(screen, puzzle)))
+            if screen.ask("Press Enter for the next, or type quit: ").lower() in QUIT.split():
+                return
+        screen.say(
+            "No mistake of yours is left to put right." if theme == MINE else "You have solved them all."
+        )
+
+
+def _pose(screen: Screen, puzzle: Puzzle) -> bool:
+    position = Position.parse(puzzle.position)
+    names = ["You" if seat == position.turn else f"Player {seat}" for seat in position.rules.seats]
+    source = f"A puzzle, {puzzle.difficulty}" if puzzle.difficulty else "From one of your games"
+    screen.say(f"\n{source}. Rules: {position.rules}.\n", "bold")
+    screen.show(position, names)
+    screen.say(f"\n{commentary.cards_text(Game.at_table(position), names)}")
+    while (line := screen.ask("Your move> ").lower()) != "skip":
+        if line in QUIT.split():
+            raise EOFError
+        try:
+            if line in ("moves", "m", "help", "?", ""):
+                screen.say(commentary.moves_text(position) if line.startswith("m") else _HELP)
+                continue
+            is_right, lesson = mark(puzzle, parse_move(position, line))
+        except InputError as error:
+            screen.say(commentary.sentence(error), "yellow")
+            continue
+        if is_right is not None:
+            answer = f"The answer is: {short_move(position, Move(puzzle.answers[0]))}."
+            verdict = "Right." if is_right else f"Not that. {answer} It will come back later."
+            theme = f" Theme: {THEMES[puzzle.theme].lower()}." if puzzle.theme in THEMES else ""
+            screen.say(verdict + theme, "green" if is_right else "yellow")
+        screen.say(wrapped(lesson))
+        if is_right is not None:
+            return is_right
+    return False

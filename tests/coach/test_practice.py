@@ -1,0 +1,185 @@
+"""Puzzles, one's own mistakes and progress: in the library, through the routes and in the terminal."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from dsai.coach.findings import THEMES
+from dsai.coach.judge import rank
+from dsai.coach.notebook import MINE, Notebook, Played, with_notebook
+from dsai.coach.progress import LEVEL_LOSSES, Study, matching_level, next_level
+from dsai.coach.puzzles import mark, shipped
+from dsai.engines.spec import create_engine
+from dsai.errors import InputError
+from dsai.game.cards import Move
+from dsai.game.position import Position
+from dsai.game.referee import Game
+from dsai.session.seats import Seat
+from dsai.session.session import Header, Session
+from dsai.web.api import answer
+from dsai.web.host import Host
+from dsai.web.store import Folder
+
+JUDGE = create_engine("best:nodes=300")
+# The mover must take the one place on the 4♣ before the other 5♣ does.
+MISSED = next(
+    json.loads(line)["position"]
+    for line in Path(__file__).with_name("lessons.jsonl").read_text("utf-8").splitlines()
+    if '"place"' in line
+)
+
+
+def thrown_away():
+    game = Game.at_table(Position.parse(MISSED))
+    seat = game.position.turn
+    game.play("end")
+    game.resign(seat)
+    return game, seat
+
+
+@pytest.fixture
+def post(tmp_path):
+    def post(path, status=200, method="POST", **body):
+        code, data = answer(post.host, method, path, json.dumps(body).encode() if method == "POST" else b"")
+        assert code == status, data
+        return json.loads(data)
+
+    post.host = Host(Folder(tmp_path))
+    return post
+
+
+def test_every_shipped_puzzle_has_legal_answers_and_a_wrong_move():
+    assert len({puzzle.id for puzzle in shipped()}) == len(shipped())
+    for puzzle in shipped():
+        legal = {str(move) for move in Position.parse(puzzle.position).legal_moves()}
+        assert set() < set(puzzle.answers) < legal and puzzle.theme in THEMES and 0.06 <= puzzle.cost <= 1
+
+
+def test_the_hint_solves_the_puzzles():
+    with create_engine("best") as judge:
+        for puzzle in shipped()[:: len(shipped()) // 8]:
+            assert str(rank(judge, [Position.parse(puzzle.position)])[0].move) in puzzle.answers
+
+
+def test_the_puzzles_command(run_dsai):
+    found = json.loads(run_dsai("puzzles", "--count", 4, "--json").out)
+    assert len({each["theme"] for each in found}) == 4
+    assert all({"position", "answers", "theme", "cost"} <= set(each) for each in found)
+    assert Position.parse(run_dsai("puzzles", "--count", 1, "--theme", "hold").out)
+    assert "There are only" in run_dsai("puzzles", "--count", 10**6).err
+    assert "did you mean 'hold'" in run_dsai("puzzles", "--theme", "hodl").err
+
+
+def test_a_mistake_comes_back_until_it_is_put_right():
+    (game, seat), notebook = thrown_away(), Notebook()
+    played = Played(game.record(), [seat], "2026-01-01")
+    notebook.study(*notebook.waiting([played]), JUDGE)
+    own = notebook.next_puzzle()
+    assert (own.position, own.answers, own.theme, notebook.waiting([played])) == (
+        MISSED,
+        ("5C-F",),
+        "place",
+        [],
+    )
+    assert mark(own, Move("end"), JUDGE).is_right is False
+    notebook.note(own, is_right=False)
+    between = []
+    while (puzzle := notebook.next_puzzle()) != own:
+        between.append(puzzle)
+        notebook.note(puzzle, is_right=True)
+    assert between == shipped()[:4]
+    is_right, lesson = mark(own, Move("5C-F"), JUDGE)
+    assert is_right and "their 5♣" in lesson
+    notebook.note(own, is_right)
+    assert notebook.next_puzzle(MINE) is None and notebook.next_puzzle() == shipped()[4]
+
+
+def test_a_game_studied_in_pieces_gives_the_same_figures():
+    game, book = Game(3), create_engine("book")
+    while len(game.history) < 50:
+        game.play(book.choose(game.position))
+    whole, pieces = Study(1), Study(1)
+    whole.advance(game, JUDGE)
+    while not pieces.is_finished:
+        pieces.advance(game, JUDGE, 3)
+    assert pieces == whole and whole.decisions > 3
+
+
+def test_a_level_is_outgrown_after_three_better_games():
+    assert [matching_level(loss).name for loss in LEVEL_LOSSES.values()] == list(LEVEL_LOSSES)
+    even, better = (Study(1, "level2", decisions=100, loss=100 * LEVEL_LOSSES[f"level{n}"]) for n in (2, 4))
+    assert next_level([better] * 3)["name"] == "level3"
+    for studies in ([better] * 2, [even] * 3, [replace(better, opponent="")] * 3, []):
+        assert next_level(studies) is None
+
+
+def test_the_notebook_loses_nothing_to_another_window(tmp_path):
+    shelf, (first, second, *_), calls = Folder(tmp_path), shipped(), []
+
+    def slowly(notebook):
+        if not calls:
+            calls.append(with_notebook(shelf, lambda other: other.note(first, True)))
+        notebook.note(second, True)
+
+    with_notebook(shelf, slowly)
+    assert with_notebook(shelf, lambda notebook: notebook.solved) == [first.id, second.id]
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"),
+    [('{"format": 2}', "newer dsai"), ('{"format": 1, "asked": []}', "set aside"), ("{", "set aside")],
+)
+def test_a_notebook_that_cannot_be_read_is_kept(tmp_path, stored, cause):
+    (tmp_path / "notebook.json").write_text(stored)
+    with pytest.raises(InputError, match=cause):
+        with_notebook(Folder(tmp_path), Notebook.progress)
+    assert [file.read_text() for file in tmp_path.iterdir()] == [stored]
+
+
+def test_the_routes_lead_from_a_lost_game_to_its_lesson(post):
+    game, seat = thrown_away()
+    seats = [Seat() if number == seat else Seat.of("level2") for number in game.rules.seats]
+    post.host.add(Session(game, Header(seats, secret=False)))
+    assert post("progress", study=False)["waiting"] == 1
+    progress = post("progress")
+    assert (progress["waiting"], progress["mistakes"], progress["recent"]["themes"][0]["theme"]) == (
+        0,
+        1,
+        "place",
+    )
+    puzzle = post("practice/next", theme=MINE)["puzzle"]
+    assert puzzle["own"] and puzzle["frame"]["chances"] is None
+    post("practice/answer", 422, puzzle=puzzle["id"], move="KC-F")
+    assert post("practice/answer", puzzle=puzzle["id"], move="5C-F")["right"] is True
+    assert post("practice/next", theme=MINE)["puzzle"] is None
+    assert len(post.host.history()["games"]) == 1
+
+
+def test_why_not_plays_the_answer_out(post):
+    found = post("coach/why", text=MISSED, move="end")
+    assert (found["best"]["move"], found["option"]["rating"]) == ("5C-F", "avoid")
+    assert len(found["frames"]) == len(found["log"]) + 1
+    assert found["log"][0]["move"] == "end" and "5C-F" in [entry["move"] for entry in found["log"]]
+    post("coach/why", 422, text=MISSED, move="KC-F")
+
+
+def test_practice_in_the_terminal(run_dsai):
+    first, second, *_ = shipped()
+    wrong = next(
+        move for move in Position.parse(first.position).legal_moves() if str(move) not in first.answers
+    )
+    out = run_dsai("practice", typed=f"zz\n{wrong}\n\n{second.answers[0]}\nquit\n").out
+    assert out.index("is not a move") < out.index("Not that.") < out.index("Right.")
+
+
+def test_analyze_sums_up_a_file(run_dsai, tmp_path):
+    game, seat = thrown_away()
+    names = ["human:Ann" if number == seat else "level2" for number in game.rules.seats]
+    (file := tmp_path / "games.jsonl").write_text(f"{game.record(names).to_json()}\n" * 2)
+    for who in ("ann", seat):
+        (player,) = json.loads(run_dsai("analyze", file, "--player", who, "--json").out)["players"]
+        assert (player["games"], player["decisions"], player["themes"][0]["theme"]) == (2, 2, "place")
+    assert "level2: no decisions in 2 games" in run_dsai("analyze", file, "--all").out
+    assert "unknown player 'bob'" in run_dsai("analyze", file, "--player", "bob").err
