@@ -1,11 +1,10 @@
 """A position as the page draws it. A frame is made from a `Position`, so it cannot hold an unseen card."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from dsai.coach.judge import chances
-from dsai.game.cards import END, SUITS, Card, Move
-from dsai.game.layout import Layout
+from dsai.game.cards import END, Card, Move
+from dsai.game.picture import Piles, table_frame
 from dsai.game.position import Position
 from dsai.game.referee import Game, Step
 from dsai.game.sketch import Sketch
@@ -13,58 +12,23 @@ from dsai.game.words import describe_move
 from dsai.session.forms import Json
 
 
-class Piles:
-    """Who played each card of each foundation. A position does not say, as twin piles are alike to it."""
-
-    def __init__(self, start: Position, steps: Iterable[Step] = ()) -> None:
-        self._piles: list[tuple[str, list[int]]] = [(s, []) for s in SUITS for _ in range(start.rules.decks)]
-        played = [(card, seat) for seat in start.rules.seats for card in start.played(seat)]
-        for card, seat in sorted(played):
-            self._add(card, seat)
-        for step in steps:
-            self.follow(step.seat, step.move)
-
-    def follow(self, seat: int, move: Move) -> None:
-        if move.card and move.goes_up:
-            self._add(move.card, seat)
-
-    def to_json(self, sketch: Sketch) -> list[Json]:
-        """An owner that is only a guess is None."""
-        sure = {(card.suit, card.rank, seat) for seat in sketch.rules.seats for card in sketch.played(seat)}
-        return [
-            {"suit": suit, "owners": [s if (suit, r, s) in sure else None for r, s in enumerate(owners, 1)]}
-            for suit, owners in self._piles
-        ]
-
-    def _add(self, card: Card, seat: int) -> None:
-        fitting = (pile for suit, pile in self._piles if suit == card.suit and len(pile) == card.rank - 1)
-        next(fitting).append(seat)
-
-
 def frame(sketch: Sketch, piles: Piles, with_chances: bool = True) -> Json:
-    position, rules = sketch.example, sketch.rules
-    return {
+    position, seats = sketch.example, sketch.rules.seats
+    sure = {(card.suit, card.rank, seat) for seat in seats for card in sketch.played(seat)}
+    return table_frame(position, piles.to_json(sure)) | {
         "text": sketch.text(),
-        "rules": str(rules),
-        "mode": rules.mode,
-        "draw": rules.draw,
-        "passes": rules.passes,
-        "turn": position.turn,
-        "scores": position.scores,
-        "done": position.done,
         "ending": position.ending,
         "winners": position.winners,
-        "layouts": [_layout(position.layout(seat)) for seat in rules.seats[: rules.decks]],
-        "piles": piles.to_json(sketch),
-        "legal": [[str(move) for move in legal_moves(position, seat)] for seat in rules.seats],
+        "legal": [[str(move) for move in legal_moves(position, seat)] for seat in seats],
         "blocking": dict(zip(("left", "of"), position.blocking, strict=True)),
-        "offered": str(position.layout(position.turn).waste[-1]) if position.offered else None,
         "chances": [round(chance, 4) for chance in chances(position)] if with_chances else None,
     }
 
 
 def frame_of(game: Game, with_chances: bool = True) -> Json:
-    return frame(game.sketch, Piles(game.start, game.history), with_chances)
+    return frame(
+        game.sketch, Piles(game.start, [(step.seat, step.move) for step in game.history]), with_chances
+    )
 
 
 def frames_of(game: Game) -> list[Json]:
@@ -130,16 +94,3 @@ def sketch_for(game: Game, seat: int) -> Sketch:
 def legal_moves(position: Position, seat: int) -> list[Move]:
     position = seen_by(position, seat)
     return position.legal_moves() if position.turn == seat else []
-
-
-def _layout(layout: Layout) -> Json:
-    return {
-        "columns": [{"hidden": hidden, "cards": _names(cards)} for hidden, cards in layout.columns],
-        "waste": _names(layout.waste),
-        "stock": _names(layout.stock),
-        "pass": layout.pass_number,
-    }
-
-
-def _names(cards: Iterable[Card | None]) -> list[str | None]:
-    return [str(card) if card else None for card in cards]
