@@ -6,6 +6,7 @@ import { api, constant } from "./api.js";
 import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
 import { nextInSeries, otherSeat, startGame } from "./newgame.js";
+import { progressPanel } from "./progress.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -99,6 +100,7 @@ export const historyPage = {
     return () =>
       fill(
         $("history"),
+        progressPanel(),
         html("h2", {}, "Results against each level"),
         html(
           "ul",

@@ -12,8 +12,10 @@ import { Hand } from "./hand.js";
 import { awaitsNextGame, historyPage, savedGames } from "./history.js";
 import { complain, hush, messageOf, notify } from "./messages.js";
 import { atTheTable, createGame, newGameDialog, usualGame } from "./newgame.js";
+import { PracticePage } from "./practice.js";
 import { seenDialog } from "./seen.js";
 import { bindSettings, remember, settings } from "./settings.js";
+import { strategyPage } from "./strategy.js";
 import { Table } from "./table.js";
 
 const table = new Table($("table"));
@@ -29,6 +31,8 @@ const PAGES = {
   game: [game, "to-play", "stage"],
   review: [board, "to-board", "stage"],
   board: [board, "to-board", "stage"],
+  practice: [new PracticePage(table), "to-practice", "stage"],
+  strategy: [strategyPage, "to-practice", "strategy"],
   history: [historyPage, "to-history", "history"],
 };
 /** @type {Page | undefined} */

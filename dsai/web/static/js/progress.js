@@ -1,0 +1,110 @@
+// @ts-check
+// The top of History: the player's loss a decision from game to game, and what costs them most.
+
+/** @import { Level, Seat } from "./types.js" */
+import { api } from "./api.js";
+import { button, fill, html, svg } from "./dom.js";
+import { complain, messageOf } from "./messages.js";
+import { startGame, usualGame } from "./newgame.js";
+import { count } from "./words.js";
+
+/**
+ * @typedef {object} Progress
+ * @property {{ started: string, loss: number }[]} games
+ * @property {{ games: number, mean_loss: number, level: Level, themes: Cost[] }} recent
+ * @property {Level | null} next_level
+ * @property {number} mistakes
+ * @property {number} waiting
+ */
+/** @typedef {{ theme: string, title: string, loss: number }} Cost */
+
+const GAMES_DRAWN = 30;
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** @type {(share: number, digits?: number) => string} */
+const points = (share, digits = 1) => `${(100 * share).toFixed(digits)} points`;
+
+/** A bar for each game. @param {Progress["games"]} games */
+function bars(games) {
+  const [top, width] = [Math.max(0.01, ...games.map(({ loss }) => loss)), 100 / Math.max(10, games.length)];
+  const label = `Points lost a decision, oldest game first: ${games.map(({ loss }) => (100 * loss).toFixed(1))}`;
+  return svg(
+    "svg",
+    { viewBox: "0 0 100 40", preserveAspectRatio: "none", role: "img", "aria-label": label },
+    games.map(({ started, loss }, n) => {
+      const height = 0.5 + (39 * loss) / top;
+      const title = svg("title", {}, `${DAY.format(new Date(started))}: ${points(loss, 2)}`);
+      return svg("rect", { x: n * width, y: 40 - height, width: 0.8 * width, height }, title);
+    }),
+  );
+}
+
+/** @param {Level} level */
+function playAgainst({ name }) {
+  const { rules, seats } = usualGame();
+  /** @type {Seat[]} */
+  const seating = seats.some((seat) => seat.level)
+    ? seats
+    : [{}, ...seats.slice(1).map(() => ({ level: name }))];
+  return startGame({ rules, seats: seating.map((seat) => (seat.level ? { level: name } : seat)) });
+}
+
+/** @param {Progress} progress */
+function content({ games, recent, next_level: level, mistakes, waiting }) {
+  const note = waiting > 0 && html("small", {}, `Looking through ${count(waiting, "game")}…`);
+  if (!games.length) return note;
+  const costs = recent.themes.filter(({ theme }) => theme !== "other").slice(0, 3);
+  return [
+    html("h2", {}, "Your progress"),
+    html(
+      "div",
+      {},
+      html("b", {}, `${points(recent.mean_loss, 2)} lost a decision`),
+      html(
+        "small",
+        {},
+        `In your last ${count(recent.games, "game")}. That is how ${recent.level.title} plays.`,
+      ),
+      bars(games.slice(-GAMES_DRAWN)),
+      html("small", {}, "Each bar is a game, the latest on the right. Lower is better."),
+    ),
+    html(
+      "div",
+      {},
+      costs.length > 0 && html("b", {}, "What costs you most"),
+      costs.map(({ theme, title, loss }) =>
+        html(
+          "p",
+          {},
+          html("a", { href: `#/practice/${theme}` }, title),
+          html("small", {}, `${points(loss)} a game`),
+        ),
+      ),
+      mistakes > 0 && html("a", { href: "#/practice/mine" }, `Put ${count(mistakes, "mistake")} right`),
+      html("a", { href: "#/strategy" }, "Strategy guide"),
+      level &&
+        button(`You are ready for ${level.title}`, () => playAgainst(level).catch(complain), {
+          class: "primary",
+        }),
+    ),
+    note,
+  ];
+}
+
+/** Goes on through the games that are still to be judged, for as long as it is in sight. */
+export function progressPanel() {
+  const panel = html("section", { id: "progress", "aria-label": "Your progress" });
+  const look = async () => {
+    let waiting = -1;
+    do {
+      /** @type {Progress} */
+      const progress = await api("progress", { study: waiting > 0 });
+      if (progress.waiting !== waiting) fill(panel, content(progress));
+      waiting = progress.waiting;
+    } while (waiting && panel.offsetParent);
+  };
+  look().catch((error) =>
+    fill(panel, html("small", {}, `Your progress cannot be shown: ${messageOf(error)}.`)),
+  );
+  return panel;
+}
