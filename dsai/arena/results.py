@@ -14,7 +14,7 @@ from dsai.arena.players import Identity
 from dsai.arena.schedule import Match, Pair, Schedule
 from dsai.arena.sprt import Trial
 from dsai.arena.standings import forfeit_details, standings_text
-from dsai.arena.statistics import Z95, Moments, Samples, elo_error_of, elo_of
+from dsai.arena.statistics import Z95, Adjusted, Samples, elo_error_of, elo_of
 from dsai.arena.timing import Timing
 from dsai.text import printable
 
@@ -29,7 +29,7 @@ class Tally:
     """The games between two engines, from the side of the first."""
 
     samples: Samples = field(default_factory=Samples)
-    adjusted: Moments = field(default_factory=Moments)  # the same scores, less their luck
+    adjusted: Adjusted = field(default_factory=Adjusted)  # the same scores, less their luck
     wins: int = 0
     draws: int = 0  # games whose win the two sides shared
     losses: int = 0
@@ -70,8 +70,8 @@ class Results:
         self.done[match.number] += 1
         self._leads[match.number] += 2 * twelfths - full
         tally.samples.counts[(full - twelfths if swapped else twelfths) / full] += 1
-        adjusted = twelfths / full - sum([game.luck for game in outcomes]) / len(outcomes)
-        tally.adjusted.add(1 - adjusted if swapped else adjusted)
+        score, luck = twelfths / full, sum([game.luck for game in outcomes]) / len(outcomes)
+        tally.adjusted.add(*((1 - score, -luck) if swapped else (score, luck)))
         for game in outcomes:
             score = 1 - game.score if swapped else game.score
             tally.wins += score == 1
@@ -117,7 +117,7 @@ class Results:
 
     def overall(self, entrant: int, adjusted: bool = False) -> tuple[float | None, float | None]:
         """An engine's score in all its games, and half the width of its 95% interval."""
-        own: list[tuple[bool, Samples | Moments]] = [
+        own: list[tuple[bool, Samples | Adjusted]] = [
             (sides[0] == entrant, tally.adjusted if adjusted else tally.samples)
             for sides, tally in self.tallies.items()
             if entrant in sides and (self.event.measures_luck or not adjusted)

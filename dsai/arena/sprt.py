@@ -6,7 +6,7 @@ from math import log, sqrt
 from typing import Any, Literal, Self
 
 from dsai.arena.checks import check_choice, check_number, check_switch
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Moments, Samples, score_of
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Adjusted, Samples, score_of
 from dsai.errors import InputError, quoted
 
 Verdict = Literal["H0", "H1"]
@@ -62,7 +62,7 @@ class Sprt:
         under0, under1 = fit(seen, self.elo0), fit(seen, self.elo1)
         return sum(count * log(p1 / p0) for count, p0, p1 in zip(counts, under0, under1, strict=True))
 
-    def adjusted_llr(self, plain: Samples, adjusted: Moments) -> float:
+    def adjusted_llr(self, plain: Samples, adjusted: Adjusted) -> float:
         """The same for adjusted scores, whose mean is taken to be normal.
 
         Normalized Elo keeps the scale of the plain scores, so the bounds mean the same either way.
@@ -95,7 +95,7 @@ class Trial:
         """Call after each pair."""
         self._mark(sum(pentanomial), self.sprt.llr(pentanomial))
 
-    def update_adjusted(self, plain: Samples, adjusted: Moments) -> None:
+    def update_adjusted(self, plain: Samples, adjusted: Adjusted) -> None:
         self._mark(len(adjusted), self.sprt.adjusted_llr(plain, adjusted))
 
     def _mark(self, pairs: int, llr: float) -> None:

@@ -6,6 +6,8 @@ from math import erf, log, log10, sqrt
 Z95 = 1.959963984540054
 NORMALIZED_ELO = 800 / log(10)  # for each standard deviation of one game's score
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+USUAL_PART = 0.7  # of a pair's luck that shows in its score
+_PRIOR_LUCK = 1.0  # the squared luck of some thirty pairs, for which that part is taken on trust
 
 
 def elo_of(score: float) -> float | None:
@@ -16,17 +18,25 @@ def score_of(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
-class Moments:
-    """The mean and variance of scores that may have any value."""
+class Adjusted:
+    """Scores less a part of their luck: the part that would have left the least variance so far.
+
+    Pairs cancel some luck by themselves, and the net misjudges weak play, so all of it would be too much.
+    The part comes from earlier samples alone, so it cannot bias the next.
+    """
 
     def __init__(self) -> None:
         self.count, self.mean, self._squares = 0, 0.5, 0.0
+        self._luck_squares, self._products = _PRIOR_LUCK, USUAL_PART * _PRIOR_LUCK
 
-    def add(self, score: float) -> None:
+    def add(self, score: float, luck: float) -> None:
+        adjusted = score - luck * self._products / self._luck_squares
+        self._products += luck * (score - self.mean)
+        self._luck_squares += luck * luck
         self.count += 1
-        step = score - self.mean
+        step = adjusted - self.mean
         self.mean += step / self.count
-        self._squares += step * (score - self.mean)
+        self._squares += step * (adjusted - self.mean)
 
     def __len__(self) -> int:
         return self.count

@@ -28,6 +28,7 @@ from dsai.arena.runner import check_run, run_event, start_workers
 from dsai.arena.schedule import Match, Pair, random_seed
 from dsai.arena.sprt import Sprt
 from dsai.arena.standings import forfeit_details, standings_text
+from dsai.arena.statistics import USUAL_PART
 from dsai.arena.workers import Workers
 from dsai.engines.guest import Guest
 from dsai.engines.options import Option, Value, typed_value
@@ -200,7 +201,7 @@ class _Tuner:
         games = [pair for _, played in workers.play(iter(pairs)) for pair in played.outcomes]
         for pair, outcomes in zip(pairs, games, strict=True):
             _check_no_forfeit(pair, outcomes)
-        leads = [fmean(game.score - game.luck for game in pair) - 0.5 for pair in games]
+        leads = [fmean(game.score - USUAL_PART * game.luck for game in pair) - 0.5 for pair in games]
         state.pairs, state.squares = numbers[-1], state.squares + sum(lead * lead for lead in leads)
         if state.squares > 1e-9:
             rate = _RATE / sqrt(state.pairs + 4 * STEP_PAIRS) / sqrt(state.squares / state.pairs)

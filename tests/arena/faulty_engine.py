@@ -36,12 +36,15 @@ def choose(table):
         time.sleep(300)
     if FAULT == "slow":
         time.sleep(0.1)
+    if FAULT == "stuck-once" and not os.path.exists(FILE):
+        note("stuck")
+        time.sleep(300)
     if FAULT == "exit":
         sys.exit(3)
     if FAULT == "binary":
         os.write(1, b"\xff\xfe\x1b[2J\n")
     if FAULT == "chatty":
-        print("info depth 1\n\nwho knows what this is\r")
+        print("info depth 1 win 0.25\ninfo string we win 1\n\nwho knows what this is\r")
     if FAULT == "forgetful" and calls > 12 and not sound_choice(table).startswith("A"):
         return "end"
     answers = {"illegal": "KH-F", "garbled": "kh to 5", "whole-turn": f"{sound_choice(table)}\nbestmove end"}
@@ -71,6 +74,8 @@ class Eavesdropper:
             note(f"{os.getpid()} {line.strip()}")
             if line.strip() == "dsi":
                 print("option name seed type spin\noption name style type string")
+                print("option name depth type spin default 2 min 1 max 9\nwants legal")
+                print("option name mood type combo default calm var calm var very angry")
             yield line
 
 

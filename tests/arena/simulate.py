@@ -13,7 +13,7 @@ from statistics import fmean, stdev, variance
 from dsai.arena.luck import luck_of
 from dsai.arena.ratings import fit_ratings
 from dsai.arena.sprt import Sprt, Trial
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Z95, Moments, Samples, elo_of, score_of
+from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Z95, Adjusted, Samples, elo_of, score_of
 from dsai.engines.spec import create_engine
 from dsai.game.referee import Game
 
@@ -109,19 +109,38 @@ def mean_and_error(values):
     return fmean(values), Z95 * stdev(values) / sqrt(len(values))
 
 
+def variance_ratio(scores, lucks):
+    adjusted = Adjusted()
+    for sample in zip(scores, lucks, strict=True):
+        adjusted.add(*sample)
+    return variance(scores) / adjusted.variance
+
+
+def adjusted_coverage(rows, trials, pairs):
+    """How often the adjusted interval holds the truth, in matches drawn from real pairs."""
+    random, held = Random(5), 0
+    truth, mean_luck, _ = map(fmean, zip(*rows, strict=True))
+    for _ in range(trials):
+        adjusted = Adjusted()
+        for score, luck, _ in random.choices(rows, k=pairs):
+            adjusted.add(score, luck - mean_luck)
+        held += abs(adjusted.mean - truth) <= adjusted.error
+    return held / trials
+
+
 def adjusted_sprt(rows, trials, sprt):
     """Error rates at each bound and mean pairs, with real pairs shifted so that the bound is true."""
     random, rates, lengths = Random(4), [], []
     spread = sqrt(2 * variance(score for score, *_ in rows))
-    mean = fmean(score - luck for score, luck, _ in rows)
+    mean, mean_luck, _ = map(fmean, zip(*rows, strict=True))
     for truth, wrong in ((sprt.elo0, "H1"), (sprt.elo1, "H0")):
         shift, errors = 0.5 + truth / NORMALIZED_ELO * spread - mean, 0
         for _ in range(trials):
-            trial, plain, adjusted = Trial(sprt), Samples(), Moments()
+            trial, plain, adjusted = Trial(sprt), Samples(), Adjusted()
             while not trial.verdict:
                 score, luck, _ = random.choice(rows)
                 plain.counts[score] += 1
-                adjusted.add(score - luck + shift)
+                adjusted.add(score + shift, luck - mean_luck)
                 trial.update_adjusted(plain, adjusted)
             errors += trial.verdict == wrong
             lengths.append(trial.pairs)
@@ -130,14 +149,18 @@ def adjusted_sprt(rows, trials, sprt):
 
 
 def check_luck():
-    for first, second, pairs in (("book", "greedy", 2000), ("best:nodes=200", "level5", 1000)):
+    for first, second, pairs in (("book", "greedy", 1000), ("best:nodes=200", "level5", 1000)):
         rows = real_pairs(pairs, first, second)
         scores, by_net, by_nonsense = zip(*rows, strict=True)
-        ratio = variance(scores) / variance(score - luck for score, luck, _ in rows)
+        ratio = variance_ratio(scores, by_net)
         print(f"{first} against {second}, {pairs:,} pairs: the variance falls {ratio:.2f} times")
         for name, luck in (("the net", by_net), ("nonsense", by_nonsense)):
             print("  mean luck by {}: {:+.2%} ± {:.2%}".format(name, *mean_and_error(luck)))
-    print("Adjusted SPRT [0, 50], 1,000 tests at each bound: errors, pairs", adjusted_sprt(rows, 1000, Sprt(0, 50)))
+    print("100 pairs, 2,000 matches: the adjusted interval", adjusted_coverage(rows, 2000, 100))
+    print(
+        "Adjusted SPRT [0, 50], 1,000 tests at each bound: errors, pairs",
+        adjusted_sprt(rows, 1000, Sprt(0, 50)),
+    )
 
 
 if __name__ == "__main__" and sys.argv[1:] == ["luck"]:

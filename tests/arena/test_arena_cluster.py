@@ -1,12 +1,15 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pkgutil import resolve_name
 
 import psutil
+import pytest
 from arena_helpers import games_in, wait_until
 from extras import need
 
 from dsai.arena.runner import run_match
 from dsai.engines.spec import create_engine
+from dsai.errors import InputError
 
 
 def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(tmp_path):
@@ -39,3 +42,28 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(tmp_path):
         assert run.result(90).games == 16
     run_match("greedy", "book", out=tmp_path / "b", **settings)
     assert games_in(tmp_path / "a") == games_in(tmp_path / "b")
+
+
+@pytest.mark.parametrize(
+    ("workers", "name", "value", "message"),
+    [
+        (0, "dsai.arena.cluster.WORKER_WAIT_SECONDS", 0, "has no workers"),
+        (
+            1,
+            "dsai.arena.cluster._ASK_VERSION",
+            (resolve_name, "no_dsai:VERSION"),
+            "the scheduler has no dsai",
+        ),
+        (1, "dsai.arena.cluster.VERSION", "9", "install dsai 9 there"),
+    ],
+)
+def test_a_cluster_that_cannot_play_is_named(workers, name, value, message, monkeypatch):
+    distributed = need("distributed")
+    monkeypatch.setattr(name, value)
+    monkeypatch.setattr("dsai.arena.cluster._LOOK_SECONDS", 0.01)
+    local = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=workers, **local) as cluster,
+        pytest.raises(InputError, match=message),
+    ):
+        run_match("greedy", "book", scheduler=cluster.scheduler_address)

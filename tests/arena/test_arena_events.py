@@ -12,6 +12,7 @@ from dsai.arena.event_file import build_event
 from dsai.arena.games import race_moments
 from dsai.arena.runner import run_match, run_tournament
 from dsai.arena.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, pairs_to_play
+from dsai.arena.workers import all_cores
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import DONE
@@ -294,3 +295,16 @@ def test_a_swiss_too_short_to_link_its_engines_has_no_ratings(engines, rules, tm
     assert [engine["rating"] for engine in results.to_dict()["engines"]] == [None] * engines
     assert ("no chain of matches" in str(results)) == (rules == "standard")
     assert f"greedy ({engines})" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_bye_is_not_a_round_won_but_ranks_as_one():
+    engines = run_tournament(["random", "greedy", "book"], format="knockout", pairs=3, seed=1).to_dict()[
+        "engines"
+    ]
+    assert (engines[0]["points"], engines[0]["rank"]) == (0, 2)
+    assert sum(engine["points"] for engine in engines) == 2
+
+
+def test_jobs_keep_to_a_containers_quota(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # which joblib reads beside the quota
+    assert all_cores() == 1

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -16,6 +17,7 @@ from arena_helpers import DSAI, TOURNAMENTS, faulty, games_in, wait_until
 from dsai.arena.runner import run_match
 from dsai.engines.outside_process import Process, Silence, split_command
 from dsai.errors import InputError
+from dsai.game.position import Position
 from dsai.game.record import read_records
 from dsai.game.referee import Game
 
@@ -32,6 +34,15 @@ def all_gone(file):
     return not any(runs(int(pid)) for pid in file.read_text().split())
 
 
+def until_its_last_words(process, deadline, receive=Process.receive):
+    while True:
+        try:
+            return receive(process, time.monotonic() + 0.01)
+        except Silence:
+            if "stderr: last words" in process.last_lines:
+                raise
+
+
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
@@ -43,12 +54,14 @@ def all_gone(file):
         ("flood-error", "it flooded its standard error"),
         ("binary", "it sent bytes that are not UTF-8 text"),
         ("illegal", "it played the illegal move KH-F"),
+        ("whole-turn", "it sent two answers to one `go`"),
         ("garbled", "its bestmove 'kh to 5' is not written like"),
     ],
 )
-def test_a_fault_forfeits_the_game_and_the_event_goes_on(fault, reason, tmp_path):
-    timeout = 0.4 if fault == "hang" else 60
-    results = run_match(faulty(fault), "greedy", pairs=1, seed=1, timeout=timeout, out=tmp_path)
+def test_a_fault_forfeits_the_game_and_the_event_goes_on(fault, reason, tmp_path, monkeypatch):
+    if fault == "hang":  # time is up once it has begun to hang, however slow the machine
+        monkeypatch.setattr(Process, "receive", until_its_last_words)
+    results = run_match(faulty(fault), "greedy", pairs=1, seed=1, timeout=60, out=tmp_path)
     assert (results.games, results.forfeits, results.score) == (2, 2, 0)
     for seat, game in enumerate(games_in(tmp_path), 1):
         assert (game["ending"], game["loser"], game["winners"]) == ("forfeit", seat, [3 - seat])
@@ -76,8 +89,62 @@ def test_an_engine_is_started_afresh_after_a_crash(tmp_path):
     assert [game["ending"] == "forfeit" for game in games_in(tmp_path)] == [True, False]
 
 
-def test_lines_that_the_runner_does_not_know_are_skipped():
-    assert run_match(faulty("chatty"), "greedy", pairs=1, seed=1).forfeits == 0
+def test_lines_that_the_runner_does_not_know_are_skipped(tmp_path):
+    assert run_match(faulty("chatty"), "greedy", pairs=1, seed=1, evals=True, out=tmp_path).forfeits == 0
+    assert set(games_in(tmp_path)[0]["evals"]) == {0.25, None}
+
+
+def test_a_forfeit_can_be_replayed_and_the_log_has_its_lines(tmp_path):
+    run_match(faulty("illegal"), "greedy", pairs=1, seed=1, out=tmp_path, log=tmp_path / "log")
+    game = games_in(tmp_path)[0]
+    assert game["position"] == str(Game.replay(read_records(tmp_path / "games.jsonl")[0]).position)
+    assert subprocess.check_output(game["replay"], shell=True, text=True).endswith("bestmove KH-F\n")
+    first, second = (tmp_path / "log").read_text().split("# match 1, pair 1, game 2\n")
+    assert f" > position {game['position']}\n" in first and second.endswith(" < bestmove KH-F\n")
+
+
+def test_a_game_that_a_pause_spoils_is_played_again(tmp_path, monkeypatch):
+    def sleep_through_the_deadline(process, deadline, receive=Process.receive):
+        while not (mark.exists() and not slept):
+            with suppress(Silence):
+                return receive(process, time.monotonic() + 0.01)
+        slept.append(3600)
+        raise Silence("it did not answer in time")
+
+    mark, slept = tmp_path / "mark", []
+    monkeypatch.setattr("dsai.arena.pauses.time", lambda: time.time() + sum(slept))
+    monkeypatch.setattr(Process, "receive", sleep_through_the_deadline)
+    results = run_match(faulty("stuck-once", mark), "greedy", pairs=1, seed=1)
+    assert (slept, results.games, results.forfeits) == ([3600], 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("depth=10", "'depth' must be a whole number from 1 to 9, not '10'"),
+        ("depth=1.5", "must be a whole number"),
+        ("depth=nan", "must be a whole number"),
+        ("mood=angry", "must be one of calm, very angry"),
+        ("depth", "written like style=bold"),
+    ],
+)
+def test_an_option_is_held_to_what_the_engine_declares(option, message, run_dsai, tmp_path):
+    code, _, err = run_dsai(
+        "match", "greedy", faulty("listen", tmp_path / "log"), "--opponent-option", option
+    )
+    assert (code, message in err) == (2, True), err
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="it needs Node.js")
+def test_the_javascript_engines_play(tmp_path):
+    manual = (TOURNAMENTS.parent / "docs/protocol.md").read_text(encoding="utf-8")
+    (tmp_path / "first.js").write_text(manual.split("```js\n")[1].split("```")[0])
+    first, tunable = (
+        f"exec:node {shlex.quote(str(s))}" for s in (tmp_path / "first.js", TOURNAMENTS / "tunable_engine.js")
+    )
+    entrant = {"spec": tunable, "options": {"holdFrom": 14}}
+    results = run_match(entrant, first, pairs=1, seed=1, rules="turned=plays,start=2", out=tmp_path)
+    assert (results.forfeits, results.score) == (0, 1)
 
 
 def test_an_engine_that_does_not_read_cannot_block_its_owner():
@@ -145,6 +212,8 @@ def test_what_an_engine_hears(restart, processes, tmp_path):
     assert next(line for _, line in heard if line.startswith("go")) == "go nodes 7 time 100000 inc 250"
     assert str(games_in(tmp_path)[0]["deal"]) not in log
     assert "987654321" not in log
+    sent = [line for _, line in heard if line.startswith(("position", "legal"))]
+    assert sent[1].split()[1:] == [str(move) for move in Position.parse(sent[0][9:]).legal_moves()]
 
 
 def test_an_option_that_the_engine_lacks_is_refused(tmp_path):

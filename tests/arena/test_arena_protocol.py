@@ -52,6 +52,16 @@ def test_a_conversation():
     assert said[-3:] == ["dsiok", "readyok", f"bestmove {greedy.choose(START)}"]
 
 
+def test_a_searcher_says_what_it_thinks():
+    position = Game(13).position
+    best = create_engine("best:nodes=300").analyse(position)
+    info, move = (
+        line.split() for line in answers(create_engine("best:nodes=300"), f"position {position}", "go")
+    )
+    assert info[:5] == ["info", "win", f"{best.candidates[0].win:.4f}", "nodes", str(best.nodes)]
+    assert info[info.index("line") + 1] == move[1] == str(best.candidates[0].move)
+
+
 def test_an_unknown_line_changes_nothing():
     assert answers(Patient(), f"position {START}", "overlong", "go") == ["bestmove end"]
 
@@ -91,7 +101,9 @@ def test_a_bad_limit_is_an_error(go):
     assert move == "bestmove none"
 
 
-@pytest.mark.parametrize(("spec", "rules"), [("random", "passes=1"), ("mcts", "mode=race,draw=3")])
+@pytest.mark.parametrize(
+    ("spec", "rules"), [("random", "passes=1,turned=plays,start=2"), ("mcts", "mode=race,draw=3")]
+)
 def test_an_engine_plays_the_same_games_through_the_protocol(spec, rules, tmp_path):
     for name, entrant in (("in", spec), ("out", "exec:" + shlex.join([*DSAI, "engine", spec]))):
         run_match(
