@@ -66,7 +66,7 @@ class Cluster(Workers):
         with self._noting_losses():
             while not future.done():
                 try:
-                    self._dask.wait(future, timeout=_LOOK_SECONDS)
+                    future.exception(_LOOK_SECONDS)
                 except TimeoutError:
                     self._check_workers()
             if future.status == "error":
