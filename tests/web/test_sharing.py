@@ -140,10 +140,11 @@ def test_a_race_between_two_devices(host):
 
 def test_keys_follow_their_players_through_a_series(host):
     game = host.new(3, "mode=one-deck", TWO, series=2)
-    _, ann, bo = host.guests(game)
+    watcher, ann, bo = host.guests(game)
     following = bo.act(ann.act(game, "resign", seat=1), "next")
     assert (following["names"], following["mine"]) == (["Bo", "Ann"], [1])
     assert ann.get(f"games/{following['id']}")["mine"] == host.get(f"games/{following['id']}")["mine"] == [2]
+    assert watcher.act(game, "next")["id"] == following["id"]
     assert host.guests(following)[1].link == bo.link
 
 

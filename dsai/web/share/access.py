@@ -103,7 +103,8 @@ class Guest(Holder):
     def admit(self, method: str, pattern: str, name: str) -> None:
         if name and name not in self.games():
             raise ForbiddenError("this link is for another game")
-        if pattern in _TO_PLAY and self.ticket.seat == WATCHER:
+        is_dealt = pattern == "games/ID/next" and name != self.games()[0]  # so asking changes nothing
+        if pattern in _TO_PLAY and self.ticket.seat == WATCHER and not is_dealt:
             raise ForbiddenError("this link is for watching")
         if pattern in _TO_STUDY and not self.ticket.invitation.hints:
             with self.sharing.host.open(self.games()[0]) as session:

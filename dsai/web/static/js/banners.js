@@ -61,7 +61,7 @@ export function resultBanner(state, justEnded) {
   const buttons = () => [
     goesOn && button("Next game", () => nextInSeries(id).catch(complain), { class: "primary" }),
     button("Review", () => (location.hash = `#/review/${id}`), { class: !goesOn && "primary" }),
-    !(real || goesOn) && [
+    !(real || goesOn || state.shared?.host === false) && [
       button(series ? "New series" : "New deal", () => startGame(again).catch(complain)),
       button("Same deal, other seat", () =>
         startGame({ ...otherSeat(state), pace: race?.pace }).catch(complain),

@@ -7,6 +7,7 @@ import { AdviceSheet, overrule } from "./advice.js";
 import { api } from "./api.js";
 import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
 import { correctionsDialog, showQuestion } from "./companion.js";
+import { Company, withAbsences } from "./company.js";
 import { drawControls, whoResigns } from "./controls.js";
 import { $, fill, html, isDialogOpen, isTableKey, onPress } from "./dom.js";
 import { legalMoves } from "./frames.js";
@@ -26,6 +27,8 @@ const SHORTCUTS = { u: "undo", t: "skip", p: "pause" };
 export class GamePage {
   /** Null while another page is shown, and then none of this page's controls is in sight. */
   session = /** @type {Session} */ (/** @type {unknown} */ (null));
+  /** @type {Company | null} at a shared table */
+  company = null;
   endedAt = -Infinity;
   /** The position that the hint is for. */
   hinted = { revision: 0, moves: 0 };
@@ -82,6 +85,7 @@ export class GamePage {
         (before) => this.draw(before),
         (warning, frame) => overrule(warning, { ...this.table.view, frame }),
       );
+      this.company = state.shared && new Company(this.session);
       this.endedAt = -Infinity;
       atTheTable(state.id);
       $("back-to-review").hidden = !wayBack(state.id);
@@ -95,6 +99,7 @@ export class GamePage {
   leave() {
     this.lookAway();
     this.session.close();
+    this.company?.close();
     this.advice.clear();
     this.session = /** @type {any} */ (null);
     $("back-to-review").hidden = true;
@@ -202,7 +207,8 @@ export class GamePage {
     if (this.isHintStale()) advice.clear();
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 ? seat : (mine[0] ?? 1);
-    this.table.show({ frame: session.frame, names, near, movers, winners, pointer: advice.pointer }, { ms });
+    const view = { frame: session.frame, names: withAbsences(state), near, movers, winners };
+    this.table.show({ ...view, pointer: advice.pointer }, { ms });
     if (session.pending && state === before) return; // a preview: the rest waits for the answer
 
     $("stage").className = race ? "racing" : "";
@@ -213,6 +219,7 @@ export class GamePage {
     showLog(state.log, names);
     advice.draw();
     drawControls(this);
+    this.company?.draw(before);
     this.drawFooter();
     if (ending && !before.ending) this.endedAt = performance.now();
     if (state.misfit || state.asking) showQuestion(session);

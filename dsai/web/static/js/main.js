@@ -43,7 +43,11 @@ let visits = 0;
 async function gameToPlay() {
   const games = await savedGames();
   const candidates = [...games.filter(({ id }) => id === atTheTable()), ...games.slice(0, 1)];
-  return candidates.find((each) => !each.ending || awaitsNextGame(each)) ?? createGame(usualGame());
+  /** A guest at a shared table cannot deal. @param {unknown} error */
+  const asGuest = (error) => (statusOf(error) === 403 && games[0]) || Promise.reject(error);
+  return (
+    candidates.find((each) => !each.ending || awaitsNextGame(each)) ?? createGame(usualGame()).catch(asGuest)
+  );
 }
 
 async function route() {

@@ -15,6 +15,7 @@ const DEFAULTS = {
   tutor: false,
   newGame: /** @type {Wish | null} */ (null),
   realGame: /** @type {Wish | null} */ (null),
+  address: /** @type {string | null} */ (null), // of the tunnel to a shared table
   welcomed: false,
 };
 

@@ -1,4 +1,4 @@
-// What the server sends, as docs/web.md describes it, and what the page's modules pass to each other.
+// What the server sends, as docs/routes.md describes it, and what the page's modules pass to each other.
 // Cards and moves are in their written form, "TD" and "7H-5". Seats count from 1.
 
 export interface Column {
@@ -131,7 +131,8 @@ export interface Game extends Summary {
   can_undo: boolean;
   undone: { seat: number; move: string; words: string } | null;
   race: { time: number; paused: boolean; pace: number | null; next: number | null; patience: number } | null;
-  shared: { hints: boolean } | null;
+  shared: { host: boolean; hints: boolean; away: number[]; watchers: number } | null;
+  proposal: { kind: "undo" | "pause" | "resume"; by: number[]; agreed: number[] } | null;
   warning?: Verdict | null;
   entries?: { seat: number; kind: "card" | "move"; value: string; words: string }[];
   asking?: Asking | null;
