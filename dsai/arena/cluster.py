@@ -36,8 +36,10 @@ class Cluster(Workers):
         self._patience = max(WORKER_WAIT_SECONDS, event.timeout or 0)
         self._checked: set[str] = set()  # workers
         self._empty_since: float | None = None
+        # One that fails to start would try for long to close itself, and then print a traceback.
+        client = type("Client", (self._dask.Client,), {"__del__": lambda self: None})
         try:
-            self._client = self._dask.Client(address, timeout=10, set_as_default=False)
+            self._client = client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
         except Exception as error:

@@ -1,6 +1,7 @@
 """The result folder. games.jsonl is the truth, and is only ever added to; all else can be made from it."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -71,6 +72,9 @@ class Folder:
         if torn.strip():
             with open(self.path / "torn.txt", "ab") as aside:
                 aside.write(torn + b"\n")
+            logging.getLogger("dsai").warning(
+                "The last pair in games.jsonl was not whole: it is now in torn.txt."
+            )
         self._games.truncate(whole)
         if last not in b"\r\n":
             self._games.write(b"\n")

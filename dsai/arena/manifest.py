@@ -61,22 +61,11 @@ def read_manifest(folder: Path) -> tuple[Event, list[Identity]]:
         raise InputError(f"{shown(folder)} is not a result folder: it has no event.json")
     with reading(file):
         saved = load(file)
-        entrants = tuple(
-            Entrant(engine["spec"], engine["name"], **{key: engine[key] for key in _OWN_SETTINGS})
-            for engine in saved["engines"]
-        )
-        event = Event(
-            entrants,
-            rules=Rules.parse(saved["event"]["rules"]),
-            pairs=saved["event"]["pairs"] or MAX_PAIRS,
-            **{key: saved["event"][key] for key in _SETTINGS},
-        )
         identities = [{k: str(e[k]) for k in e.keys() & {"version", "weights"}} for e in saved["engines"]]
-        told = saved.get("report") or _report_in_results(folder)
-        sprt = told["sprt"] and Sprt(**{f.name: told["sprt"].get(f.name, f.default) for f in fields(Sprt)})
-        return replace(
-            event, name=told["name"], anchor=told["anchor"], sprt=sprt, luck=told["luck"]
-        ), identities
+        try:
+            return _event_of(saved, saved.get("report") or _report_in_results(folder)), identities
+        except InputError as error:
+            raise InputError(f"{shown(file)}: {error}") from None
 
 
 def describe(event: Event, identities: Sequence[Identity]) -> dict[str, Any]:
@@ -172,6 +161,20 @@ def _compared_parts(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str,
         for key in then | now
         if key != "python"
     }
+
+
+def _event_of(saved: Mapping[str, Any], report: Mapping[str, Any]) -> Event:
+    sprt = report["sprt"] and {f.name: report["sprt"].get(f.name, f.default) for f in fields(Sprt)}
+    return Event(
+        tuple(
+            Entrant(e["spec"], e["name"], **{key: e[key] for key in _OWN_SETTINGS}) for e in saved["engines"]
+        ),
+        rules=Rules.parse(saved["event"]["rules"]),
+        pairs=saved["event"]["pairs"] or MAX_PAIRS,
+        sprt=Sprt(**sprt) if sprt else None,
+        **{key: saved["event"][key] for key in _SETTINGS},
+        **{key: report[key] for key in ("name", "anchor", "luck")},
+    )
 
 
 def _report_in_results(folder: Path) -> dict[str, Any]:

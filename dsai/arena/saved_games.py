@@ -64,7 +64,8 @@ class SavedGames:
                     try:
                         record = Record.parse(line)
                     except InputError as error:
-                        if line.count('"moves"') > 1 or file.read(1):  # a write cannot have torn it so
+                        is_closed = line.count('"moves"') > 1 or line.rstrip(",").endswith("}")
+                        if is_closed or file.read(1):  # a write cannot have torn it so
                             raise self._damaged(number, error) from None
                         return
                     yield number, end, line, record
