@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from dsai.engines.levels import LEVELS, Level
+from dsai.engines.spec import runs_code
 
 HUMAN = "human"
 MAX_NAME = 40
@@ -37,7 +38,8 @@ def _kind(player: str) -> str:
 
 def names_of(seats: Sequence[Seat]) -> list[str]:
     alone = sum(not seat.is_computer for seat in seats) == 1
-    return titles_of([seat.player for seat in seats], unnamed="You" if alone else "")
+    players = ["Engine" if seat.is_computer and runs_code(seat.player) else seat.player for seat in seats]
+    return titles_of(players, unnamed="You" if alone else "")
 
 
 def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:

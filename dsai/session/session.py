@@ -341,7 +341,7 @@ class Session:
             header.clock = round(self.clock.time, 3)
         if moved:
             self._moved = header.revision
-            if self.game.is_over or not self.clock:  # an undo was asked for as the game then stood
+            if self.game.is_over or (by and not self.clock):  # to play on is to refuse an undo
                 self.proposal = None
             self._check_turning()
 

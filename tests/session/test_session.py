@@ -110,6 +110,15 @@ def test_an_undo_needs_everyone_and_lapses_with_the_next_move():
     assert session.game.history == []
 
 
+def test_a_request_to_undo_outlasts_the_computers_moves():
+    session = seated(3, "aces=free,start=1,players=3", ("human", "greedy", "human"))
+    session.play(LOCAL, 1, END)
+    session.undo(as_seat(session, 1))
+    run_on(session)
+    session.undo(as_seat(session, 3))
+    assert session.game.history == []
+
+
 def test_racers_do_not_make_each_other_stale_but_a_repeat_is():
     session = started_race()
     ann, bo = as_seat(session, 1), as_seat(session, 2)

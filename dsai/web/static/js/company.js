@@ -19,10 +19,12 @@ const WISHES = {
 };
 
 /** The players' names as the table shows them. @param {Game} state */
-export const withAbsences = ({ names, shared, mine, ending }) =>
-  names.map((name, n) =>
-    !ending && shared?.away.includes(n + 1) && !mine.includes(n + 1) ? `${name} (away)` : name,
-  );
+export const namesAtTable = ({ names, shared, mine, ending }) =>
+  names.map((name, n) => {
+    if (!shared || name === "You") return name;
+    if (mine.includes(n + 1)) return `${name} (you)`;
+    return !ending && shared.away.includes(n + 1) ? `${name} (away)` : name;
+  });
 
 export class Company {
   /** @type {WebSocket | undefined} */

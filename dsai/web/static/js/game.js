@@ -7,7 +7,7 @@ import { AdviceSheet, overrule } from "./advice.js";
 import { api } from "./api.js";
 import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
 import { correctionsDialog, showQuestion } from "./companion.js";
-import { Company, withAbsences } from "./company.js";
+import { Company, namesAtTable } from "./company.js";
 import { drawControls, whoResigns } from "./controls.js";
 import { $, fill, html, isDialogOpen, isTableKey, onPress } from "./dom.js";
 import { legalMoves } from "./frames.js";
@@ -207,7 +207,7 @@ export class GamePage {
     if (this.isHintStale()) advice.clear();
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 ? seat : (mine[0] ?? 1);
-    const view = { frame: session.frame, names: withAbsences(state), near, movers, winners };
+    const view = { frame: session.frame, names: namesAtTable(state), near, movers, winners };
     this.table.show({ ...view, pointer: advice.pointer }, { ms });
     if (session.pending && state === before) return; // a preview: the rest waits for the answer
 
