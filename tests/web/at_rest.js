@@ -1,9 +1,9 @@
 // Waits until the page has drawn the server's game and nothing moves. Resolves to that game, and to each pile
 // whose top card on the screen, as the browser paints it, is not the position's.
-async (patience) => {
+async (patience, landed = true) => {
   const deadline = performance.now() + patience;
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const look = async () => (await fetch(`api/games/${location.hash.split("/")[2]}?by=test`)).json();
+  const look = async () => (await fetch(`api/games/${location.hash.split("/")[2]}`)).json();
   const isMoving = () => document.getAnimations().some(({ effect }) => effect.target.matches(".card"));
   const isWaiting = (game) =>
     game.ending || game.race?.paused || all("dialog[open]").length || !game.due;
@@ -33,10 +33,10 @@ async (patience) => {
   for (let game, faults = ["the table never came to rest"]; ; ) {
     await new Promise((resolve) => setTimeout(resolve, 10));
     game = await look();
-    if (isWaiting(game) && all("#log li").length === game.log.length && !isMoving()) {
-      // A dialog would take the hits, and one that holds a move back shows that move.
+    if (isWaiting(game) && all("#log li").length === game.log.length && !(landed && isMoving())) {
       scrollTo(0, 0);
-      faults = all("dialog[open]").length ? [] : faultsOf(game);
+      // A dialog would take the hits, and one that holds a move back shows that move.
+      faults = all("dialog[open]").length || !landed ? [] : faultsOf(game);
       if (!faults.length) return [game, faults];
     }
     if (performance.now() > deadline) return [game, faults];

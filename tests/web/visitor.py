@@ -70,9 +70,12 @@ class Visitor:
         """The game on the page, as the server has it."""
         return self.api.get(f"games/{self.page.url.rpartition('/')[2]}")
 
-    def rest(self):
-        """Wait until nothing moves, and check that the picture is then the position. Returns the game."""
-        state, faults = self.page.evaluate(f"(patience) => ({AT_REST})(patience)", PATIENCE_MS)
+    def rest(self, landed=True):
+        """Wait until nothing moves, and check that the picture is then the position. Returns the game.
+
+        Unless they must have `landed`, cards may still be sliding, and the picture is not checked.
+        """
+        state, faults = self.page.evaluate(f"(given) => (\n{AT_REST})(...given)", [PATIENCE_MS, landed])
         assert faults == []
         return state
 

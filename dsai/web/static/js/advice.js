@@ -37,7 +37,8 @@ export class AdviceSheet {
     const { hint, frame, chosen } = this.advice;
     const [best] = hint.moves;
     if (hint.close && chosen === best.move) return hint.summary;
-    return `${moveInWords(frame, hint.seat, chosen)}: ${hint.moves.find(({ move }) => move === chosen)?.why}`;
+    const { why } = hint.moves.find(({ move }) => move === chosen) ?? best;
+    return `${moveInWords(frame, hint.seat, chosen)}: ${why.split(". ")[0]}`;
   }
 
   /** @param {Hint} hint @param {Frame} frame */

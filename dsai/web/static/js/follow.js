@@ -4,7 +4,7 @@
 /** @import { Asking, Wish } from "./types.js" */
 import { constant } from "./api.js";
 import { emblem, picturedCard } from "./art.js";
-import { button, fill, html, part, range } from "./dom.js";
+import { button, enable, fill, html, isEnabled, part, range } from "./dom.js";
 import { checkedForm, palette, submitButton } from "./forms.js";
 import { converse, messageOf } from "./messages.js";
 import { createGame, startGame } from "./newgame.js";
@@ -68,11 +68,7 @@ async function firstCards(wish) {
   /** @type {Dealt | undefined} */
   let changing;
   let queue = Promise.resolve();
-  const [question, rows, cards] = [
-    html("b", { role: "status" }),
-    html("div", { class: "dealt" }),
-    html("div"),
-  ];
+  const [question, rows] = [html("b", { role: "status" }), html("div", { class: "dealt" })];
   const error = html("p", { class: "error", role: "alert" });
   /** @param {number} seat */
   const nameOf = (seat) => (decks === 1 ? "The" : whose(wish.seats[seat - 1].name || `Player ${seat}`));
@@ -106,6 +102,8 @@ async function firstCards(wish) {
             ? dealt.map((each) => (each === changing ? { ...each, card } : each))
             : [...dealt, { seat: asking.seat, place: asking.place, card }],
         );
+      /** @type {HTMLElement} */
+      const cards = palette((card) => isEnabled(part(cards, `[data-card="${card}"]`)) && pick(card));
       /** @param {number} seat */
       const row = (seat) => {
         const own = dealt.filter((each) => each.seat === seat);
@@ -126,14 +124,16 @@ async function firstCards(wish) {
         const allowed = changing
           ? DECK.filter((card) => !taken.some((each) => each.card === card))
           : asking.choices;
-        const hadFocus = cards.contains(document.activeElement);
         question.textContent = `${titleOf(changing ?? asking)}?`;
         fill(
           rows,
           range(decks).map((n) => row(n + 1)),
         );
-        fill(cards, palette(pick, allowed));
-        if (hadFocus) part(cards, "button:enabled").focus({ preventScroll: true });
+        // The same buttons stay, or a quick tap could be lost between one set and the next.
+        cards.querySelectorAll("button").forEach((each, n) => {
+          each.classList.toggle("other", !allowed.includes(DECK[n]));
+          enable(each, allowed.includes(DECK[n]));
+        });
       };
       draw();
       const buttons = [

@@ -131,31 +131,35 @@ export class GamePage {
     return movers.length ? "Those are another player’s cards" : `Wait for ${names[frame.turn - 1]} to move`;
   }
 
-  /** Whether a button that was pressed for a seat still holds, once earlier moves are answered. @param {number} seat */
-  async isStillMeant(seat) {
+  /**
+   * Do what a seat's button asked for, once earlier moves are answered, unless the table has moved on under it.
+   * @param {number} seat @param {() => unknown} action
+   */
+  async ifStillMeant(seat, action) {
     const { session } = this;
     const expected = await session.settled();
-    return expected && session === this.session && !session.last && this.movers.includes(seat);
+    const isOvertaken = session.last && !session.state.race;
+    if (expected && !isOvertaken && session === this.session && this.movers.includes(seat)) action();
   }
 
   /** A move from a button. @param {number} seat @param {string} move */
-  async press(seat, move) {
-    if (await this.isStillMeant(seat)) this.play(seat, move);
+  press(seat, move) {
+    this.ifStillMeant(seat, () => this.play(seat, move));
   }
 
   /** @param {number} seat */
-  async mainAction(seat) {
+  mainAction(seat) {
     const { ending, finish, id } = this.state;
     if (ending) {
       if (performance.now() > this.endedAt + RESULT_MS) location.hash = `#/review/${id}`;
-    } else if (!finish[seat]) this.press(seat, "end");
-    else if (await this.isStillMeant(seat)) this.session.act("finish", { seat });
+    } else if (finish[seat]) this.ifStillMeant(seat, () => this.session.act("finish", { seat }));
+    else this.press(seat, "end");
   }
 
   /** @param {number} seat */
-  async toggleTurning(seat) {
+  toggleTurning(seat) {
     if (this.state.turning.includes(seat)) this.session.keepTurning(seat, false);
-    else if (await this.isStillMeant(seat)) this.session.keepTurning(seat, true);
+    else this.ifStillMeant(seat, () => this.session.keepTurning(seat, true));
   }
 
   async undo() {
@@ -171,8 +175,12 @@ export class GamePage {
   }
 
   /** @param {number} seat */
-  async askForHint(seat) {
-    if (!(await this.isStillMeant(seat)) || $("stage").ariaBusy) return;
+  askForHint(seat) {
+    this.ifStillMeant(seat, () => $("stage").ariaBusy || this.fetchHint(seat));
+  }
+
+  /** @param {number} seat */
+  async fetchHint(seat) {
     const { session } = this;
     const { revision, race, frame, log } = this.state;
     $("stage").ariaBusy = "true";

@@ -11,9 +11,13 @@ const SAME_PLACE_PX = 24;
 let press = { time: -Infinity, x: 0, y: 0 }; // the last one that counted
 let echo = false;
 let byMouse = false;
+let claimed = false;
 
 /** Whether the press that is under way, or has just ended, repeats the one before it. */
 export const isEcho = () => echo;
+
+/** Say that this press is dealt with. A finger's click would go to whatever has since come to lie under it. */
+export const claim = () => (claimed = true);
 
 /** @type {(event: MouseEvent, isRepeat: boolean) => void} */
 const note = (event, isRepeat) => {
@@ -35,6 +39,7 @@ function drop(event) {
 const beforeAll = (type, listener) => addEventListener(type, listener, { capture: true });
 
 beforeAll("pointerdown", (event) => {
+  claimed = false;
   byMouse = event.pointerType === "mouse";
   if (!byMouse) note(event, isSoonAfter(event));
 });
@@ -46,7 +51,8 @@ beforeAll("mousedown", (event) => {
 
 beforeAll("click", (event) => {
   const byPointer = event.detail > 0;
-  if (echo && byPointer && within(event, "a, button:not([data-repeats])")) drop(event);
+  if (byPointer && (claimed || (echo && within(event, "a, button:not([data-repeats])")))) drop(event);
+  claimed = false;
 });
 
 beforeAll("keydown", (event) => {

@@ -6,7 +6,7 @@
 /** @import { Player } from "./types.js" */
 import { isTableKey } from "./dom.js";
 import { deckOf, destinations, legalMoves } from "./frames.js";
-import { isEcho } from "./gestures.js";
+import { claim, isEcho } from "./gestures.js";
 import { TALL } from "./layout.js";
 import { announce, say } from "./messages.js";
 import { settings } from "./settings.js";
@@ -191,6 +191,7 @@ export class Hand {
   press(event) {
     const piece = this.table.cardAt(event);
     if (!piece || piece.held || event.button) return;
+    claim();
     this.table.root.setPointerCapture(event.pointerId);
     this.drags.set(event.pointerId, {
       item: piece.item,
