@@ -10,7 +10,7 @@ PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 py
 	$$name $(IS_NEW_ENOUGH) 2>/dev/null && echo $$name && exit; done; echo python3)
 CYTHON := $(wildcard ext/dsai/_core/*/*.pyx ext/dsai/_core/*/*.pxd)
 
-.PHONY: help play test thorough lint lint-page extras fuzz soak sanitize clean
+.PHONY: help play test thorough lint lint-page browsers extras fuzz soak sanitize clean
 .PRECIOUS: $(VENV)/extra-%.stamp
 
 help:
@@ -35,13 +35,18 @@ lint-page: node_modules/.stamp ## check the page's layout and types; needs Node.
 	npx prettier --check --log-level warn dsai/web/static/js dsai/web/static/css
 	npx tsc
 
+# WebKit needs a display, which xvfb-run gives it on Linux.
+browsers: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## test the page at length, in three browsers
+	$(shell command -v xvfb-run >/dev/null && echo xvfb-run -a) $(BIN)/python -m pytest -n 2 --dist loadfile tests/web/browsers $(ARGS)
+
 extras: $(patsubst %,$(VENV)/extra-%.stamp,test dev dask openspiel pettingzoo) ## install all that tests can use
 
 fuzz: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## fuzz the parsers for five minutes
 	$(BIN)/python tests/fuzz/fuzzers.py --seconds 300 $(ARGS)
 
-soak: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## check that memory stays flat over a long run
+soak: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## long runs: memory stays flat, and the page true
 	$(BIN)/python tests/trust/soak.py $(ARGS)
+	DSAI_THOROUGH=1 $(BIN)/python -m pytest -n 2 $(addprefix tests/web/browsers/,test_monkey.py whole_real_games.py)
 
 sanitize: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## test the core under sanitizers
 	$(BIN)/python tests/trust/sanitize.py $(ARGS)

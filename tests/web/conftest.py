@@ -11,6 +11,8 @@ from dsai.engines.spec import create_engine
 from dsai.web.app import create_app
 from dsai.web.server import listen
 
+collect_ignore = ["browsers"]  # too slow for `make test`: `make browsers` names the folder
+
 
 @pytest.fixture
 def folder(tmp_path):

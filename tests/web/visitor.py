@@ -24,7 +24,7 @@ _MY_MOVE = """async ([moves, patience]) => {
 # A card that is still sliding would be gone from the point by the time of the click.
 _TOP_EDGE = """async (selector) => {
   const element = document.querySelector(selector);
-  const slides = () => element.getAnimations().filter((animation) => animation instanceof CSSTransition);
+  const slides = () => element.getAnimations();
   while (slides().length) await Promise.allSettled(slides().map((slide) => slide.finished));
   const { x, y, width } = element.getBoundingClientRect();
   return [x + width / 2, y + width / 6];

@@ -1,11 +1,14 @@
+// @ts-check
 // Every card that has been face up is known to everyone, so nobody has to remember them.
 
+/** @import { Frame, View } from "./types.js" */
 import { emblem, picturedCard } from "./art.js";
 import { html } from "./dom.js";
 import { deckOf } from "./frames.js";
 import { converse } from "./messages.js";
 import { count, DECK, RANKS, spoken } from "./words.js";
 
+/** @param {string} title @param {(string | null)[]} cards @param {number} deck */
 const row = (title, cards, deck) =>
   cards.length > 0 &&
   html(
@@ -19,6 +22,7 @@ const row = (title, cards, deck) =>
     ),
   );
 
+/** @param {Frame} frame @param {number} deck */
 function unseen(frame, deck) {
   const { columns, waste, stock } = frame.layouts[deck - 1];
   const up = frame.piles.flatMap(({ suit, owners }) =>
@@ -28,6 +32,7 @@ function unseen(frame, deck) {
   return DECK.filter((card) => !seen.has(card));
 }
 
+/** @param {View} view */
 export function seenDialog({ frame, names, near }) {
   const sections = frame.layouts.map(({ waste, stock }, n) => {
     const missing = unseen(frame, n + 1);
