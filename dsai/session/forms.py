@@ -46,7 +46,9 @@ def _whole(value: object) -> int:
 
 
 def _flag(value: object) -> bool:
-    flags = {"true": True, "1": True, "false": False, "0": False}
+    flags = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(
+        ("false", "0", "no", "off"), False
+    )
     return _exactly(bool, flags.get(str(value).lower(), value), "true or false")
 
 

@@ -161,7 +161,7 @@ class Session:
     def pause(self, caller: Caller, paused: bool) -> None:
         if not self.clock:
             raise InputError("only a race can be paused")
-        if paused != self.clock.paused and self._all_agree(caller, "pause" if paused else "resume"):
+        if paused == self.clock.paused or self._all_agree(caller, "pause" if paused else "resume"):
             self.clock.paused = paused
             self._changed()
 
