@@ -94,16 +94,20 @@ class PairPlayer:
             before = self._pauses and self._pauses.count()
             if event.log:
                 self._log.append(f"# match {pair.match.number}, pair {pair.number}, game {game}")
+            # Where a game may not count, its times are kept apart until it does.
+            timings = defaultdict[int, Timing](Timing) if self._pauses else self._timings
             players = [
-                Player(event.entrants[index], self._engine(index, seated[:seat].count(index)), Timing())
+                Player(event.entrants[index], self._engine(index, seated[:seat].count(index)), timings[index])
                 for seat, index in enumerate(seated)
             ]
             seeds = (engine_seed(event, pair, game, seat) for seat in event.rules.seats)
             record = play_game(event, deal, players, seeds)
-            if not (self._pauses and self._pauses.count() != before and (event.clock or record.loser)):
+            if not self._pauses:
+                return record
+            if self._pauses.count() == before or not (event.clock or record.loser):
                 break
-        for index, player in zip(seated, players, strict=True):
-            self._timings[index].merge(player.timing)
+        for index, timing in timings.items():
+            self._timings[index].merge(timing)
         return record
 
     def _engine(self, index: int, copy: int) -> Engine:

@@ -51,7 +51,7 @@ def test_the_adjusted_interval_and_sprt_keep_their_promises():
     rows = made_up_pairs(1)
     assert 0.92 < adjusted_coverage(rows, 400, 100) < 0.98
     rates, pairs = adjusted_sprt(rows, 150, Sprt(0, 50))
-    assert max(rates) < 0.08 and pairs < 80  # the plain test takes some 130
+    assert max(rates) < 0.08 and pairs < 80  # by Wald's formula the plain test takes 130
 
 
 def test_the_luck_of_a_strong_match_goes_with_its_results(tmp_path):

@@ -162,7 +162,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
         ("games.jsonl", lambda lines: lines[:2] + lines, "line 3: it is not the game that the schedule has"),
         (
             "games.jsonl",
-            lambda lines: [*lines[:3], lines[3].replace(b"end", b"End")],
+            lambda lines: [*lines[:3], lines[3].replace(b'"end"', b'"End"')],
             "line 4: .* not a move",
         ),
         ("event.json", lambda lines: [b"[]"], "is damaged"),
