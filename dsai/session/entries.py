@@ -53,12 +53,12 @@ def entries_of(game: Game) -> list[Entry]:
 
 def deal(rules: Rules, cards: Iterable[Card]) -> Opening | Position:
     """The first position, or the opening so far if it needs more cards. Raises InputError."""
-    table: Opening | Position = Opening.start(rules)
+    opening: Opening | Position = Opening.start(rules)
     for card in cards:
-        if isinstance(table, Position):
+        if isinstance(opening, Position):
             raise InputError(f"the {card.pretty} is one card more than the deal shows")
-        table = table.reveal(card)
-    return table
+        opening = opening.reveal(card)
+    return opening
 
 
 def first_cards(start: Position) -> list[Entry]:
@@ -74,8 +74,8 @@ def first_cards(start: Position) -> list[Entry]:
     cut = ((seat, card, "cut") for cards in rounds for seat, card in enumerate(cards, 1))
     shown = [(seat, card, how) for seat, card, how in chain(dealt, cut) if card]
     with suppress(InputError):
-        table = deal(start.rules, (card for _, card, _ in shown))
-        if isinstance(table, Position) and started_by(table, start.turn) == start:
+        opening = deal(start.rules, (card for _, card, _ in shown))
+        if isinstance(opening, Position) and started_by(opening, start.turn) == start:
             return [Entry(seat, card, f"{card.pretty} {how}") for seat, card, how in shown]
     return []
 

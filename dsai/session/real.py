@@ -31,6 +31,8 @@ class RealSession(Session):
             Entry(seat, Move(value) if value in MOVE_NAMES else Card(value), words)
             for seat, value, words in forms.read(_KEY, self.extra.pop(_KEY, []), list[tuple[int, str, str]])
         ]
+        if any(entry.seat not in game.rules.seats for entry in self.waiting):
+            raise InputError(f"{_KEY}: an entry names a seat that this game does not have")
         self.misfit = ""  # why the first of those does not fit
         self.taken_back: list[Entry] = []  # by the last undo, the latest first
         self._uncorrected: tuple[int, int, list[Entry]] | None = None  # revision, index and old entries

@@ -84,6 +84,7 @@ def main():
         f"{len(delays)} moves at {options.tables} tables: median {typical:.0f} ms, 95% within {slow:.0f} ms"
     )
     print(f"{sum(racer.refused for racer in racers)} were refused")
+    print(f"the server took {sum(os.times()[2:4]):.0f} s of one core, its start included")
 
 
 if __name__ == "__main__":
