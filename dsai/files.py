@@ -44,8 +44,9 @@ def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends. Raises InputError."""
     from charset_normalizer import from_bytes
 
-    # A position is full of signs such as ?? and /, which the usual threshold takes for noise.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    # A position's ?? and /, or a name in rare characters, look like noise. So a mark or sound UTF-8 wins.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=9)
+    match = max(matches, key=lambda m: m.bom or (m.encoding == "utf_8" and 0 not in data), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("it is not a text file")
     # Files that were joined together have a byte-order mark at the start of a later line.

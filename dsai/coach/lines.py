@@ -88,6 +88,13 @@ class Branch:
     def step_of(self, card: Card, up: bool = False) -> Step | None:
         return next((step for step in self.steps if step.card == card and step.move.goes_up >= up), None)
 
+    def could_still_play(self, step: Step) -> bool:
+        """Whether the card of another turn's first step could make that move after this turn's too."""
+        seat, table = self.position.turn, self.rest
+        if step.move.goes_up:
+            return table.can_go_up(step.card) and not self.covers(step.card)
+        return table.fits(step.card, seat)
+
     def covers(self, card: Card) -> bool:
         """Whether the turn leaves another card on this one."""
         return any(card in run[:-1] for _, run in self.rest.layout(self.position.turn).columns)

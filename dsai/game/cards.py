@@ -2,6 +2,7 @@
 
 from typing import Self, SupportsIndex
 
+from dsai._core.rules.board import carried_by
 from dsai.arguments import whole_number
 from dsai.errors import InputError, quoted
 
@@ -112,6 +113,11 @@ END, DONE = MOVES[-2:]
 
 def card_of(rank: int, suit: str) -> Card:
     return Card(RANKS[rank - 1] + suit)
+
+
+def goes_on(card: Card, under: Card) -> bool:
+    """Whether one card may lie on another in a column."""
+    return card in carried_by(under)
 
 
 def by_suit(card: Card) -> tuple[str, int]:

@@ -35,6 +35,15 @@ def test_an_unreadable_file_is_named_with_the_cause(tmp_path, content, cause):
         read_text(tmp_path / "p", 1000, "position")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ['{"players": ["簇患玖渤簇患玖渤"]}', "columns ?? 9♦ / ??x2 6♠ / ??x3 J♥ / - / -"]
+)
+def test_text_that_looks_like_noise_is_still_read(tmp_path, text, encoding):
+    (tmp_path / "p").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "p", 1000, "position") == text
+
+
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")

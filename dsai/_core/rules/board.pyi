@@ -3,6 +3,8 @@ from typing import Any, Self
 
 _Rules = tuple[int, int, int, int, bool, bool, int]  # the fields of the core's `Rules`, but for decks
 
+def carried_by(card: int) -> list[int]: ...
+
 class Board:
     def __init__(
         self,

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from dsai.errors import InputError, PositionError, quoted, unknown_name
-from dsai.game.cards import Card
+from dsai.game.cards import Card, goes_on
 from dsai.game.layout import Column
 from dsai.game.reading.cards import parse_card
 from dsai.game.rules import Rules
@@ -230,7 +230,7 @@ def _as_column(number: int, cards: tuple[Card | None, ...]) -> Column:
     if any(cards[:hidden]):
         raise InputError(f"column {number} has a face-down card on a face-up one; list the bottom card first")
     for below, card in pairwise(run):
-        if card.rank != below.rank - 1 or card.is_red == below.is_red:
+        if not goes_on(card, below):
             raise InputError(
                 f"the {card.pretty} cannot lie on the {below.pretty} in column {number}: "
                 "face-up cards go down by one in alternating colours"

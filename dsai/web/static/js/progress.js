@@ -63,7 +63,7 @@ function content({ games, recent, next_level: level, mistakes, waiting }) {
       html(
         "small",
         {},
-        `In your last ${count(recent.games, "game")}. That is how ${recent.level.title} plays.`,
+        `In your last ${recent.games > 1 ? `${recent.games} games` : "game"}: about the level of ${recent.level.title}.`,
       ),
       bars(games.slice(-GAMES_DRAWN)),
       html("small", {}, "Each bar is a game, the latest on the right. Lower is better."),

@@ -137,6 +137,11 @@ cdef list listed(Cards cards):
     return [card for card in range(52) if has(cards, card)]
 
 
+def carried_by(card):
+    """The cards that may lie on this one in a column."""
+    return listed(children(bit(checked(card, 0, 51, "a card"))))
+
+
 cdef class Board:
     """A state that never changes. Seats count from 0."""
 
