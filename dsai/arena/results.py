@@ -205,7 +205,8 @@ class Results:
         }
 
     def _adjusted(self, tally: Tally) -> dict[str, float | None]:
-        score, error, variance = tally.adjusted.mean, tally.adjusted.error, tally.adjusted.variance
+        score, variance = tally.adjusted.mean, tally.adjusted.variance
+        error = tally.samples.error and tally.adjusted.error  # pairs that all score alike give no interval
         has_elo, pairs = self.event.rules.players == 2, len(tally.samples)
         figures = {
             "adjusted_score": score,

@@ -65,7 +65,7 @@ class Client:
         self.send("dsi")
         for line in self._until("dsiok", "dsi", seconds):
             match printable(line[:_MAX_INTRODUCTION]).split():
-                case ["id", "name" | "version" | "weights" as key, *words] if words:
+                case ["id", "name" | "version" | "program" | "weights" as key, *words] if words:
                     self.ids[key] = " ".join(words)
                 case ["option", "name", *words]:
                     option = Option.parse(" ".join(words))

@@ -128,7 +128,7 @@ class OutsideEngine(Engine):
             raise InputError(f"the engine {shown(self._command)} did not start: {fault}{last}") from None
 
     def _check_build(self, ids: Mapping[str, str]) -> None:
-        identity = {"version": " ".join(filter(None, map(ids.get, ("name", "version"))))}
+        identity = {"version": " ".join(filter(None, map(ids.get, ("name", "version", "program"))))}
         identity |= {key: ids[key] for key in ids.keys() & {"weights"}} | self._program.checksums()
         if self._identity and identity != self._identity:
             raise InputError(
