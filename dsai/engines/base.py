@@ -76,6 +76,8 @@ class Candidate:
     win: float  # the mover's expected result, 0 to 1
     error: float  # half the width of a 95% interval for `win`, as far as sampling goes
     margin: float | None  # the expected lead in cards at the end
+    exact: bool = False  # whether `win` is proved
+    line: tuple[Move, ...] = ()  # the play that the search expects, from the plan to the next unknown card
 
     @property
     def move(self) -> Move:

@@ -36,7 +36,7 @@ class CarelessEngine(SearchEngine):
         self._careless = careless
 
     def _choose_plan(self, position: Position, limits: Limits) -> tuple[Move, ...]:
-        plans = [candidate.plan for candidate in self.analyse(position, limits).candidates]
+        plans = [candidate.plan for candidate in self._search_for_move(position, limits).candidates]
         return next((plan for plan in plans if self._notices(position, plan)), plans[0])
 
     def _notices(self, position: Position, plan: tuple[Move, ...]) -> bool:

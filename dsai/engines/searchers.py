@@ -1,16 +1,17 @@
 """The engines that search: limits, threads and plans around the compiled searches."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from statistics import fmean
 from threading import Lock
 from time import perf_counter
+from typing import Any, NamedTuple
 
 from dsai._core.net.layers import Net
-from dsai._core.search.base import Search
+from dsai._core.search.base import FOR_GAME, FOR_MOVE, FOR_VALUES, Memory, Search
 from dsai._core.search.expectimax import Expectimax
 from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher, check_request
 from dsai.engines.weights import Weights, net_name
@@ -20,7 +21,20 @@ from dsai.game.position import Position
 DEFAULT_MS = 100
 _UNLIMITED_NODES = 2**62
 _UNLIMITED_DEPTH = 1000
-_Report = tuple[list[tuple[tuple[int, ...], float, float, float, float]], int, int]
+
+
+class _Verdict(NamedTuple):
+    plan: tuple[int, ...]
+    win: float
+    margin: float
+    error: float
+    rank: float
+    exact: bool
+    visits: int
+    line: tuple[int, ...]
+
+
+_Report = tuple[Sequence[tuple[Any, ...]], int, int]  # the verdicts, the nodes and the depth
 
 
 @dataclass(frozen=True)
@@ -36,22 +50,27 @@ class Settings:
 
 
 class SearchEngine(Searcher):
-    """Each thread runs a search of its own, on other samples, and their verdicts are averaged."""
+    """Each thread searches other samples, and their verdicts are averaged. They share the net's values."""
 
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
-        self._settings = settings
+        self.make_search, self.settings = make_search, settings
         self._searches = [make_search() for _ in range(settings.threads)]
+        memory = Memory()
+        for search in self._searches:
+            search.memory = memory
         self._helpers = ThreadPoolExecutor(settings.threads - 1) if settings.threads > 1 else None
         self.new_game()
 
     def new_game(self, seed: int | None = None) -> None:
-        digest = blake2b(f"{self._settings.seed} {seed}".encode(), digest_size=7).digest()
+        digest = blake2b(f"{self.settings.seed} {seed}".encode(), digest_size=7).digest()
         self._seed = int.from_bytes(digest)
         self._prepared: tuple[object, Move] | None = None
+        for search in self._searches:
+            search.forget()
 
     @property
     def identity(self) -> dict[str, str]:
-        weights = self._settings.weights
+        weights = self.settings.weights
         return super().identity | ({"weights": weights.checksum} if weights else {})
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
@@ -80,28 +99,36 @@ class SearchEngine(Searcher):
             self._helpers.shutdown()
 
     def _choose_plan(self, position: Position, limits: Limits) -> tuple[Move, ...]:
-        return self.analyse(position, limits).candidates[0].plan
+        return self._search_for_move(position, limits).candidates[0].plan
 
     def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
         check_request(position, limits)
+        return self._search(position, self._limits(limits), FOR_VALUES)
+
+    def _search_for_move(self, position: Position, asked: Limits) -> Analysis:
+        """A limit of nodes gives the same move whatever came before. Time cannot, so there we use it."""
+        limits = self._limits(asked)
+        return self._search(position, limits, FOR_GAME if limits.nodes is None else FOR_MOVE)
+
+    def _search(self, position: Position, limits: Limits, purpose: int) -> Analysis:
         for search in self._searches:
             search.stopped = False
-        weights = self._settings.weights
+        weights = self.settings.weights
         net = weights.net(net_name(position.rules)) if weights else None
         start = perf_counter()
-        reports = self._run(net, position, self._limits(limits))
+        reports = self._run(net, position, limits, purpose)
         nodes, depth = sum(report[1] for report in reports), max(report[2] for report in reports)
         self.last_analysis = Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
         return self.last_analysis
 
-    def _run(self, net: Net | None, position: Position, limits: Limits) -> list[_Report]:
+    def _run(self, net: Net | None, position: Position, limits: Limits, purpose: int) -> list[_Report]:
         seconds = math.inf if limits.ms is None else limits.ms / 1000
         nodes = _within(limits.nodes, _UNLIMITED_NODES) // len(self._searches)
         depth = _within(limits.depth, _UNLIMITED_DEPTH)
 
         def run(thread: int) -> _Report:
             search = self._searches[thread]
-            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth)
+            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth, purpose)
 
         if not self._helpers:
             return [run(0)]
@@ -123,7 +150,7 @@ class SearchEngine(Searcher):
                 lock.release()
 
     def _limits(self, asked: Limits) -> Limits:
-        own = self._settings
+        own = self.settings
         limits = asked if own.ms is None and own.nodes is None else replace(asked, ms=own.ms, nodes=own.nodes)
         deepens = isinstance(self._searches[0], Expectimax)  # to the others a depth is no limit
         limits = replace(limits, depth=(own.depth or asked.depth) if deepens else None)
@@ -141,16 +168,24 @@ def _within(limit: int | None, most: int) -> int:
 
 
 def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
-    ranked = []
-    for verdicts in zip(*(report[0] for report in reports), strict=True):
-        plans, wins, margins, errors, ranks = zip(*verdicts, strict=True)
-        error = 1.96 * math.hypot(*errors) / len(errors)
-        ranked.append(
-            (sum(ranks), tuple(MOVES[move] for move in plans[0]), fmean(wins), error, fmean(margins))
-        )
+    by_thread = ([_Verdict(*verdict) for verdict in report[0]] for report in reports)
+    verdicts = sorted(map(_pooled, zip(*by_thread, strict=True)), key=lambda verdict: -verdict.rank)
     candidates: list[Candidate] = []
-    for _, plan, win, error, margin in sorted(ranked, key=lambda verdict: -verdict[0]):
-        # Near ties go by margin and progress, and a mean of few samples is trusted less.
-        # Neither is a reason to show a plan as better than the one that is preferred.
-        candidates.append(Candidate(plan, min(win, candidates[-1].win) if candidates else win, error, margin))
+    for verdict in verdicts:
+        # Near ties go by margin and progress, and a mean of few samples is trusted less. Neither is a reason
+        # to show a plan as better than the one that is preferred, but a proof stands.
+        win = min(verdict.win, candidates[-1].win) if candidates and not verdict.exact else verdict.win
+        plan, line = (tuple(MOVES[move] for move in moves) for moves in (verdict.plan, verdict.line))
+        candidates.append(Candidate(plan, win, 1.96 * verdict.error, verdict.margin, verdict.exact, line))
     return tuple(candidates)
+
+
+def _pooled(verdicts: Sequence[_Verdict]) -> _Verdict:
+    """One plan's verdicts from all the threads. A proof by any of them is enough."""
+    if len(verdicts) == 1:
+        return verdicts[0]
+    if proofs := [verdict for verdict in verdicts if verdict.exact]:
+        return max(proofs, key=lambda verdict: verdict.rank)
+    _, wins, margins, errors, ranks, *_ = zip(*verdicts, strict=True)
+    error = math.hypot(*errors) / len(errors)
+    return verdicts[0]._replace(win=fmean(wins), margin=fmean(margins), error=error, rank=fmean(ranks))

@@ -10,6 +10,7 @@ from typing import Any
 
 from dsai._core.rules.playouts import POLICIES
 from dsai._core.search.base import Search
+from dsai._core.search.best import Best
 from dsai._core.search.expectimax import Expectimax
 from dsai._core.search.mcts import PLAYOUTS, Mcts
 from dsai.arguments import expect
@@ -35,7 +36,7 @@ _SEARCH_KEYS = ("ms", "nodes", "threads", "seed", "weights")
 _SEARCHES: dict[str, dict[str, Callable[[], Search]]] = {
     "expectimax": {"net": Expectimax, "hand": Expectimax},
     "mcts": {"net": Mcts, "hand": Mcts} | {name: partial(Mcts, name) for name in PLAYOUTS},
-    "best": {"net": Mcts},
+    "best": {"net": Best},
 }
 _LEVELS = {level.name: level for level in LEVELS}
 _KEYS = {

@@ -1,5 +1,6 @@
 """Weights files: a line of JSON, and after it the compressed nets that it lists."""
 
+import io
 import json
 import zlib
 from functools import cache
@@ -12,8 +13,11 @@ from dsai.errors import InputError
 from dsai.files import read_bytes, shown, write_atomically
 from dsai.game.rules import Rules
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 20_000_000
+# Each architecture's rows of inputs and hidden units. A later one only adds to those before it.
+ARCHITECTURES = {"suits-96x16": (3008, 16), "outlook-96x32": (layers.SHAPE["rows"], layers.SHAPE["hidden"])}
+FIRST_ARCHITECTURE, *_, ARCHITECTURE = ARCHITECTURES
 NETS = ("two-player", "multi-player", "race", "one-deck")
 SHIPPED = Path(__file__).with_name("shipped.weights")
 
@@ -36,14 +40,15 @@ class Weights:
         try:
             header = json.loads(line)
             version, self.checksum, self.command = header["format"], header["sha256"], header["command"]
+            self.architecture = str(header.get("architecture", FIRST_ARCHITECTURE))
             start = 0
             for name, size in header["nets"].items():
                 self._packed[name] = body[start : start + size]
                 start += size
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise self._error("was not written by `dsai train`, or its first line is damaged") from None
-        if version != FORMAT:
-            raise self._error(f"is not in format {FORMAT}: a newer dsai may be able to read it")
+        if version not in (1, FORMAT) or self.architecture not in ARCHITECTURES:
+            raise self._error("has an unknown format or architecture: a newer dsai may be able to read it")
         if sha256(body).hexdigest() != self.checksum:
             raise self._error("is damaged: its checksum does not match")
 
@@ -56,7 +61,7 @@ class Weights:
             raise self._error(f"has no {name} net")
         if name not in self._nets:
             try:
-                self._nets[name] = _unpack(self._packed[name])
+                self._nets[name] = _unpack(self._packed[name], self.architecture)
             except (ValueError, zlib.error):
                 raise self._error(f"is damaged: its {name} net cannot be unpacked") from None
         return self._nets[name]
@@ -70,6 +75,7 @@ def write_weights(path: Path, nets: dict[str, Net], command: str) -> None:
     body = b"".join(packed.values())
     header = {
         "format": FORMAT,
+        "architecture": ARCHITECTURE,
         "command": command,
         "nets": {name: len(net) for name, net in packed.items()},
         "sha256": sha256(body).hexdigest(),
@@ -88,8 +94,17 @@ def _pack(net: Net) -> bytes:
     return zlib.compress(raw[::2] + raw[1::2], 9)
 
 
-def _unpack(packed: bytes) -> Net:
+def _unpack(packed: bytes, architecture: str) -> Net:
+    """An earlier architecture gets zeros for all that it lacks, and so gives the values that it gave."""
     halves = zlib.decompressobj().decompress(packed, layers.SIZE + 1)
-    raw = bytearray(layers.SIZE)
-    raw[::2], raw[1::2] = halves[: layers.SIZE // 2], halves[layers.SIZE // 2 :]
-    return Net(bytes(raw))
+    raw = bytearray(len(halves))
+    raw[::2], raw[1::2] = halves[: len(raw) // 2], halves[len(raw) // 2 :]
+    stream = io.BytesIO(raw)
+    sizes = zip(_parts(architecture), _parts(ARCHITECTURE), strict=True)
+    return Net(b"".join(stream.read(old) + bytes(new - old) for old, new in sizes) + stream.read())
+
+
+def _parts(architecture: str) -> list[int]:
+    """The bytes in each stretch of the core's `Weights` that grows with the architecture."""
+    (rows, hidden), pairs = ARCHITECTURES[architecture], layers.SHAPE["pairs"]
+    return [4 * pairs * rows, *[4 * hidden] * pairs, 16 * hidden, 4 * hidden]

@@ -1,7 +1,9 @@
 from typing import Self
 
 SIZE: int
+SHAPE: dict[str, int]
 
 class Net:
     def __new__(cls, packed: bytes | None = None) -> Self: ...
+    def renumber(self) -> None: ...
     def pack(self) -> bytes: ...

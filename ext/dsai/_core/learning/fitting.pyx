@@ -4,19 +4,20 @@ from libc.math cimport lrintf
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from dsai._core.learning.selfplay cimport SelfPlay, Step
+from dsai._core.learning.selfplay cimport Look, SelfPlay, Step
 from dsai._core.machine.processor cimport ForAvx2, use_avx2
 from dsai._core.net.evaluator cimport Evaluator, draw_chance, evaluate
 from dsai._core.net.habits cimport HABITS
-from dsai._core.net.inputs cimport BLOCK, ROWS, TURN_ROWS
+from dsai._core.net.inputs cimport BLOCK, FATE_ROWS, ROWS, TURN_ROWS
 from dsai._core.net.layers cimport (
-    DRAW, FINE_UNIT, GAIN, GAIN_UNIT, HIDDEN, PAIRS, SHARED, WIDTH, WIN, Net, View, on_cache_line,
+    DRAW, FINE_UNIT, GAIN, GAIN_UNIT, HIDDEN, PAIRS, SHARED, UNIT, WIDTH, WIN, Net, View, on_cache_line,
     sum_of_input,
 )
 from dsai._core.rules.board cimport checked_rules
 from dsai._core.rules.cards cimport CLUBS, Cards, bit, count, lowest
 from dsai._core.rules.deals cimport reveal_at_random
 from dsai._core.rules.moves cimport reveal
+from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, play_forced, sensible_plans
 from dsai._core.rules.random cimport Random, any_card
 from dsai._core.rules.state cimport MAX_PLAYERS, Rules, State, copy_state
 
@@ -37,6 +38,8 @@ cdef enum:
     OTHER_CARDS = 3  # tried in the place of each turned card, to take half the noise out of its luck
 
 cdef float TRACE = 0.65  # lambda
+cdef float SEARCHED_TRACE = 0.7  # the same after a search, whose value already looks some way ahead
+cdef float CONTRAST = 4  # the weight in the loss of the differences between plans
 cdef float SUIT_WEIGHT = 0.015  # of the suit head in the loss
 
 cdef enum:
@@ -78,7 +81,7 @@ SHAPES = {  # of the first parameters
     "rows": (ROWS, 2 * WIDTH), "hidden": (HIDDEN, POOLED), "output": (CARDS_UP, HIDDEN),
     "hidden_bias": (HIDDEN,),
 }
-BIAS_ROWS = slice(TURN_ROWS, ROWS)  # each seat always has one of these
+BIAS_ROWS = slice(TURN_ROWS, FATE_ROWS)  # each seat always has one of these
 
 
 cdef Parameters* parameters_of(float[::1] values) except NULL:
@@ -92,6 +95,7 @@ def fill_net(Net net not None, float[::1] values):
     cdef Parameters* p = parameters_of(values)
     cdef float own, others
     cdef int j, k
+    net.renumber()
     with nogil:
         memset(p.rows[0], 0, sizeof(p.rows[0]))
         quantize_rows(net.weights.rows[0][0], p.rows[0][0], ROWS)
@@ -106,6 +110,34 @@ def fill_net(Net net not None, float[::1] values):
         for k in range(CARDS_UP):
             net.weights.output_bias[k] = lrintf(p.head.output_bias[k] * FINE_UNIT * FINE_UNIT)
         memcpy(net.weights.habits, p.habits, sizeof(p.habits))
+
+
+def read_net(Net net not None, float[::1] values):
+    """The other way round. What only training uses is left as it is."""
+    cdef Parameters* p = parameters_of(values)
+    cdef int row, half, j, k, both
+    for row in range(ROWS):
+        for half in range(2):
+            for k in range(PAIRS):
+                both = net.weights.rows[row][half][k]
+                p.rows[row][half][k] = <float>((both + 128 & 255) - 128) / <float>UNIT
+                p.rows[row][half][PAIRS + k] = <float>(both + 128 >> 8) / <float>UNIT
+    for j in range(HIDDEN):
+        for k in range(PAIRS):
+            both = net.weights.from_all[k // 2][j][k % 2]
+            p.head.hidden[j][k] = <float>(net.weights.from_own[k // 2][j][k % 2] + both) / <float>FINE_UNIT
+            p.head.hidden[j][PAIRS + k] = <float>both / <float>FINE_UNIT
+        for k in range(CARDS_UP):
+            p.head.output[k][j] = <float>net.weights.output[j // 2][k][j % 2] / <float>FINE_UNIT
+        p.head.hidden_bias[j] = <float>net.weights.hidden_bias[j] / <float>(FINE_UNIT * FINE_UNIT)
+    for k in range(CARDS_UP):
+        p.head.output_bias[k] = <float>net.weights.output_bias[k] / <float>(FINE_UNIT * FINE_UNIT)
+    memcpy(p.habits, net.weights.habits, sizeof(p.habits))
+
+
+def tune(a, b):
+    global CONTRAST, SEARCHED_TRACE
+    CONTRAST, SEARCHED_TRACE = a, b
 
 
 def adam(float[::1] gradient, float[::1] mean, float[::1] square):
@@ -229,7 +261,7 @@ cdef inline void descend(
     cdef float at_products[PAIRS]
     cdef float slope
     cdef int seat, other, suit
-    swap_rows(fitting, view.sight.inputs, seats)
+    swap_rows(fitting, view.description.inputs, seats)
     for seat in range(seats):
         back_through_hidden(fitting, seat, guess.of[seat], target.of[seat], at_pooled[seat])
     for seat in range(seats):
@@ -245,6 +277,54 @@ cdef inline void descend(
                                fitting.totals[seat][suit], fitting.totals[seat][<int>SHARED])
 
 
+cdef inline void shift(Forecast* target, const Forecast* guess, int seat, int seats, float by) noexcept nogil:
+    """Raise one seat's chance. The others pay for it in proportion to theirs."""
+    cdef float others = 0
+    cdef int other
+    for other in range(seats):
+        others += (other != seat) * (guess.of[other][<int>WIN] + <float>1e-6)
+    for other in range(seats):
+        target.of[other][<int>WIN] += by if other == seat else -by * (
+            guess.of[other][<int>WIN] + <float>1e-6) / others
+
+
+cdef inline void compare_plans(
+    Fitting* fitting, const Step* step, int seats, Forecast* target
+) noexcept nogil:
+    """Learn how the plans of one choice differ, and bring the search's value into the target for it.
+
+    Most of the net's error is the same for all of them. That part decides no move, and would drown the rest.
+    """
+    cdef Plan plans[MAX_PLANS]
+    cdef float weights[MAX_PLANS]
+    cdef State children[MAX_PLANS]
+    cdef Forecast guess, wanted
+    cdef State s
+    cdef const Look* look
+    cdef float common = 0, total = 0, best = 0, played = 0
+    copy_state(&s, &step.state)
+    play_forced(&s)
+    cdef int i, seat = s.turn, n = sensible_plans(&s, plans)
+    for i in range(n):
+        look = &step.looks[i]
+        copy_state(&children[i], &s)
+        make_plan(&children[i], plans[i])
+        weights[i] = (look.visits + <float>0.5) / (look.visits + 3)
+        common += weights[i] * (look.win - evaluate(fitting.evaluator, &children[i], seat).win)
+        total += weights[i]
+        best, played = max(best, look.win), look.win if look.played else played
+    for i in range(n):
+        if not children[i].ending:
+            predict(fitting, &children[i], seats, &guess)
+            wanted = guess
+            shift(&wanted, &guess, seat, seats,
+                  CONTRAST * weights[i] * (step.looks[i].win - guess.of[seat][<int>WIN] - common / total))
+            descend(fitting, seats, &guess, &wanted)
+    total = target.of[seat][<int>WIN]
+    predict(fitting, &step.state, seats, &guess)
+    shift(target, &guess, seat, seats, best + SEARCHED_TRACE * (total - played) - total)
+
+
 cdef inline void fit(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     """Walk a game backwards, since each target is built from those after it."""
     cdef uint16_t nothing[MAX_PLAYERS * BLOCK]
@@ -258,10 +338,12 @@ cdef inline void fit(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     for t in range(n - 2, -1, -1):
         if steps[t].state.due:
             even_out_luck(fitting, steps + t, seats, &after, &target)
+        if steps[t].looks:
+            compare_plans(fitting, steps + t, seats, &target)
         predict(fitting, &steps[t].state, seats, &guess)
         if not steps[t].strays:
             descend(fitting, seats, &guess, &target)
-        trace = 0 if steps[t].strays else TRACE
+        trace = 0 if steps[t].strays else 1 if steps[t].looks else TRACE
         for seat in range(seats):
             for k in range(TARGETS):
                 target.of[seat][k] = guess.of[seat][k] + trace * (target.of[seat][k] - guess.of[seat][k])
@@ -298,7 +380,20 @@ cdef class Learner(SelfPlay):
             table, opponent = checked_rules(rules), _OPPONENTS[name]
             with nogil:
                 n = self.play(table, opponent, True)
-                if use_avx2:
-                    fit_with_avx2(self.fitting, self.steps, n)
-                else:
-                    fit(self.fitting, self.steps, n)
+                self.fit_steps(n)
+
+    def study(self, tuple rules, uint64_t deal, const float[:, ::1] looks, float[::1] gradient):
+        """Add to the gradient for a game that a search played. `looks` has a row for each `Look`."""
+        cdef Rules table = checked_rules(rules)
+        if looks.shape[1] * sizeof(float) != sizeof(Look):
+            raise ValueError("the looks have the wrong size")
+        self.fitting.gradient = parameters_of(gradient)
+        self.habit_gradient = self.fitting.gradient.habits
+        with nogil:
+            self.fit_steps(self.replay(table, deal, <const Look*>&looks[0, 0], looks.shape[0]))
+
+    cdef void fit_steps(self, int n) noexcept nogil:
+        if use_avx2:
+            fit_with_avx2(self.fitting, self.steps, n)
+        else:
+            fit(self.fitting, self.steps, n)

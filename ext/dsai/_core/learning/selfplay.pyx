@@ -9,7 +9,7 @@ from dsai._core.rules.board cimport checked_rules
 from dsai._core.rules.deals cimport Deal, reveal_from
 from dsai._core.rules.moves cimport Move, make_move
 from dsai._core.rules.opening cimport open_game, shuffle_deal
-from dsai._core.rules.plans cimport MAX_PLANS, make_plan, next_step, sensible_plans
+from dsai._core.rules.plans cimport MAX_PLANS, make_plan, next_step, play_forced, sensible_plans
 from dsai._core.rules.policies cimport BOOK, GREEDY, policy_move
 from dsai._core.rules.random cimport below, fraction, next_random
 from dsai._core.rules.state cimport copy_state
@@ -30,8 +30,9 @@ cdef class SelfPlay:
         self.net = self.past = Net()
         self.random = seed
 
-    def score(self, tuple rules, str opponent, int games):
+    def score(self, tuple rules, str opponent, int games, Net past=None):
         """The mean result of the net, looking one plan ahead, against an opponent in the other seats."""
+        self.past = past or self.past
         cdef Rules table = checked_rules(rules)
         cdef int _, n, chosen = OPPONENTS[opponent]
         cdef double total = 0
@@ -55,7 +56,7 @@ cdef class SelfPlay:
         start_evaluator(&self.past_evaluator, self.past.weights)
         for n in range(MAX_STEPS):
             copy_state(&self.steps[n].state, &s)
-            self.steps[n].strays = False
+            self.steps[n].strays, self.steps[n].looks = False, NULL
             if s.ending:
                 return n + 1
             if s.due:
@@ -65,6 +66,38 @@ cdef class SelfPlay:
             while choices == 1 and not (s.due or s.ending):  # no search asks what a forced move leads to
                 choices = sensible_plans(&s, plans)
                 self.steps[n].strays |= self.move(&s, plans, choices, opponent if s.turn else SELF, learning)
+        return MAX_STEPS
+
+    cdef int replay(self, Rules rules, uint64_t number, const Look* looks, int size) noexcept nogil:
+        """The same for a game that a search played, as far as its looks go."""
+        cdef State s
+        cdef Deal deal
+        cdef Plan plans[MAX_PLANS]
+        cdef float wins[MAX_PLANS]
+        cdef int i, n, choices, played
+        shuffle_deal(&deal, number, rules.decks)
+        open_game(&s, rules, &deal)
+        start_evaluator(&self.evaluator, self.net.weights)
+        for n in range(MAX_STEPS):
+            copy_state(&self.steps[n].state, &s)
+            self.steps[n].strays, self.steps[n].looks = False, NULL
+            if s.due and not s.ending:
+                reveal_from(&s, &deal)
+                continue
+            if s.ending:
+                return n + 1
+            play_forced(&s)
+            if s.due or s.ending:
+                continue
+            choices, played = sensible_plans(&s, plans), 0
+            if choices > size:
+                return n + 1
+            for i in range(choices):
+                wins[i], played = looks[i].win, i if looks[i].played else played
+            if fraction(&self.random) < IMITATE:
+                self.imitate(&s, plans, choices, wins, played)
+            make_plan(&s, plans[played])
+            self.steps[n].looks, looks, size = looks, looks + choices, size - choices
         return MAX_STEPS
 
     cdef bint move(self, State* s, const Plan* plans, int n, int player, bint learning) noexcept nogil:

@@ -24,31 +24,33 @@ cdef enum:
     MEMORY = 1 << 16
 
 cdef struct Memo:  # what the net said of one position for two players
-    uint64_t key
-    Value value  # of the first seat
+    uint64_t check  # the key, and the value's bits: threads share memos, and may each write half of one
+    uint64_t value  # of the first seat
 
-cdef struct Room:  # for a view that starts on a cache line
+cdef struct AlignedView:  # for a view that starts on a cache line
     View view
     char slack[64]
 
 cdef struct Evaluator:
     const Weights* weights  # NULL for the hand-written evaluator
     Memo* memory  # NULL, or MEMORY of them: rival lines often meet, and a search retraces the last one
+    uint64_t salt  # tells this net's memos from another's
     int64_t calls
     int64_t recalls  # the calls that the memory answered
     Values values  # of the position judged last
     View* base  # the net's view that each new one is made from
     View* latest  # where the new one goes
     View* spare
-    Room rooms[3]
+    bint has_spare
+    AlignedView views[3]
 
 
 cdef inline void start_evaluator(Evaluator* evaluator, const Weights* weights) noexcept nogil:
     memset(evaluator, 0, sizeof(Evaluator))
     evaluator.weights = weights
-    evaluator.latest = <View*>on_cache_line(&evaluator.rooms[0])
-    evaluator.base = <View*>on_cache_line(&evaluator.rooms[1])
-    evaluator.spare = <View*>on_cache_line(&evaluator.rooms[2])
+    evaluator.latest = <View*>on_cache_line(&evaluator.views[0])
+    evaluator.base = <View*>on_cache_line(&evaluator.views[1])
+    evaluator.spare = <View*>on_cache_line(&evaluator.views[2])
 
 
 cdef inline float sigmoid(float x) noexcept nogil:
@@ -131,6 +133,8 @@ cdef inline bint appraise(Evaluator* evaluator, const State* s) noexcept nogil:
     A card may still be due: a value is then the mean over what it could be.
     """
     cdef Memo* memo = NULL
+    cdef Memo seen
+    cdef Value value
     cdef uint64_t key = 0
     cdef int seat
     evaluator.calls += 1
@@ -142,17 +146,36 @@ cdef inline bint appraise(Evaluator* evaluator, const State* s) noexcept nogil:
                 evaluator.values[seat] = plain_value(s, seat)
         return False
     if evaluator.memory:
-        key = state_key(s)
+        key = state_key(s) ^ evaluator.salt
         memo = &evaluator.memory[key % MEMORY]
-        if memo.key == key:
-            share_out(evaluator, memo.value)
+        seen = memo[0]
+        if seen.check ^ seen.value == key:
+            memcpy(&value, &seen.value, sizeof(Value))
+            share_out(evaluator, value)
             evaluator.recalls += 1
             return False
     run_net(evaluator.weights, s, evaluator.base, evaluator.latest)
     read_outputs(evaluator, s)
     if memo:
-        memo[0] = Memo(key, evaluator.values[0])
+        memcpy(&seen.value, evaluator.values, sizeof(Value))
+        memo[0] = Memo(key ^ seen.value, seen.value)
     return True
+
+
+cdef inline void expect(const Evaluator* evaluator, uint64_t key) noexcept nogil:
+    """The memory is too large for the cache, so we wait for several memos at once."""
+    if evaluator.memory:
+        prefetch(&evaluator.memory[(key ^ evaluator.salt) % MEMORY])
+
+
+cdef inline void keep_view(Evaluator* evaluator) noexcept nogil:
+    """Put the latest view by, as the likeliest next base."""
+    evaluator.spare, evaluator.latest, evaluator.has_spare = evaluator.latest, evaluator.spare, True
+
+
+cdef inline void use_kept_view(Evaluator* evaluator) noexcept nogil:
+    if evaluator.has_spare:
+        evaluator.base, evaluator.spare, evaluator.has_spare = evaluator.spare, evaluator.base, False
 
 
 cdef inline void go_to(Evaluator* evaluator, const State* s) noexcept nogil:
@@ -189,20 +212,20 @@ cdef inline int weigh_plans(
     cdef State children[MAX_PLANS]
     cdef float liked, best_liked = -1e9
     cdef int i, best = 0
-    cdef bint viewed, kept = False
+    cdef bint viewed
     for i in range(n):
         copy_state(&children[i], s)
         make_plan(&children[i], plans[i])
-        if evaluator.memory:  # it is too large for the cache, so we wait for all the memos at once
-            prefetch(&evaluator.memory[state_key(&children[i]) % MEMORY])
+        if evaluator.memory:
+            expect(evaluator, state_key(&children[i]))
     for i in range(n):
         viewed = appraise(evaluator, &children[i])
         memcpy(values[i], evaluator.values, sizeof(Values))
         liked = appeal(plans[i], worth(evaluator.values[s.turn]))
+        liked += (children[i].ending != 0) * (evaluator.values[s.turn].win == 1)  # a win now beats any hope
         if liked > best_liked:
             best, best_liked = i, liked
             if viewed:
-                evaluator.spare, evaluator.latest, kept = evaluator.latest, evaluator.spare, True
-    if kept:
-        evaluator.base, evaluator.spare = evaluator.spare, evaluator.base
+                keep_view(evaluator)
+    use_kept_view(evaluator)
     return best

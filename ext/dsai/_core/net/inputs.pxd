@@ -5,6 +5,7 @@
 
 from libc.stdint cimport uint8_t, uint16_t
 
+from dsai._core.net.outlook cimport Outlook
 from dsai._core.rules.cards cimport Cards
 from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State
 
@@ -27,6 +28,11 @@ cdef enum:
     ROUGH_SPOTS = 6
     TIES = 128  # a card's ties to those that it could lie on or under
 
+cdef enum:  # a card's fate, by the outlook
+    GOALS = 6  # it goes up alone, or with help, or is left 4 distances from a pile
+    ROLES = 16  # where it is, and whether it can be moved or uncovered
+    RIVALS = 6  # what becomes of the others' copies
+
 cdef enum:  # row 0 is "nothing"
     PLACE_ROWS = 1
     TIE_ROWS = PLACE_ROWS + SPOTS * PLACES
@@ -42,7 +48,16 @@ cdef enum:  # row 0 is "nothing"
     BLOCK_ROWS = LEAD_ROWS + 41
     RULE_ROWS = BLOCK_ROWS + 12 * 7 * 2
     TURN_ROWS = RULE_ROWS + 3 * 4 * 4
-    ROWS = TURN_ROWS + 12
+    FATE_ROWS = TURN_ROWS + 12  # the first architecture ends here
+    ORDER_ROWS = FATE_ROWS + GOALS * ROLES * RIVALS
+    HEIGHT_ROWS = ORDER_ROWS + 36 * 6
+    ALONE_ROWS = HEIGHT_ROWS + 105
+    HELPED_ROWS = ALONE_ROWS + 25 * 4
+    LEFT_ROWS = HELPED_ROWS + 25 * 4
+    DIG_ROWS = LEFT_ROWS + 16 * 4
+    STUCK_ROWS = DIG_ROWS + 8 * 8
+    OFFER_ROWS = STUCK_ROWS + 12 * 8
+    ROWS = OFFER_ROWS + 3 * 4
 
 cdef struct Spots:  # how each card stands to the piles
     Cards piles[MAX_PLAYERS]
@@ -53,14 +68,18 @@ cdef struct Spots:  # how each card stands to the piles
 cdef struct Block:  # what one seat's inputs were made from, so that only changes cost time
     uint8_t places[64]  # of the cards that are not in the talon
     uint8_t ties[64]
+    uint8_t stakes[64]  # whether a card can go up, and has to race for it
+    uint8_t waits[4 + 64]  # after 4 of nothing: 0, or 4 times one more than the turns until it is on top
     Layout layout
     Cards talon
+    Cards deep_lids  # on three face-down cards or more
     int ends_left
 
-cdef struct Sight:
+cdef struct Description:
     uint16_t inputs[MAX_PLAYERS * BLOCK]
     Spots spots
     Block blocks[MAX_PLAYERS]
+    Outlook outlooks[MAX_PLAYERS]
 
 
-cdef void describe(const State* s, const Sight* before, Sight* sight, bint with_avx2) noexcept nogil
+cdef void describe(const State* s, const Description* before, Description* description, bint with_avx2) noexcept nogil

@@ -1,13 +1,18 @@
 """Turns a position into the net's inputs. It works on sets of cards, as a loop over cards is far slower."""
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from dsai._core.machine.processor cimport ForAvx2
-from dsai._core.rules.cards cimport CLUBS, DECK, KINGS, bit, children, count, has, lowest, parents, twins
+from dsai._core.net.outlook cimport Outlook, Reach, chain, if_any, look_alone, look_together
+from dsai._core.rules.cards cimport (
+    ACES, CLUBS, DECK, KINGS, bit, children, count, has, lowest, parents, twins,
+)
 from dsai._core.rules.moves cimport placeable
 from dsai._core.rules.plans cimport reachable
-from dsai._core.rules.state cimport COLUMNS, MAX_TALON, RACE, TURNS, deck_of, idle_limit, lead, talon_of
+from dsai._core.rules.state cimport (
+    COLUMNS, MAX_TALON, RACE, TURNS, deck_of, idle_limit, lead, seat_after, talon_of,
+)
 
 cdef extern from "net/vectors.h" nogil:
     void tally_avx2(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
@@ -17,9 +22,13 @@ cdef enum:  # a seat's block. Its first inputs say where each card is
     TIE_INPUTS = 52
     PILE_INPUTS = 104
     CHAIN_INPUTS = 108
-    COLUMN_INPUTS = 112
-    LAYOUT_INPUTS = 119
-    SEAT_INPUTS = 123
+    FATE_INPUTS = 112
+    ORDER_INPUTS = 164
+    HEIGHT_INPUTS = 216
+    COLUMN_INPUTS = 224
+    LAYOUT_INPUTS = 231
+    SEAT_INPUTS = 235
+    OUTLOOK_INPUTS = 241
 
 cdef enum:
     SETTLED = 32  # in WAITS, this plus a place stands for that place, however near the blockage is
@@ -72,16 +81,6 @@ cdef inline void tally(
         tally_portable(sets, worths, n, tallies)
 
 
-cdef inline Cards chain(Cards start, Cards links) noexcept nogil:
-    """The links that can be reached from `start`, going up a suit through links alone."""
-    cdef Cards reached = start & links
-    cdef int i
-    for i in range(4):
-        reached |= reached << (4 << i) & links
-        links &= links << (4 << i)
-    return reached
-
-
 cdef inline void find_spots(const State* s, Spots* spots, bint with_avx2) noexcept nogil:
     cdef int k, decks = s.rules.decks
     cdef Cards further[9]
@@ -102,11 +101,6 @@ cdef inline void find_spots(const State* s, Spots* spots, bint with_avx2) noexce
 cdef inline Cards under(Cards cards) noexcept nogil:
     """In a run, the cards that lie somewhere under one of these."""
     return cards ^ (0 - cards)
-
-
-cdef inline Cards if_any(uint64_t bits, Cards cards) noexcept nogil:
-    """`cards if bits else 0`, with no branch to mispredict."""
-    return cards & -<Cards>(bits != 0)
 
 
 cdef inline void find_ties(Block* block, bint with_avx2) noexcept nogil:
@@ -150,6 +144,7 @@ cdef inline void describe_columns(
            buried & under_three, over_hidden, layout.lids, layout.lids & over_three],
           [UNSEEN + (unknown > 0) + (3 * unknown > unseen) + (2 * unknown > unseen), IN_COLUMN, 1, 1, 1, 3,
            3, 10, 10, 10], 10, block.places, with_avx2)
+    block.deep_lids = layout.lids & over_three
     # A column's prospects are those of its first card. The 64th card stands in for an empty column.
     tally([(under_near | spots.further[0]) & DECK, (under_far | spots.further[1]) & DECK, KINGS, bit(63)],
           [4, 4, 12, 24], 4, prospects, with_avx2)
@@ -161,7 +156,7 @@ cdef inline void describe_columns(
 
 
 cdef inline void describe_cards(
-    const State* s, const Block* block, const Spots* spots, uint16_t* inputs
+    const State* s, Block* block, const Spots* spots, uint16_t* inputs
 ) noexcept nogil:
     cdef const Layout* layout = &block.layout
     cdef bint last_pass = layout.pass_number == s.rules.passes
@@ -173,8 +168,10 @@ cdef inline void describe_cards(
     cdef uint16_t in_play
     cdef int i
     memcpy(places, block.places, sizeof(places))
+    memset(block.waits, 0, sizeof(block.waits))
     for i in range(layout.size):
         places[layout.talon[i]] = place_of[waits[i]]
+        block.waits[4 + layout.talon[i]] = 4 * (i + 2 - layout.waste + layout.size * (i + 1 < layout.waste))
     inputs[LAYOUT_INPUTS] = HIDDEN_ROWS + min(count(layout.unseen) - layout.unknown, 21)
     inputs[LAYOUT_INPUTS + 1] = TALON_ROWS + layout.size
     inputs[LAYOUT_INPUTS + 2] = STOCK_ROWS + (
@@ -217,6 +214,136 @@ cdef inline void describe_suits(const State* s, int seats, uint16_t* inputs) noe
                 + min(count(later & cards), 4))
 
 
+cdef inline Cards at_hand(const State* s, int seat) noexcept nogil:
+    """The known cards of a stock and waste that come to the top, if none of them is played."""
+    cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
+    cdef bint last_pass = layout.pass_number == s.rules.passes
+    cdef const uint8_t* waits = WAITS[s.rules.draw != 1][last_pass][layout.size][layout.waste]
+    cdef Cards cards = talon_of(s, seat)
+    cdef int i
+    for i in range(layout.size if last_pass or s.rules.draw != 1 else 0):
+        cards &= ~if_any(waits[i] >= SETTLED + OUT_OF_STEP, bit(layout.talon[i]))
+    return cards
+
+
+cdef inline void describe_fates(
+    const State* s, int seats, Description* description, bint with_avx2
+) noexcept nogil:
+    """What the outlook makes of each card, and the piles that it leaves."""
+    cdef const Outlook* outlooks = description.outlooks
+    cdef Cards high = s.piles[0] | look_together(s, seats, description.outlooks), low = DECK
+    cdef Cards theirs, theirs_alone, theirs_helped, heads, inner, left, movers
+    cdef Cards far[3]
+    cdef const Layout* layout
+    cdef const Reach* alone
+    cdef const Reach* helped
+    cdef Block* block
+    cdef uint8_t roles[64]
+    cdef uint8_t goals[64]
+    cdef uint16_t fates[64]
+    cdef int seat, other, i, top
+    for seat in range(seats):
+        low &= s.piles[s.rules.decks - 1] | s.played[seat] | outlooks[seat].helped.up
+    low = chain(ACES, low)
+    far[0] = ~((high << 4 | ACES) & ~high | (low << 4 | ACES) & ~low)
+    far[1] = far[0] & far[0] << 4
+    far[2] = far[1] & far[1] << 8
+    for seat in range(seats):
+        block, layout = &description.blocks[seat], &s.layouts[deck_of(s, seat)]
+        alone, helped = &outlooks[seat].alone, &outlooks[seat].helped
+        theirs = theirs_alone = theirs_helped = 0
+        for other in range(seats):
+            if other != seat:
+                theirs |= ~s.played[other]
+                theirs_alone |= outlooks[other].alone.up
+                theirs_helped |= outlooks[other].helped.up
+        heads, inner, left = layout.heads, layout.face_up & ~layout.heads, ~helped.up
+        movers = heads | block.talon
+        tally([layout.unseen, block.talon, inner, layout.lids, block.deep_lids, heads & ~layout.lids,
+               movers & helped.moved | inner & helped.bare, movers & alone.moved | inner & alone.bare],
+              [1, 2, 5, 8, 3, 14, 1, 1], 8, roles, with_avx2)
+        tally([~alone.up, left, left & far[0], left & far[1], left & far[2], theirs, theirs_helped,
+               theirs_alone, theirs_helped & low], [6, 6, 6, 6, 6, 1, 1, 1, 2], 9, goals, with_avx2)
+        tally([helped.up, alone.up, theirs & ~(low << 4)], [36, 36, 108], 3, block.stakes, with_avx2)
+        for i in range(64):
+            fates[i] = <uint16_t>(FATE_ROWS - 1 + ROLES * goals[i] + roles[i]) & -<uint16_t>(roles[i] != 0)
+        memcpy(description.inputs + BLOCK * seat + FATE_INPUTS, fates, 2 * 52)
+        for i in range(4):
+            top = count(high & CLUBS << i)
+            description.inputs[BLOCK * seat + HEIGHT_INPUTS + i] = (
+                HEIGHT_ROWS + (top * (top + 1) >> 1) + count(low & CLUBS << i))
+
+
+cdef inline int outlook_lead(const int* scores, const int* digs, int seat, int seats) noexcept nogil:
+    """A seat's lead at the end of an outlook, and whether it or another turns a card on the way."""
+    cdef int other, best = 0, theirs = 0
+    for other in range(seats):
+        if other != seat:
+            best, theirs = max(best, scores[other]), theirs | digs[other]
+    return 4 * (min(max(scores[seat] - best, -12), 12) + 12) + 2 * (digs[seat] > 0) + (theirs > 0)
+
+
+cdef inline void describe_outlooks(const State* s, int seats, Description* description) noexcept nogil:
+    cdef int scores[2][MAX_PLAYERS]
+    cdef int digs[2][MAX_PLAYERS]
+    cdef Cards freed[2][MAX_PLAYERS]
+    cdef const Reach* reach
+    cdef uint16_t* inputs
+    cdef Cards talon
+    cdef int seat, k
+    for seat in range(seats):
+        for k in range(2):
+            reach = &description.outlooks[seat].helped if k else &description.outlooks[seat].alone
+            freed[k][seat] = reach.up | reach.moved
+            scores[k][seat] = s.score[seat] + count(reach.up)
+            digs[k][seat] = count(freed[k][seat] & s.layouts[deck_of(s, seat)].lids)
+    for seat in range(seats):
+        inputs, talon = description.inputs + BLOCK * seat + OUTLOOK_INPUTS, description.blocks[seat].talon
+        inputs[0] = ALONE_ROWS + outlook_lead(scores[0], digs[0], seat, seats)
+        inputs[1] = HELPED_ROWS + outlook_lead(scores[1], digs[1], seat, seats)
+        inputs[2] = (LEFT_ROWS + 4 * BLOCK_CLASS[min(52 - scores[1][seat], 31)]
+                     + min(scores[1][seat] - scores[0][seat], 3))
+        inputs[3] = DIG_ROWS + 8 * digs[0][seat] + digs[1][seat]
+        inputs[4] = (STUCK_ROWS + 8 * min(count(talon & ~freed[1][seat]), 11)
+                     + min(count(talon & ~freed[0][seat] & freed[1][seat]), 7))
+
+
+cdef inline void describe_order(const State* s, int seats, Description* description) noexcept nogil:
+    """For each stock card, whether the card below it in its suit and a rival's copy come sooner or later."""
+    cdef uint8_t theirs[4 + 64]  # the soonest rival's turn, less 1, so that "never" is the latest
+    cdef uint16_t orders[64]
+    cdef const Block* block
+    cdef uint8_t mine, below, turn, order, wait
+    cdef int seat, other, i
+    for seat in range(seats):
+        memset(theirs, 255, sizeof(theirs))
+        for other in range(seats):
+            block, wait = &description.blocks[other], turns_to_wait(s, other, seats)
+            if other != seat:
+                for i in range(4, 4 + 64):
+                    turn = <uint8_t>(block.waits[i] - 1 + wait) | -<uint8_t>(block.waits[i] == 0)
+                    theirs[i] = min(theirs[i], turn)
+        block, wait = &description.blocks[seat], turns_to_wait(s, seat, seats)
+        for i in range(64):
+            mine, below = block.waits[4 + i], block.waits[i]
+            turn = mine - 1 + wait
+            order = (block.stakes[i] + 9 * ((below != 0) + (below > mine) + (below > <uint8_t>(mine + 4)))
+                     + 3 * ((theirs[i] != 255) + (theirs[i] < turn))
+                     + (theirs[4 + i] != 255) + (theirs[4 + i] < turn))
+            orders[i] = <uint16_t>(ORDER_ROWS + order) & -<uint16_t>(mine != 0)
+        memcpy(description.inputs + BLOCK * seat + ORDER_INPUTS, orders, 2 * 52)
+
+
+cdef inline bint may_be_offered(const State* s) noexcept nogil:
+    return s.rules.offers and s.due and s.idle[0]
+
+
+cdef inline int turns_to_wait(const State* s, int seat, int seats) noexcept nogil:
+    """Until a turned card is named, the turn counts as passed, as it is under the standard rules."""
+    cdef int turn = seat_after(s, s.turn) if may_be_offered(s) else s.turn
+    return seat - turn + seats * (seat < turn)
+
+
 cdef inline void describe_seat(const State* s, int seat, int ends, int wait, uint16_t* inputs) noexcept nogil:
     cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
     cdef int ahead = lead(s, seat)
@@ -232,6 +359,7 @@ cdef inline void describe_seat(const State* s, int seat, int ends, int wait, uin
     inputs[3] = (RULE_ROWS + 16 * (s.rules.players - 2) + 4 * passes + 2 * (s.rules.draw != 1)
                  + s.rules.forced_aces)
     inputs[4] = TURN_ROWS + 4 * due + wait
+    inputs[5] = OFFER_ROWS + 4 * (s.offered + 2 * may_be_offered(s)) + wait if s.rules.offers else 0
 
 
 cdef inline bint differ(const void* a, const void* b, size_t size) noexcept nogil:
@@ -251,7 +379,7 @@ cdef inline bint columns_differ(const Layout* a, const Layout* b) noexcept nogil
 
 
 cdef inline void describe_table(
-    const State* s, int seats, const Sight* before, Sight* sight, bint with_avx2
+    const State* s, int seats, const Description* before, Description* description, bint with_avx2
 ) noexcept nogil:
     cdef int seat, wait, ends_left, ends = 127 if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
     cdef bint is_first = not before.spots.further[0]
@@ -261,44 +389,56 @@ cdef inline void describe_table(
     cdef const Block* old
     cdef Block* block
     cdef uint16_t* inputs
+    cdef Cards hand
     if piles_moved:
-        find_spots(s, &sight.spots, with_avx2)
+        find_spots(s, &description.spots, with_avx2)
     else:
-        sight.spots = before.spots
+        description.spots = before.spots
     for seat in range(seats):
         layout = &s.layouts[deck_of(s, seat)]
         old = &before.blocks[seat]
-        block, inputs = &sight.blocks[seat], sight.inputs + BLOCK * seat
-        wait = seat - s.turn + seats * (seat < s.turn)
+        block, inputs = &description.blocks[seat], description.inputs + BLOCK * seat
+        wait = turns_to_wait(s, seat, seats)
         ends_left = ends if s.rules.decks == 1 else (ends - wait) // seats  # of those that turn this stock
         ends_left = max(min(ends_left, layout.size), 0)
         block.layout, block.talon, block.ends_left = layout[0], talon_of(s, seat), ends_left
         memcpy(inputs, before.inputs + BLOCK * seat, BLOCK * sizeof(uint16_t))
         cards_moved = piles_moved | (block.talon != old.talon) | columns_differ(layout, &old.layout)
+        hand = at_hand(s, seat)
+        cards_moved |= hand != before.outlooks[seat].at_hand
         any_moved |= cards_moved
         if cards_moved:
+            description.outlooks[seat].at_hand = hand
+            look_alone(layout, s.wanted, &description.outlooks[seat])
             find_ties(block, with_avx2)
-            describe_columns(block, &sight.spots, inputs, with_avx2)
+            describe_columns(block, &description.spots, inputs, with_avx2)
         else:
             memcpy(block.places, old.places, sizeof(old.places))
             memcpy(block.ties, old.ties, sizeof(old.ties))
+            memcpy(block.stakes, old.stakes, sizeof(old.stakes))
+            description.outlooks[seat], block.deep_lids = before.outlooks[seat], old.deep_lids
         if cards_moved | (ends_left != old.ends_left) | differ(layout, &old.layout, sizeof(Layout)):
-            describe_cards(s, block, &sight.spots, inputs)
+            describe_cards(s, block, &description.spots, inputs)
+        else:
+            memcpy(block.waits, old.waits, sizeof(old.waits))
         describe_seat(s, seat, ends, wait, inputs + SEAT_INPUTS)
     if any_moved:
-        describe_suits(s, seats, sight.inputs)
+        describe_suits(s, seats, description.inputs)
+        describe_fates(s, seats, description, with_avx2)
+        describe_outlooks(s, seats, description)
+    describe_order(s, seats, description)
 
 
-cdef ForAvx2 describe_with_avx2(const State* s, const Sight* before, Sight* sight) noexcept nogil:
+cdef ForAvx2 describe_with_avx2(const State* s, const Description* before, Description* description) noexcept nogil:
     if s.rules.players == 2:  # with a constant here, the compiler unrolls the loops over seats
-        describe_table(s, 2, before, sight, True)
+        describe_table(s, 2, before, description, True)
     else:
-        describe_table(s, s.rules.players, before, sight, True)
+        describe_table(s, s.rules.players, before, description, True)
 
 
-cdef void describe(const State* s, const Sight* before, Sight* sight, bint with_avx2) noexcept nogil:
-    """Fill `sight`. `before` is all zeros, or the sight of any position under the same rules."""
+cdef void describe(const State* s, const Description* before, Description* description, bint with_avx2) noexcept nogil:
+    """Fill `description`. `before` is all zeros, or the description of any position under the same rules."""
     if with_avx2:
-        describe_with_avx2(s, before, sight)
+        describe_with_avx2(s, before, description)
     else:
-        describe_table(s, s.rules.players, before, sight, False)
+        describe_table(s, s.rules.players, before, description, False)

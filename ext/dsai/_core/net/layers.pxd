@@ -1,9 +1,9 @@
 # The value net. docs/strength.md says how it is built and trained.
 
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t, uint64_t
 
 from dsai._core.net.habits cimport HABITS
-from dsai._core.net.inputs cimport ROWS, Sight
+from dsai._core.net.inputs cimport ROWS, Description
 from dsai._core.rules.state cimport MAX_PLAYERS, State
 
 cdef extern from "net/vectors.h" nogil:
@@ -12,6 +12,7 @@ cdef extern from "net/vectors.h" nogil:
         PAIRS
         HIDDEN
         SHARED
+        UNIT
     ctypedef int16_t Row[2][PAIRS]
     ctypedef int16_t Sums[5][WIDTH]
     ctypedef int16_t Pooled[PAIRS]
@@ -42,12 +43,13 @@ cdef struct View:  # all that the net made of one position
     int16_t hidden[MAX_PLAYERS][HIDDEN]
     int32_t outputs[MAX_PLAYERS][OUTPUTS]
     int16_t all_pooled[PAIRS]
-    Sight sight
+    Description description
 
 
 cdef class Net:
     cdef Weights* weights
     cdef void* memory
+    cdef uint64_t serial  # new whenever the weights change
 
 
 cdef inline void* on_cache_line(void* memory) noexcept nogil:

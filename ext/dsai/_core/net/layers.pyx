@@ -8,13 +8,17 @@ from libc.string cimport memcpy
 from dsai._core.machine.processor cimport ForAvx2, use_avx2
 from dsai._core.net.inputs cimport describe
 
+from itertools import count
+
 cdef extern from "net/vectors.h" nogil:
     void update_avx2(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
     void update_portable(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
     void multiply_avx2(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
     void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
 
+_SERIALS = count()
 SIZE = sizeof(Weights)
+SHAPE = {"rows": ROWS, "pairs": PAIRS, "hidden": HIDDEN}
 
 
 cdef class Net:
@@ -23,6 +27,7 @@ cdef class Net:
         if not self.memory:
             raise MemoryError
         self.weights = <Weights*>on_cache_line(self.memory)
+        self.renumber()
         if packed is None:
             return
         if len(packed) != SIZE:
@@ -34,6 +39,9 @@ cdef class Net:
 
     def __dealloc__(self):
         free(self.memory)
+
+    def renumber(self):
+        self.serial = next(_SERIALS)
 
     def pack(self):
         return (<const char*>self.weights)[:sizeof(Weights)]
@@ -56,11 +64,11 @@ cdef inline void run_layers(
     cdef int16_t total
     cdef int seat, j, k
     if with_avx2:
-        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows, before.sight.inputs,
-                    view.sight.inputs, <Pooled*>view.pooled, seats)
+        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows, before.description.inputs,
+                    view.description.inputs, <Pooled*>view.pooled, seats)
     else:
         update_portable(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
-                        before.sight.inputs, view.sight.inputs, <Pooled*>view.pooled, seats)
+                        before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
     for k in range(PAIRS):
         total = 0
         for seat in range(seats):
@@ -93,7 +101,7 @@ cdef ForAvx2 run_with_avx2(const Weights* weights, const View* before, View* vie
 cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
     """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
     this position, the faster."""
-    describe(s, &before.sight, &view.sight, use_avx2)
+    describe(s, &before.description, &view.description, use_avx2)
     if use_avx2:
         run_with_avx2(weights, before, view, s.rules.players)
     else:

@@ -9,10 +9,10 @@
 enum {
     WIDTH = 96,        /* first-layer units for each seat and suit */
     PAIRS = WIDTH / 2, /* they are multiplied in pairs, and the products summed over the suits */
-    HIDDEN = 16,
+    HIDDEN = 32,
     UNIT = 128,        /* 1.0 in the first layer; 1.0 is 1024 in a product, and from there on */
-    BLOCK = 128,       /* inputs for each seat */
-    SUIT_INPUTS = 112, /* in a block, these go to the sum of suit `index & 3`; the rest to SHARED */
+    BLOCK = 256,       /* inputs for each seat */
+    SUIT_INPUTS = 224, /* in a block, these go to the sum of suit `index & 3`; the rest to SHARED */
     SHARED = 4
 };
 
@@ -104,15 +104,14 @@ DSAI_AVX2 static inline uint64_t changed_avx2(const uint16_t *old, const uint16_
     return (uint32_t)~_mm256_movemask_epi8(_mm256_permute4x64_epi64(same, 0xD8));
 }
 
-/* For two seats' blocks, a bit for each input of each sum that has changed. A suit has every fourth input,
+/* For one seat's block, a bit for each input of each sum that has changed. A suit has every fourth input,
    so its bits fit in one word. */
 DSAI_AVX2 static inline void find_changes_avx2(const uint16_t *old, const uint16_t *now, uint64_t *changes) {
-    enum { LAST = SUIT_INPUTS - 64 };
     uint64_t words[4];
     for (int k = 0; k < 4; k++)
         words[k] = changed_avx2(old + 64 * k, now + 64 * k) | changed_avx2(old + 64 * k + 32, now + 64 * k + 32) << 32;
-    changes[SHARED] = words[1] >> LAST | words[3] >> LAST << 32;
-    words[1] &= (1ULL << LAST) - 1, words[3] &= (1ULL << LAST) - 1;
+    changes[SHARED] = words[3] >> 32;
+    words[3] &= 0xFFFFFFFF;
     for (int suit = 0; suit < 4; suit++) {
         changes[suit] = 0;
         for (int k = 0; k < 4; k++) changes[suit] |= (words[k] >> suit & 0x1111111111111111ULL) << k;
@@ -121,7 +120,7 @@ DSAI_AVX2 static inline void find_changes_avx2(const uint16_t *old, const uint16
 
 /* The input that a bit of those words stands for. */
 static inline size_t changed_input(int part, size_t bit) {
-    return part == SHARED ? 4 * (bit & 32) + (bit & 31) + SUIT_INPUTS : 64 * (bit & 3) + (bit & 60) + part;
+    return part == SHARED ? bit + SUIT_INPUTS : 64 * (bit & 3) + (bit & 60) + part;
 }
 
 /* 64 times the clipped units, so that the high half of a product is the product >> 4. */
@@ -133,18 +132,18 @@ DSAI_AVX2 static inline __m256i units_avx2(Words own, const int16_t *shared) {
 /* One sum of the two seats from `first` on. It stays in registers throughout, where `both` holds pairs as a row does. */
 DSAI_AVX2 static inline void update_sum_avx2(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
                                              const uint16_t *now, Pooled *pooled, int seats, int first, int part,
-                                             uint64_t changes[2][5]) {
+                                             uint64_t changes[4][5]) {
     Words both[2][PAIRS / 16], second[2][PAIRS / 16];
     EACH_VECTOR {
         second[seat][k] = WORDS(before[first + seat][part] + PAIRS + 16 * k);
         both[seat][k] = WORDS(before[first + seat][part] + 16 * k) + (second[seat][k] << 8);
     }
-    for (int blocks = 0; blocks < seats; blocks += 2)
-        for (uint64_t bits = changes[blocks / 2][part]; bits; bits &= bits - 1) {
+    for (int blocks = 0; blocks < seats; blocks++)
+        for (uint64_t bits = changes[blocks][part]; bits; bits &= bits - 1) {
             size_t i = BLOCK * blocks + changed_input(part, dsai_lowest(bits));
             const Row *in = rows + now[i], *out = rows + old[i];
             EACH_VECTOR {
-                size_t half = (size_t)(first + seat) != i / BLOCK;
+                size_t half = (size_t)(first + seat != blocks);
                 Words change = WORDS((*in)[half] + 16 * k) - WORDS((*out)[half] + 16 * k);
                 both[seat][k] += change;
                 second[seat][k] += (Words)_mm256_mulhrs_epi16((__m256i)change, _mm256_set1_epi16(128));
@@ -163,9 +162,8 @@ DSAI_AVX2 static inline void update_sum_avx2(const Sums *before, Sums *sums, con
 /* It works on two seats at a time, so with three the arrays must hold a fourth, whose inputs never change. */
 DSAI_AVX2 static inline void update_avx2(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
                                          const uint16_t *now, Pooled *pooled, int seats) {
-    uint64_t changes[2][5];
-    for (int first = 0; first < seats; first += 2)
-        find_changes_avx2(old + BLOCK * first, now + BLOCK * first, changes[first / 2]);
+    uint64_t changes[4][5];
+    for (int seat = 0; seat < seats; seat++) find_changes_avx2(old + BLOCK * seat, now + BLOCK * seat, changes[seat]);
     for (int first = 0; first < seats; first += 2) {
         update_sum_avx2(before, sums, rows, old, now, pooled, seats, first, SHARED, changes);
 #pragma GCC unroll 1

@@ -116,6 +116,13 @@ cdef inline void make_plan(State* s, Plan plan) noexcept nogil:
     make_move(s, step)
 
 
+cdef inline void play_forced(State* s) noexcept nogil:
+    """Play on until someone has a choice, a card is due or the game is over."""
+    cdef Plan plans[MAX_PLANS]
+    while not (s.ending or s.due) and sensible_plans(s, plans) == 1:
+        make_plan(s, plans[0])
+
+
 cdef inline tuple steps_of(const State* start, Plan plan):
     """A plan's moves, for Python."""
     cdef State s = start[0]

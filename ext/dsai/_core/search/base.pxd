@@ -1,9 +1,8 @@
 # What all searches share: the root, the limits, and the report on each plan.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from dsai._core.net.evaluator cimport Evaluator, Memo, Value
-from dsai._core.net.layers cimport Net
 from dsai._core.rules.plans cimport MAX_PLANS, Plan
 from dsai._core.rules.random cimport Random
 from dsai._core.rules.state cimport State
@@ -11,13 +10,29 @@ from dsai._core.rules.state cimport State
 cdef struct Verdict:
     Value value
     float error  # the standard error of `value.win`
-    float rank  # the plan with the highest is played
+    double rank  # the plan with the highest is played
+    int visits
+    bint exact  # whether `value.win` is proved
+
+cpdef enum:  # what a search is for
+    FOR_VALUES  # of every plan
+    FOR_MOVE  # only the best plan matters
+    FOR_GAME  # and it may go on from the search for the move before
+
+cdef enum:
+    NO_PLAN = -1
+
+
+cdef class Memory:
+    cdef Memo* memos
 
 
 cdef class Search:
     cdef Evaluator evaluator  # its `calls` are the nodes that limits speak of
-    cdef Memo* memory
-    cdef Net net  # the one that the memory speaks of
+    cdef public Memory memory  # searches in several threads may share one
+    cdef uint64_t game  # tells apart the nets, seeds and rules of games; 0 after a search for none
+    cdef int purpose
+    cdef bint goes_on  # whether the last search was for the same game
     cdef Random random
     cdef State root
     cdef int seat  # to move at the root
@@ -33,5 +48,7 @@ cdef class Search:
     cdef object interruption
 
     cdef void think(self) noexcept nogil
+    cdef int favourite(self, const State* s) noexcept nogil
+    cdef tuple line(self, const State* start, Plan plan)
     cdef bint must_stop(self) noexcept nogil
     cdef void poll_signals(self) noexcept nogil

@@ -3,18 +3,23 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
-from dsai._core.net.evaluator cimport MEMORY, appeal, draw_chance, evaluate, start_evaluator, worth
-from dsai._core.rules.board cimport Board
+from dsai._core.net.evaluator cimport (
+    MEMORY, Values, appeal, draw_chance, evaluate, start_evaluator, weigh_plans, worth,
+)
+from dsai._core.net.layers cimport Net
+from dsai._core.rules.board cimport Board, Dealer, board_of
+from dsai._core.rules.deals cimport reveal_from
 from dsai._core.rules.plans cimport make_plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.random cimport mix
-from dsai._core.rules.state cimport copy_state
+from dsai._core.rules.state cimport TURNS, copy_state
 
 cdef extern from "machine/portable.h" nogil:
     double seconds_now "dsai_seconds" ()
 
 cdef enum:
+    LONGEST_LINE = 24
     STEPS_PER_CLOCK = 3  # a step of MCTS can take 50 microseconds
 
 cdef double POLL_SECONDS = 0.05  # looking for Ctrl-C takes the GIL, so we do it seldom
@@ -46,37 +51,84 @@ def estimate_in_turn(Net net not None, list boards not None, int seat=0):
     return wins
 
 
+def play_on(Net net not None, Board board not None, Dealer dealer not None):
+    """Play to the end, looking one plan ahead. Returns the moves, who made each, and the last board.
+
+    The dealer may be from an earlier board that led to this one.
+    """
+    cdef Evaluator evaluator
+    cdef Values values[MAX_PLANS]
+    cdef Plan plans[MAX_PLANS]
+    cdef Plan plan
+    cdef State s = board.state
+    cdef int n
+    if not s.rules.players:
+        raise ValueError("there is no game to play")
+    dealer.check_fits(board)
+    start_evaluator(&evaluator, net.weights)
+    moves, seats = [], []
+    while not s.ending:
+        reveal_from(&s, &dealer.deal)
+        n = sensible_plans(&s, plans)
+        plan = plans[weigh_plans(&evaluator, &s, plans, n, values) if n > 1 else 0]
+        for move in steps_of(&s, plan):
+            moves.append(move)
+            seats.append(s.turn)
+        make_plan(&s, plan)
+    reveal_from(&s, &dealer.deal)
+    return moves, seats, board_of(&s)
+
+
+cdef class Memory:
+    """The net's values of positions that were met before."""
+
+    def __cinit__(self):
+        self.memos = <Memo*>calloc(MEMORY, sizeof(Memo))  # without them we are only slower
+
+    def __dealloc__(self):
+        free(self.memos)
+
+
 cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
-    def __dealloc__(self):
-        free(self.memory)
+    def forget(self):
+        """Let no search go on from those before."""
+        self.game = 0
 
     @property
     def recalls(self):
         """How many of the last search's nodes did not need the net, as it had valued them before."""
         return self.evaluator.recalls
 
-    def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth):
-        """Returns (moves, win, margin, error, rank) for each plan, the nodes and the depth."""
+    def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth,
+            int purpose=FOR_VALUES):
+        """Returns the nodes and the depth, after a list with this for each plan:
+        (moves, win, margin, error, rank, exact, visits, line)."""
         cdef double start = seconds_now()
         cdef State child
+        cdef bint finishes[MAX_PLANS]
         cdef int i
         if not board.legal_moves():
             raise ValueError("there is no move to choose")
         if self.running:
             raise RuntimeError("an engine can run one search at a time")
-        if net is not self.net:
-            free(self.memory)
-            self.memory, self.net = <Memo*>calloc(MEMORY, sizeof(Memo)), net  # without one we are only slower
+        cdef uint64_t game = 0, salt = mix(net.serial + 1) if net is not None else 0
+        if purpose == FOR_GAME:
+            memcpy(&game, &board.state.rules, sizeof(board.state.rules))
+            game = mix(mix(game + salt) + seed)
+        self.purpose, self.goes_on, self.game = purpose, game and game == self.game, game
         self.running, self.halted, self.interruption = True, False, None
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
         self.max_nodes, self.max_depth, self.depth = nodes, depth, 1
         start_evaluator(&self.evaluator, net.weights if net is not None else NULL)
-        self.evaluator.memory = self.memory if board.state.rules.players == 2 else NULL
+        if net is not None and board.state.rules.players == 2:
+            self.memory = self.memory or Memory()
+            self.evaluator.memory, self.evaluator.salt = self.memory.memos, salt
         with nogil:
             self.root = board.state
-            tidy(&self.root)
+            if purpose != FOR_GAME:  # the last search met the cards as they lie
+                tidy(&self.root)
             self.seat = self.root.turn
             # While no card is turned, one search after another has the same samples, and so meets
             # positions that the evaluator remembers.
@@ -89,7 +141,8 @@ cdef class Search:
                 make_plan(&child, self.plans[i])
                 self.verdicts[i].value = evaluate(&self.evaluator, &child, self.seat)
                 self.verdicts[i].rank = appeal(self.plans[i], worth(self.verdicts[i].value))
-                self.verdicts[i].error = 0
+                self.verdicts[i].error, self.verdicts[i].visits = 0, 0
+                self.verdicts[i].exact, finishes[i] = False, child.ending != 0
             self.think()
         self.running = False
         if self.interruption is not None:
@@ -97,13 +150,36 @@ cdef class Search:
         report = []
         for i in range(self.count):
             verdict = self.verdicts[i]
-            win = min(max(verdict.value.win, 0), 1)
+            win, exact = min(max(verdict.value.win, 0), 1), verdict.exact or finishes[i]
+            if finishes[i] and net is not None and win > 0.999:  # a win now beats any hope
+                win, verdict.rank = 1, verdict.rank + 2
             steps = steps_of(&board.state, self.plans[i])
-            report.append((steps, win, verdict.value.margin, verdict.error, verdict.rank))
+            line = self.line(&board.state, self.plans[i])
+            report.append(
+                (steps, win, verdict.value.margin, verdict.error, verdict.rank, exact, verdict.visits, line))
         return report, self.evaluator.calls, self.depth
 
     cdef void think(self) noexcept nogil:
         pass
+
+    cdef int favourite(self, const State* s) noexcept nogil:
+        """The plan that the search expects in a position below the root, if it knows."""
+        return NO_PLAN
+
+    cdef tuple line(self, const State* start, Plan plan):
+        """The moves that the search expects, from a plan to the next unknown card."""
+        cdef Plan plans[MAX_PLANS]
+        cdef State real = start[0], searched = self.root  # they may differ in how runs lie on twins
+        cdef int following = plan
+        moves = ()
+        while following != NO_PLAN and len(moves) < LONGEST_LINE:
+            moves += steps_of(&real, following)
+            make_plan(&real, following)
+            make_plan(&searched, following)
+            if real.ending or real.due or real.rules.mode != TURNS:
+                break
+            following = plans[0] if sensible_plans(&searched, plans) == 1 else self.favourite(&searched)
+        return moves
 
     cdef bint must_stop(self) noexcept nogil:
         cdef double now

@@ -14,7 +14,7 @@ from dsai._core.rules.moves cimport reveal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
 from dsai._core.rules.policies cimport book_rank
 from dsai._core.rules.random cimport Random, any_card, mix
-from dsai._core.rules.state cimport MAX_TALON, State, copy_state, state_key
+from dsai._core.rules.state cimport MAX_TALON, TURNS, State, copy_state, state_key
 from dsai._core.search.base cimport Search
 
 cdef enum:
@@ -71,6 +71,8 @@ cdef class Expectimax(Search):
             for i in range(self.count):
                 self.verdicts[i].value = values[i]
                 self.verdicts[i].error = errors[i]
+                self.verdicts[i].exact = not self.guesses and self.root.rules.players == 2 and (
+                    self.root.rules.mode == TURNS)
                 self.verdicts[i].rank = appeal(self.plans[i], worth(values[i]))
             if not self.guesses:
                 return

@@ -1,0 +1,311 @@
+"""The main search: best-first on a graph of public states, in turns with the solver.
+
+A turned card is a branch of the graph like a plan, so no choice depends on a card before it is seen.
+"""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from dsai._core.machine.processor cimport ForAvx2, prefetch, use_avx2
+from dsai._core.net.evaluator cimport Value, appeal, appraise, expect, go_to, keep_view, use_kept_view, worth
+from dsai._core.rules.cards cimport Cards, bit, count
+from dsai._core.rules.deals cimport Deal, determinize, due_card
+from dsai._core.rules.moves cimport reveal
+from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, moves_cards, play_forced, sensible_plans
+from dsai._core.rules.random cimport Random, any_card, mix
+from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
+from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, Verdict
+from dsai._core.search.graph cimport (
+    FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node, assurance,
+    child_of, clear, edge_of, find, is_full, is_won, select, settle, update, value_for, weigh_up,
+)
+from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
+
+cdef enum:
+    STRIDE = 3  # the choices that a simulation adds to the graph
+    STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
+    HASTENING_STEPS = 1 << 17  # the most that is spent on the shortest win
+
+cdef float EXPLORE = 0.02
+cdef float EXPLORE_ROOT = 0.2  # there, trying a plan costs nothing but time
+cdef float EXPLORE_ALL = 0.5  # at the root, where every plan's value is wanted
+
+cdef struct Track:  # how a root plan's value has moved, with the later rounds counting for more
+    double weights, wins, squares, margins
+
+
+@cython.final
+cdef class Best(Search):
+    cdef Graph* graph
+    cdef Solver* solver
+    cdef Node* top  # the root's node
+    cdef int quickest  # the plan that wins soonest, or -1
+    cdef int rounds
+    cdef Track tracks[MAX_PLANS]
+
+    def __cinit__(self):
+        self.graph, self.solver = <Graph*>malloc(sizeof(Graph)), <Solver*>calloc(1, sizeof(Solver))
+        if not (self.graph and self.solver):
+            raise MemoryError
+        memset(self.graph.slots, 0, sizeof(self.graph.slots))
+
+    def __dealloc__(self):
+        free(self.graph)
+        free(self.solver)
+
+    cdef void think(self) noexcept nogil:
+        cdef int64_t until
+        # 1. In a game, most of the last search's graph lies below the move that was played.
+        if not (self.goes_on and self.graph.size < MAX_NODES // 2
+                and (self.graph.seat == self.seat or self.graph.players == 2)):
+            clear(self.graph, self.root.rules.players, self.seat)
+            self.solver.salt = mix(self.solver.salt + 1)
+        self.plant()
+        memset(self.tracks, 0, sizeof(self.tracks))
+        self.quickest, self.rounds = -1, 0
+        if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
+            self.hasten(0, ROUND * STEPS_PER_NODE)
+
+        # 2. Prove and simulate by turns.
+        while not (self.is_settled() or self.must_stop()):
+            if is_full(self.graph):  # it is grown again on other samples, and the tracks go on
+                clear(self.graph, self.root.rules.players, self.seat)
+                self.random = mix(self.random)
+                self.plant()
+            self.prove(self.rounds % self.count)
+            until = self.evaluator.calls + ROUND
+            while self.evaluator.calls < until and not (self.is_settled() or self.must_stop()):
+                if use_avx2:
+                    simulate_with_avx2(self)
+                else:
+                    self.simulate()
+            self.rounds += 1
+            self.track()
+
+        # 3. Of the ways to win, take the shortest.
+        if self.root.rules.mode == TURNS and self.quickest < 0 and self.wins() > 1:
+            self.hasten(ANY_TIME, HASTENING_STEPS)
+        self.give_verdicts()
+
+    cdef void plant(self) noexcept nogil:
+        self.top = &self.graph.nodes[self.node_of(&self.root)]
+        if not self.top.edges or self.graph.edges[self.top.edges].label == FORCED:
+            self.expand(self.top, &self.root, self.plans, self.count)
+
+    cdef inline Node* child(self, int i) noexcept nogil:
+        return child_of(self.graph, self.top.edges + i)
+
+    cdef inline int wins(self) noexcept nogil:
+        cdef int i, wins = 0
+        for i in range(self.count):
+            wins += is_won(self.child(i), self.seat)
+        return wins
+
+    cdef inline bint is_solved(self) noexcept nogil:
+        cdef int i
+        for i in range(self.count):
+            if not self.child(i).exact:
+                return False
+        return True
+
+    cdef inline bint is_settled(self) noexcept nogil:
+        """One sure win settles the move. But the other wins may be shorter, and a hint wants every value."""
+        return self.is_solved() or self.purpose != FOR_VALUES and self.wins()
+
+    cdef double ask_solver(self, int i, int ends, double alpha, int64_t steps) noexcept nogil:
+        """The chance after a root plan, or -1 if that takes too many steps."""
+        cdef State s
+        copy_state(&s, &self.root)
+        make_plan(&s, self.plans[i])
+        self.solver.steps, self.solver.seat = steps, self.seat
+        cdef double chance = solve(self.solver, &s, ends_after(ends, self.plans[i]), 0, alpha, 1)
+        self.evaluator.calls += (steps - max(self.solver.steps, 0)) // STEPS_PER_NODE
+        return chance if self.solver.steps >= 0 else -1
+
+    cdef void prove(self, int i) noexcept nogil:
+        """Give the solver a turn. The more cards are left or unseen, the less likely it is to finish."""
+        cdef int deck, unseen = 0, left = 0
+        for deck in range(self.root.rules.decks):
+            unseen += count(self.root.layouts[deck].unseen)
+            left += 52 - self.root.score[deck]
+        if self.root.rules.mode != TURNS or unseen > 24:
+            return
+        cdef int hardness = 2 + max(left - 40, 0) // 3 + unseen // 3
+        cdef int steps = (6 if self.purpose == FOR_VALUES else 2) * ROUND // hardness
+        steps = STEPS_PER_NODE * min(steps, (self.max_nodes - self.evaluator.calls) // 2)
+        while self.child(i).exact:
+            i = (i + 1) % self.count
+        cdef double chance = self.ask_solver(i, ANY_TIME, 0, steps)
+        # With more players the solver takes all the others to be allies, so only a sure win is a proof.
+        if chance == 1 or chance >= 0 and self.root.rules.players == 2:
+            settle(self.graph, self.child(i), self.seat, chance)
+
+    cdef void hasten(self, int most_ends, int64_t steps) noexcept nogil:
+        """Look for the plan that wins within the fewest `end` moves."""
+        cdef int64_t until = self.evaluator.calls + steps // STEPS_PER_NODE
+        cdef int i, ends = 0
+        cdef double chance
+        while ends <= most_ends:
+            for i in range(self.count):
+                chance = -1
+                if self.child(i).exact and not is_won(self.child(i), self.seat):
+                    continue
+                while chance < 0:
+                    if self.evaluator.calls >= until or ends and self.must_stop():
+                        return
+                    chance = self.ask_solver(i, ends, 1 - 1e-9, min(steps, ROUND * STEPS_PER_NODE))
+                    self.evaluator.calls += ends > 0
+                if chance == 1:
+                    settle(self.graph, self.child(i), self.seat, 1)
+                    self.quickest = i
+                    return
+            ends += 1
+
+    cdef inline void simulate(self) noexcept nogil:
+        cdef Graph* graph = self.graph
+        cdef Plan plans[MAX_PLANS]
+        cdef Node* path[MAX_PATH]
+        cdef Node* node = self.top
+        cdef State s
+        cdef Deal deal
+        cdef bint dealt = False
+        cdef int n, edge, length = 0, added = 0
+        cdef int64_t calls = self.evaluator.calls
+        cdef float explore = EXPLORE_ALL if self.purpose == FOR_VALUES else EXPLORE_ROOT
+        copy_state(&s, &self.root)
+        while not length or not node.exact and length < MAX_PATH and (node.edges or added < STRIDE):
+            if s.due:
+                if not dealt:  # the n-th visit has the same cards in rival lines, so that luck decides less
+                    determinize(&s, &deal, self.random, node.visits)
+                edge = self.turn_card(node, &s, &deal, &dealt)
+            elif node.edges:
+                edge = select(graph, node, explore)
+                if graph.edges[edge].label == FORCED:
+                    play_forced(&s)
+                else:
+                    make_plan(&s, graph.edges[edge].label)
+            else:
+                n = sensible_plans(&s, plans)
+                if n > 1:
+                    self.expand(node, &s, plans, n)
+                    added += 1
+                    edge = select(graph, node, explore)
+                    make_plan(&s, graph.edges[edge].label)
+                else:
+                    play_forced(&s)
+                    edge = node.edges = add_edge(graph, self.node_of(&s), 0, FORCED)
+            node.visits += 1
+            path[length], node, explore = node, child_of(graph, edge), EXPLORE
+            length += 1
+        self.depth = max(self.depth, length)
+        self.evaluator.calls += calls == self.evaluator.calls  # so that a limit of nodes is always reached
+        for n in range(length - 1, -1, -1):
+            update(graph, path[n])
+
+    cdef inline int turn_card(self, Node* node, State* s, const Deal* deal, bint* dealt) noexcept nogil:
+        cdef Graph* graph = self.graph
+        cdef int card = due_card(s, deal), edge = edge_of(graph, node, card)
+        cdef Cards unproved = s.layouts[s.due_deck].unseen
+        cdef Random random = self.random + node.visits
+        dealt[0] = True
+        if edge and child_of(graph, edge).exact:  # there is more to learn from another card
+            edge = node.edges
+            while edge:
+                unproved ^= bit(graph.edges[edge].label) * child_of(graph, edge).exact
+                edge = graph.edges[edge].next
+            if unproved:
+                card, dealt[0] = any_card(&random, unproved), False
+            edge = edge_of(graph, node, card)
+        reveal(s, card)
+        if not edge:
+            edge = node.edges = add_edge(graph, self.node_of(s), node.edges, card)
+        return edge
+
+    cdef inline int node_of(self, const State* s) noexcept nogil:
+        cdef uint64_t key = state_key(s)
+        cdef int index = find(self.graph, key)
+        if index:
+            return index
+        go_to(&self.evaluator, s)
+        return add_node(self.graph, s, key, self.evaluator.values)
+
+    cdef inline void expand(self, Node* node, const State* s, const Plan* plans, int n) noexcept nogil:
+        cdef Graph* graph = self.graph
+        cdef State children[MAX_PLANS]
+        cdef uint64_t keys[MAX_PLANS]
+        cdef float liked, best_liked = -1e9
+        cdef bint viewed
+        cdef int i, child, first = graph.edge_count
+        for i in range(n):
+            copy_state(&children[i], s)
+            make_plan(&children[i], plans[i])
+            keys[i] = state_key(&children[i])
+            prefetch(&graph.slots[keys[i] % SLOTS])
+            expect(&self.evaluator, keys[i])
+        for i in range(n):
+            child = find(graph, keys[i])
+            if not child:
+                viewed = appraise(&self.evaluator, &children[i])
+                child = add_node(graph, &children[i], keys[i], self.evaluator.values)
+                liked = appeal(plans[i], worth(self.evaluator.values[s.turn]))
+                if viewed and liked > best_liked:
+                    best_liked = liked
+                    keep_view(&self.evaluator)
+            add_edge(graph, child, first + i + 1 if i + 1 < n else 0, plans[i])
+        use_kept_view(&self.evaluator)
+        node.edges = first
+
+    cdef void track(self) noexcept nogil:
+        cdef Standings standings
+        cdef Track* track
+        cdef Value value
+        cdef double weight = <double>self.rounds * self.rounds
+        cdef int i
+        weigh_up(self.graph, self.top, &standings)
+        for i in range(self.count):
+            track, value = &self.tracks[i], value_for(self.graph, &standings.values[i], self.seat)
+            track.weights += weight
+            track.wins += weight * value.win
+            track.squares += weight * value.win * value.win
+            track.margins += weight * value.margin
+
+    cdef void give_verdicts(self) noexcept nogil:
+        cdef Standings standings
+        cdef Verdict* verdict
+        cdef const Track* track
+        cdef const Node* child
+        cdef double mean, drift = 0
+        cdef int i
+        weigh_up(self.graph, self.top, &standings)
+        for i in range(self.count):
+            verdict, track, child = &self.verdicts[i], &self.tracks[i], self.child(i)
+            verdict.value = value_for(self.graph, &standings.values[i], self.seat)
+            if track.weights and not child.exact:
+                mean = track.wins / track.weights
+                drift = track.squares / track.weights - mean * mean + (verdict.value.win - mean) ** 2
+                verdict.value = Value(mean, track.margins / track.weights)
+            verdict.visits = child.visits
+            # Fitted so that two errors cover what a search after the move says, 19 times in 20.
+            verdict.error = 0 if child.exact else 2 * sqrtf(max(drift, 0)) + standings.spread * (
+                0.002 + 0.02 * standings.doubts[i])
+            verdict.exact = child.exact and self.root.rules.mode == TURNS
+            verdict.rank = appeal(self.plans[i], worth(verdict.value))
+            verdict.rank += assurance(&standings, i, child, self.seat) + (i == self.quickest)
+            if self.is_solved():  # then the lead and progress only break ties
+                verdict.rank += 1e5 * verdict.value.win
+                verdict.rank += moves_cards(self.plans[i]) * (verdict.value.win == 0)  # lose without delay
+
+    cdef int favourite(self, const State* s) noexcept nogil:
+        cdef Standings standings
+        cdef int index = find(self.graph, state_key(s))
+        if not (index and self.graph.nodes[index].edges):
+            return NO_PLAN
+        weigh_up(self.graph, &self.graph.nodes[index], &standings)
+        return self.graph.edges[self.graph.nodes[index].edges + standings.best].label
+
+
+cdef ForAvx2 simulate_with_avx2(Best search) noexcept nogil:
+    search.simulate()

@@ -1,0 +1,290 @@
+# The graph that the main search grows: one node for each position, however it was reached.
+#
+# A node's value is worked out afresh from its children's whenever a simulation passes. So a move that was
+# tried and failed leaves no trace in the values above it, and a proof replaces all that was guessed.
+
+from libc.math cimport sqrtf
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from dsai._core.net.evaluator cimport Value, appeal, worth
+from dsai._core.rules.cards cimport count
+from dsai._core.rules.plans cimport MAX_PLANS
+from dsai._core.rules.state cimport State
+
+cdef extern from *:  # a .pxd cannot hold a constant that is not whole
+    const float KINSHIP "0.4f"  # how much of the evaluator's error about one plan it makes about its rivals
+    const float CAUTION "0.04f"  # taken off a guess when a plan must be chosen
+    const float BLUR "0.04f"  # how far below the best a guess may be, and still count for a quarter
+    const float FADE "0.16f"  # the weight of a node's own guess at its first visit
+    const float LUCK "16.0f"  # the variance of a card's luck, over that of the error about their mean
+    const float TRUSTED "6.0f"  # the visits after which a card counts half as much as a proved one
+
+cdef enum:
+    MAX_NODES = 700000
+    MAX_EDGES = 1000000
+    SLOTS = 1 << 19
+    MAX_PATH = 400
+    ROUND = 128  # nodes between turns of the solver
+    FORCED = 511  # the label of a row of moves in which nobody has a choice
+    MARGIN = 3
+
+cdef struct Outcome:
+    # The chances of the first three seats, which leave the fourth's, and then one seat's lead at the end.
+    float of[4]
+
+cdef struct Node:
+    uint64_t key
+    Outcome guess  # the evaluator's
+    Outcome value
+    int32_t visits
+    int32_t edges  # the first, or 0
+    uint8_t seat  # to move
+    uint8_t unseen  # where a card is due, how many it could be; otherwise 0
+    uint8_t exact  # whether the chances in `value` are proved
+
+cdef struct Edge:
+    int32_t child
+    int32_t next
+    uint16_t label  # a plan, a card or FORCED
+
+cdef struct Graph:
+    int32_t size, edge_count
+    int players
+    int seat  # whose lead the outcomes hold
+    int32_t slots[SLOTS]  # by key, the latest node. They are never cleared, since nodes hold their keys
+    Node nodes[MAX_NODES]
+    Edge edges[MAX_EDGES]
+
+cdef struct Standings:  # of the plans at one node
+    int count
+    int best
+    float spread  # how much chances move here: less as they near 0 or 1
+    const Edge* edges
+    Outcome values[MAX_PLANS]
+    float appeals[MAX_PLANS]
+    float doubts[MAX_PLANS]  # 1 for a guess, and less with each visit
+
+
+cdef inline void add(Outcome* outcome, float weight, Outcome other) noexcept nogil:
+    cdef int k
+    for k in range(4):
+        outcome.of[k] += weight * other.of[k]
+
+
+cdef inline Outcome nothing() noexcept nogil:
+    cdef Outcome outcome
+    outcome.of = [0, 0, 0, 0]
+    return outcome
+
+
+cdef inline Outcome surprise_of(const Node* node) noexcept nogil:
+    cdef Outcome surprise = node.value
+    add(&surprise, -1, node.guess)
+    return surprise
+
+
+cdef inline float chance_of(const Outcome* outcome, int seat) noexcept nogil:
+    return outcome.of[seat] if seat < 3 else 1 - outcome.of[0] - outcome.of[1] - outcome.of[2]
+
+
+cdef inline Value value_for(const Graph* graph, const Outcome* outcome, int seat) noexcept nogil:
+    """With more than two players, the others' leads are not kept."""
+    cdef float sign = 1 if seat == graph.seat else -1 if graph.players == 2 else 0
+    return Value(chance_of(outcome, seat), sign * outcome.of[<int>MARGIN])
+
+
+cdef inline Outcome outcome_of(const Graph* graph, const Value* values) noexcept nogil:
+    cdef Outcome outcome
+    outcome.of = [values[0].win, values[1].win, values[2].win, values[graph.seat].margin]
+    return outcome
+
+
+cdef inline bint is_won(const Node* node, int seat) noexcept nogil:
+    return node.exact and chance_of(&node.value, seat) == 1
+
+
+cdef inline void clear(Graph* graph, int players, int seat) noexcept nogil:
+    graph.size, graph.edge_count, graph.players, graph.seat = 1, 1, players, seat
+
+
+cdef inline int find(const Graph* graph, uint64_t key) noexcept nogil:
+    cdef int index = graph.slots[key % SLOTS]
+    return index if index < graph.size and graph.nodes[index].key == key else 0
+
+
+cdef inline bint is_full(const Graph* graph) noexcept nogil:
+    """Whether one more round might not fit. Each edge has at most one new node."""
+    cdef int room = 2 * MAX_PLANS * (ROUND + MAX_PATH)
+    return graph.size > MAX_NODES - room or graph.edge_count > MAX_EDGES - room
+
+
+cdef inline int add_node(Graph* graph, const State* s, uint64_t key, const Value* values) noexcept nogil:
+    cdef Node* node = &graph.nodes[graph.size]
+    node.key, node.seat, node.exact, node.visits, node.edges = key, s.turn, s.ending != 0, 0, 0
+    node.unseen = count(s.layouts[s.due_deck].unseen) if s.due else 0
+    node.guess = node.value = outcome_of(graph, values)
+    graph.slots[key % SLOTS] = graph.size
+    graph.size += 1
+    return graph.size - 1
+
+
+cdef inline int add_edge(Graph* graph, int child, int next, int label) noexcept nogil:
+    graph.edges[graph.edge_count] = Edge(child, next, label)
+    graph.edge_count += 1
+    return graph.edge_count - 1
+
+
+cdef inline Node* child_of(const Graph* graph, int edge) noexcept nogil:
+    return <Node*>&graph.nodes[graph.edges[edge].child]
+
+
+cdef inline int edge_of(const Graph* graph, const Node* node, int label) noexcept nogil:
+    cdef int edge = node.edges
+    while edge and graph.edges[edge].label != label:
+        edge = graph.edges[edge].next
+    return edge
+
+
+cdef inline void settle(const Graph* graph, Node* node, int seat, float chance) noexcept nogil:
+    """Note a proof of one seat's chance. With more than two players it must be a sure win."""
+    cdef int other
+    for other in range(3):
+        node.value.of[other] = chance if other == seat else (1 - chance) * (other < graph.players)
+    node.exact = True
+
+
+cdef inline float assurance(const Standings* standings, int i, const Node* child, int seat) noexcept nogil:
+    """What is added to a plan's appeal when one must be chosen: a value of few visits is trusted less."""
+    return is_won(child, seat) - CAUTION * standings.spread * standings.doubts[i]
+
+
+cdef inline void weigh_up(const Graph* graph, const Node* node, Standings* standings) noexcept nogil:
+    """Value the plans of a node that has more than one.
+
+    The evaluator errs alike about rival plans. So what search has added to its guess about the others is
+    added in part to a plan that has had few visits. Otherwise a line could never show that all is lost.
+    """
+    cdef const Edge* edges = &graph.edges[node.edges]
+    cdef const Node* child
+    cdef Outcome surprise = nothing()
+    cdef float total = 0.5, weight, sure, surest = -1e9
+    cdef float chance = min(max(chance_of(&node.value, node.seat), <float>0.03), <float>0.97)
+    cdef int i, n = 0
+    standings.edges, standings.spread = edges, 2 * sqrtf(chance * (1 - chance))
+    while not n or edges[n - 1].next:
+        child = &graph.nodes[edges[n].child]
+        weight = child.visits
+        add(&surprise, weight, surprise_of(child))
+        total += weight
+        n += 1
+    standings.count, total = n, KINSHIP / total
+    for i in range(n):
+        child = &graph.nodes[edges[i].child]
+        weight = 0 if child.exact else <float>1 / (1 + child.visits)
+        standings.doubts[i] = sqrtf(weight)
+        standings.values[i] = child.value
+        add(&standings.values[i], weight * total, surprise)
+        standings.appeals[i] = appeal(
+            edges[i].label, worth(value_for(graph, &standings.values[i], node.seat)))
+        sure = standings.appeals[i] + assurance(standings, i, child, node.seat)
+        if sure > surest:
+            standings.best, surest = i, sure
+
+
+cdef inline int select(const Graph* graph, const Node* node, float explore) noexcept nogil:
+    """The plan with the highest upper bound, of those that are not proved."""
+    cdef Standings standings
+    cdef float bound, best_bound = -1e9
+    cdef int i, best = 0
+    if not graph.edges[node.edges].next:
+        return node.edges
+    weigh_up(graph, node, &standings)
+    explore *= standings.spread * sqrtf(sqrtf(node.visits + 2))
+    for i in range(standings.count):
+        bound = standings.appeals[i] + explore * standings.doubts[i]
+        if bound > best_bound and standings.doubts[i]:
+            best, best_bound = i, bound
+    return node.edges + best
+
+
+cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
+    """A mean over the plans that may yet be the best, which narrows to the best as they are visited."""
+    cdef Standings standings
+    cdef Outcome total = nothing()
+    cdef const Node* child
+    cdef const Node* best
+    cdef float weight, gap, weights = 0
+    cdef int i
+    cdef bint all_exact = True
+    weigh_up(graph, node, &standings)
+    best = &graph.nodes[standings.edges[standings.best].child]
+    for i in range(standings.count):
+        child = &graph.nodes[standings.edges[i].child]
+        all_exact &= child.exact
+        gap = max(standings.appeals[standings.best] - standings.appeals[i], <float>0) / (
+            BLUR * standings.spread * standings.doubts[i] + <float>1e-4)
+        weight = 1 + gap * gap
+        weight = ((node.visits if child.exact else child.visits) + <float>0.4) / (weight * weight)
+        add(&total, weight, standings.values[i])
+        weights += weight
+    if all_exact:  # a proof takes no notice of the lead, or of progress
+        for i in range(standings.count):
+            child = &graph.nodes[standings.edges[i].child]
+            if chance_of(&child.value, node.seat) > chance_of(&best.value, node.seat):
+                best = child
+        # Where a player cannot help themselves but may choose who wins, nothing is proved.
+        for i in range(standings.count if graph.players > 2 else 0):
+            child = &graph.nodes[standings.edges[i].child]
+            if chance_of(&child.value, node.seat) == chance_of(&best.value, node.seat):
+                all_exact &= memcmp(&child.value, &best.value, 3 * sizeof(float)) == 0
+    if all_exact or is_won(best, node.seat):
+        node.value, node.exact = best.value, True
+        return
+    # A long line holds many choices that were never checked, so the guesses along it keep some weight.
+    weight = FADE / sqrtf(node.visits)
+    node.value = nothing()
+    add(&node.value, (1 - weight) / weights, total)
+    add(&node.value, weight, node.guess)
+
+
+cdef inline void update_chance(const Graph* graph, Node* node) noexcept nogil:
+    """The mean guess for all the cards, and what search has added for those that it has tried.
+
+    Plans differ by far less than the luck of one card, so a plain mean of a few cards would be useless. At
+    first the guess from before the card stands in for the mean guess. It can be off by a point or two, so
+    the cards' own guesses take over as more of them are tried.
+    """
+    cdef Outcome guesses = nothing(), surprise = nothing(), values = nothing()
+    cdef const Node* child
+    cdef int k, edge = node.edges, cards = 0, proved = 0
+    cdef float weight, weights = 0.05
+    while edge:
+        child = &graph.nodes[graph.edges[edge].child]
+        weight = TRUSTED if child.exact else TRUSTED * child.visits / (child.visits + TRUSTED)
+        add(&guesses, 1, child.guess)
+        add(&values, 1, child.value)
+        add(&surprise, weight, surprise_of(child))
+        cards, proved, weights = cards + 1, proved + child.exact, weights + weight
+        edge = graph.edges[edge].next
+    if proved == node.unseen:
+        for k in range(4):
+            node.value.of[k] = values.of[k] / cards
+        node.exact = True
+        return
+    add(&guesses, -cards, node.guess)
+    node.value = node.guess
+    add(&node.value, 1 / (cards + LUCK * (1 - <float>cards / node.unseen)), guesses)
+    add(&node.value, 1 / weights, surprise)
+
+
+cdef inline void update(const Graph* graph, Node* node) noexcept nogil:
+    cdef const Edge* edge = &graph.edges[node.edges]
+    if node.exact:  # the root may be, while some of its plans are not
+        return
+    if node.unseen:
+        update_chance(graph, node)
+    elif edge.next:
+        update_choice(graph, node)
+    else:
+        node.value, node.exact = graph.nodes[edge.child].value, graph.nodes[edge.child].exact
