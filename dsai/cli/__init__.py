@@ -33,6 +33,7 @@ _MODULES = {
     "perft": "positions",
     "bench": "bench",
     "train": "train",
+    "selfplay": "train",
 }
 
 

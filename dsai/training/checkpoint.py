@@ -10,22 +10,24 @@ from typing import Any, Self
 
 import numpy as np
 
+from dsai.engines.weights import ARCHITECTURE, ARCHITECTURES, FIRST_ARCHITECTURE
 from dsai.errors import InputError
 from dsai.files import shown, write_atomically
-from dsai.training.model import Floats, Model
+from dsai.training.model import Floats, Model, widened
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
 class Checkpoint:
-    plan: dict[str, int]  # what was asked for; only the same request resumes
+    plan: dict[str, Any]  # what was asked for; only the same request resumes
     models: dict[str, Model] = field(default_factory=dict)
     games: dict[str, int] = field(default_factory=dict)  # played so far, for each net
     curve: list[dict[str, Any]] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        notes = {"format": FORMAT, "plan": self.plan, "games": self.games, "curve": self.curve}
+        notes: dict[str, Any] = {"format": FORMAT, "architecture": ARCHITECTURE}
+        notes |= {"plan": self.plan, "games": self.games, "curve": self.curve}
         arrays: dict[str, Any] = {
             f"{name}.{key}": array
             for name, model in self.models.items()
@@ -41,15 +43,22 @@ class Checkpoint:
         try:
             with np.load(path) as file:
                 notes = json.loads(str(file["notes"]))
-                if notes["format"] == FORMAT:
-                    models = {name: _read_model(file, name) for name in notes["games"]}
+                if notes["format"] in (1, FORMAT):
+                    architecture = notes.get("architecture", FIRST_ARCHITECTURE)
+                    models = {name: _read_model(file, name, architecture) for name in notes["games"]}
                     return cls(notes["plan"], models, notes["games"], notes["curve"])
         except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
             pass
         raise InputError(
-            f"the checkpoint {shown(path)} is damaged or from a newer dsai: move it to start afresh"
+            f"the checkpoint {shown(path)} is damaged or from a newer dsai: "
+            f"to start afresh, move it and the weights in {shown(path.with_suffix(''))}"
         )
 
 
-def _read_model(file: Mapping[str, Floats], name: str) -> Model:
-    return Model.from_arrays({part.name: file[f"{name}.{part.name}"] for part in fields(Model)})
+def _read_model(file: Mapping[str, Floats], name: str, architecture: str) -> Model:
+    arrays = {part.name: file[f"{name}.{part.name}"] for part in fields(Model)}
+    for key in ("values", "mean", "square"):
+        arrays[key] = widened(arrays[key], *ARCHITECTURES[architecture])
+    model = Model.from_arrays(arrays)
+    model.wake(0)
+    return model

@@ -1,5 +1,6 @@
 """What each net is trained on."""
 
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ class Course(NamedTuple):
         (opponent,) = random.choices(list(_OPPONENTS), list(_OPPONENTS.values()))
         if random.random() < _STANDARD_SHARE:
             return table, opponent
+        if table.mode == "turns" and random.random() < 0.25:
+            return replace(table, turned="plays"), opponent
         rules = Rules(
             players=table.players,
             mode=table.mode,
@@ -28,6 +31,7 @@ class Course(NamedTuple):
             draw=random.choice((1, 3)),
             passes=random.choice((None, None, None, None, 1, 2, 3, random.randint(3, 9))),
             aces="free" if random.random() < 0.35 else "forced",
+            turned="plays" if table.mode == "turns" and random.random() < 0.15 else "waits",
         )
         return rules, opponent
 

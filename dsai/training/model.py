@@ -56,6 +56,14 @@ class Model:
         return model
 
     @classmethod
+    def from_net(cls, net: Net, seed: int) -> Self:
+        """A model that gives the net's values."""
+        model = cls.random(seed)
+        fitting.read_net(net, model.values)
+        model.wake(seed)
+        return model
+
+    @classmethod
     def from_arrays(cls, arrays: Mapping[str, Floats]) -> Self:
         """A model with copies of these. Raises KeyError or ValueError if they are not a model's."""
         model = cls.random(0)
@@ -65,6 +73,13 @@ class Model:
                 raise ValueError(key)
             own[:] = given
         return model
+
+    def wake(self, seed: int) -> None:
+        """Hidden units that an earlier architecture lacked have no slope. Give them inputs, but no say."""
+        parts, fresh = _parts(self.values), _parts(self.random(seed).values)
+        blank = ~parts["hidden"].any(axis=1)
+        for name in ("hidden", "hidden_bias"):
+            parts[name][blank] = fresh[name][blank]
 
     def arrays(self) -> dict[str, Floats]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -96,9 +111,23 @@ class Model:
         return net
 
 
-def _parts(array: Floats) -> dict[str, Floats]:
+def widened(array: Floats, rows: int, hidden: int) -> Floats:
+    """The parameters of an architecture with fewer rows and hidden units, with zeros for the rest."""
+    now = fitting.SHAPES
+    shapes = {
+        "rows": (rows, now["rows"][1]),
+        "hidden": (hidden, now["hidden"][1]),
+        "output": (now["output"][0], hidden),
+        "hidden_bias": (hidden,),
+    }
+    parts = _parts(array, shapes)
+    padded = [np.pad(p, [(0, n) for n in np.subtract(now[name], p.shape)]) for name, p in parts.items()]
+    return np.concatenate([*padded, array[sum(part.size for part in parts.values()) :]], axis=None)
+
+
+def _parts(array: Floats, shapes: Mapping[str, tuple[int, ...]] = fitting.SHAPES) -> dict[str, Floats]:
     parts, start = {}, 0
-    for name, shape in fitting.SHAPES.items():
+    for name, shape in shapes.items():
         parts[name] = array[start : start + math.prod(shape)].reshape(shape)
         start += math.prod(shape)
     return parts

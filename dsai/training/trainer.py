@@ -9,30 +9,61 @@ from pathlib import Path
 from random import Random
 from threading import Event, Lock
 from time import monotonic
-from typing import Never
+from typing import Any, Never
 
 from tqdm import tqdm
 
 from dsai._core.learning.fitting import Learner
 from dsai._core.net.layers import Net
-from dsai.engines.weights import write_weights
+from dsai._core.search.best import Best
+from dsai.engines.weights import Weights, write_weights
 from dsai.errors import InputError
-from dsai.files import shown, write_atomically
+from dsai.files import owning, shown, write_atomically
 from dsai.training.checkpoint import Checkpoint
 from dsai.training.courses import COURSES, Course
-from dsai.training.model import Model, zeros
+from dsai.training.games import SearchedGame, searched_game
+from dsai.training.model import Floats, Model, zeros
 
 BATCH = 64  # games a step
+SEARCHED_BATCH = 4  # new games a step, where they are searched
+REPLAYS = 2  # earlier searched games for each new one, as studying a game costs far less than playing it
+WINDOW = 20_000  # searched games that are kept for that
 PEAK_RATE = 0.0012
-WARM_UP = 100  # steps
+ONWARD_RATE = 0.0003  # from trained weights
+WARM_UP = 300  # steps
 CURVE_POINTS = 20
 CURVE_GAMES = 2000
 SAVE_SECONDS = 30
 
 
-def train(out: Path, games: int, seed: int, jobs: int) -> None:
-    """Train every net and write the weights file, or resume doing so. Raises InputError."""
-    plan = {"games": games, "seed": seed}
+def train(
+    out: Path, games: int, seed: int, jobs: int, start: Weights | None = None, **options: int | float | str
+) -> None:
+    """Train the nets and write the weights file, or resume doing so. Raises InputError.
+
+    The options are the command's `net`, `nodes` and `rate`, where they are given.
+    """
+    plan = {"games": games, "seed": seed, **options} | ({"from": start.checksum[:12]} if start else {})
+    with owning(out):
+        checkpoint = _checkpoint(out, plan)
+
+        def save() -> None:
+            checkpoint.save(_beside(out, "checkpoint"))
+            nets = {name: start.net(name) for name in start.names} if start else {}
+            nets |= {name: model.net() for name, model in checkpoint.models.items()}
+            write_weights(out, nets, (f"{start.command}; " if start else "") + _command(plan))
+            write_atomically(_beside(out, "curve.csv"), _curve_table(checkpoint))
+
+        only = [course._replace(share=1) for course in COURSES if course.name == plan.get("net")]
+        for course in only or COURSES:
+            if course.name not in checkpoint.models:
+                checkpoint.models[course.name] = _first_model(course.name, checkpoint, start, seed)
+                checkpoint.games[course.name] = 0
+            save()
+            _Lesson(course, checkpoint, save).run(jobs)
+
+
+def _checkpoint(out: Path, plan: dict[str, Any]) -> Checkpoint:
     path = _beside(out, "checkpoint")
     if out.is_dir() or (out.exists() and not path.exists()):
         raise InputError(f"{shown(out)} exists already: choose another --out, or move it")
@@ -41,20 +72,16 @@ def train(out: Path, games: int, seed: int, jobs: int) -> None:
         raise InputError(
             f"{shown(path)} is from `{_command(checkpoint.plan)}`: repeat that, or choose another --out"
         )
+    return checkpoint
 
-    def save() -> None:
-        checkpoint.save(path)
-        nets = {name: model.net() for name, model in checkpoint.models.items()}
-        write_weights(out, nets, _command(plan))
-        write_atomically(_beside(out, "curve.csv"), _curve_table(checkpoint))
 
-    for course in COURSES:
-        if course.name not in checkpoint.models:
-            first = checkpoint.models.get(COURSES[0].name)
-            model = Model.from_arrays(first.arrays()) if first else Model.random(seed)
-            checkpoint.models[course.name], checkpoint.games[course.name] = model, 0
-        save()
-        _Lesson(course, checkpoint, save).run(jobs)
+def _first_model(name: str, checkpoint: Checkpoint, start: Weights | None, seed: int) -> Model:
+    """From the same net in the weights to go on from, or else from the two-player net."""
+    if start and name in start.names:
+        return Model.from_net(start.net(name), seed)
+    if first := checkpoint.models.get(COURSES[0].name):
+        return Model.from_arrays(first.arrays())
+    return Model.from_net(start.net(COURSES[0].name), seed) if start else Model.random(seed)
 
 
 class _Lesson:
@@ -65,6 +92,9 @@ class _Lesson:
         self.model = checkpoint.models[course.name]
         self.total = max(1, round(course.share * checkpoint.plan["games"]))
         self.past: deque[Net] = deque([self.model.net()], maxlen=5)
+        self.nodes = checkpoint.plan.get("nodes", 0)
+        self.batch = SEARCHED_BATCH if self.nodes else BATCH
+        self.searched: deque[SearchedGame] = deque(maxlen=WINDOW)
         self.lock, self.stopping = Lock(), Event()
         self.saved = monotonic()
 
@@ -89,18 +119,22 @@ class _Lesson:
 
     def _work(self, job: int, bar: "tqdm[Never]") -> None:
         random = Random(f"{self.checkpoint.plan['seed']} {self.course.name} {self.played} {job}")
-        learner, gradient = Learner(random.getrandbits(64)), zeros()
+        learner, search, gradient = Learner(random.getrandbits(64)), Best(), zeros()
         with self.lock:
             learner.adopt(self.model.values)
         while self.played < self.total and not self.stopping.is_set():
-            games = [self.course.draw_game(random) for _ in range(BATCH)]
-            past = self.past[random.randrange(len(self.past))]
-            learner.learn([(rules._core, other) for rules, other in games], past, gradient)
+            games = [self.course.draw_game(random) for _ in range(self.batch)]
+            if self.nodes:
+                new = [searched_game(search, learner.net, rules, random, self.nodes) for rules, _ in games]
+                self._study(learner, new, random, gradient)
+            else:
+                past = self.past[random.randrange(len(self.past))]
+                learner.learn([(rules._core, other) for rules, other in games], past, gradient)
             with self.lock:
                 before = self.played
-                self.model.step(gradient, self._rate(), before // BATCH)
+                self.model.step(gradient, self._rate(), before // self.batch)
                 learner.adopt(self.model.values)
-                self.checkpoint.games[self.course.name] = after = min(before + BATCH, self.total)
+                self.checkpoint.games[self.course.name] = after = min(before + self.batch, self.total)
                 bar.update(after - before)
                 if monotonic() > self.saved + SAVE_SECONDS:
                     self.save()
@@ -109,9 +143,18 @@ class _Lesson:
             if after * points // self.total > before * points // self.total:
                 self._examine(learner, after)
 
+    def _study(self, learner: Learner, new: list[SearchedGame], random: Random, gradient: Floats) -> None:
+        with self.lock:
+            self.searched += new
+            games = new + random.choices(self.searched, k=REPLAYS * len(new))
+        for game in games:
+            learner.study(game.rules._core, game.deal, game.looks, gradient)
+
     def _rate(self) -> float:
         """It falls to nothing, so that the last steps average the noise of the games away."""
-        return PEAK_RATE * min(1, (self.played / BATCH + 1) / WARM_UP) * (1 - self.played / self.total)
+        plan = self.checkpoint.plan
+        peak: float = plan.get("rate", ONWARD_RATE if "from" in plan else PEAK_RATE)
+        return peak * min(1, (self.played / self.batch + 1) / WARM_UP) * (1 - self.played / self.total)
 
     def _examine(self, learner: Learner, played: int) -> None:
         """Add a point to the learning curve, and keep this version of the net as an opponent."""
@@ -126,7 +169,7 @@ class _Lesson:
             self.past.append(Net(learner.net.pack()))
 
 
-def _command(plan: dict[str, int]) -> str:
+def _command(plan: dict[str, Any]) -> str:
     return "dsai train " + " ".join(f"--{option} {value}" for option, value in plan.items())
 
 

@@ -79,7 +79,7 @@ def test_a_file_that_is_there_is_not_overwritten(run_dsai, tmp_path):
 def test_a_damaged_checkpoint_gets_a_clear_message(run_dsai, tmp_path, kind):
     path = tmp_path / "w.checkpoint"
     with path.open("wb") as file:
-        np.savez(file, notes=json.dumps({"format": 2}))
+        np.savez(file, notes=json.dumps({"format": 3}))
     path.write_bytes(
         {"empty": b"", "text": b"hello", "torn": path.read_bytes()[:99], "newer": path.read_bytes()}[kind]
     )
