@@ -95,7 +95,7 @@ class Client:
         if word == "error":
             raise EngineFault(f"it refused the position: {quoted(rest)}")
         self.win = _reported_win(said)
-        return _legal_move(position, rest)
+        return read_bestmove(position, rest)
 
     def _legal_line(self, position: Position) -> list[str]:
         return [" ".join(["legal", *map(str, position.legal_moves())])] if self._wants_legal else []
@@ -132,7 +132,7 @@ def _reported_win(lines: list[str]) -> float | None:
     return None
 
 
-def _legal_move(position: Position, answer: str) -> Move:
+def read_bestmove(position: Position, answer: str) -> Move:
     try:
         move = Move(next(iter(answer.split()), ""))
     except InputError:

@@ -17,7 +17,7 @@ from random import Random
 from unittest import mock
 
 from dsai.coach.reasons import plainly
-from dsai.engines.outside import read_bestmove
+from dsai.engines.client import read_bestmove
 from dsai.engines.outside_process import split_command
 from dsai.engines.protocol import serve
 from dsai.engines.spec import create_engine
