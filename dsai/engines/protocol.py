@@ -152,7 +152,8 @@ def _info(engine: Engine, move: Move) -> list[str]:
     if not (analysis and chosen):
         return [f"info nodes 0 line {move}"]
     effort = f"nodes {analysis.nodes} depth {analysis.depth} time {1000 * analysis.seconds:.0f}"
-    return [f"info win {chosen.win:.4f} {effort} line {' '.join(map(str, chosen.plan))}"]
+    line = " ".join(map(str, chosen.line or chosen.plan))
+    return [f"info win {chosen.win:.4f} {effort} line {line}"]
 
 
 def _whole_number(name: str, text: str, largest: int) -> int:

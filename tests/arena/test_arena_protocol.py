@@ -54,12 +54,15 @@ def test_a_conversation():
 
 def test_a_searcher_says_what_it_thinks():
     position = Game(13).position
-    best = create_engine("best:nodes=300").analyse(position)
+    engine = create_engine("best:nodes=300")
+    engine.choose(position)
+    best = engine.last_analysis
     info, move = (
         line.split() for line in answers(create_engine("best:nodes=300"), f"position {position}", "go")
     )
     assert info[:5] == ["info", "win", f"{best.candidates[0].win:.4f}", "nodes", str(best.nodes)]
-    assert info[info.index("line") + 1] == move[1] == str(best.candidates[0].move)
+    assert info[info.index("line") + 1 :] == [str(step) for step in best.candidates[0].line]
+    assert move[1] == str(best.candidates[0].line[0])
 
 
 def test_an_unknown_line_changes_nothing():
