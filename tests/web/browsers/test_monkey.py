@@ -86,7 +86,7 @@ class Monkey:
             assert made == [(seat, move)] or (is_contested and not made)
 
     def choices_since(self, before, meant=None):
-        """The moves that people made, without aces that went up by themselves or turning that was asked for."""
+        """The moves that people made, without forced aces or the turning that they asked for."""
         state = self.visitor.rest(landed=False)
         forced = "aces=free" not in state["rules"]
         return [
