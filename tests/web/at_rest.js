@@ -30,8 +30,9 @@ async (patience, landed = true) => {
       .map(([id, card]) => `${id} shows ${shown(id)}, not ${card}`);
   };
 
-  for (let game, faults = ["the table never came to rest"]; ; ) {
-    await new Promise((resolve) => setTimeout(resolve, 10));
+  for (let game, wait = 0, faults = ["the table never came to rest"]; ; ) {
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    wait = Math.min(2 * wait + 10, 80);
     game = await look();
     if (isWaiting(game) && all("#log li").length === game.log.length && !(landed && isMoving())) {
       scrollTo(0, 0);

@@ -29,7 +29,9 @@ def main():
     from visitor import Visitor
 
     with TemporaryDirectory() as os.environ["DSAI_DATA"], sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=find_browser())
+        browser = driver.chromium.launch(
+            executable_path=find_browser(), args=["--disable-background-networking"]
+        )
         page, started = browser.new_page(), perf_counter()
         with dsai_play() as api:
             page.goto(str(api.client.base_url))

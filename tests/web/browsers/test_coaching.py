@@ -58,8 +58,8 @@ def test_why_not_plays_the_line_out_and_comes_back(visit, opening):
 @pytest.fixture
 def bad_game(api, greedy_computer):
     """The person plays nothing but forced aces for a while, and resigns."""
-    state = api.new(1664, seats=[PERSON, COMPUTER])
-    while len(state["log"]) < 14 or not state["movers"]:
+    state = api.new(1664, "draw=3,passes=1", [PERSON, COMPUTER])
+    while len(state["log"]) < 24 or not state["movers"]:
         if state["movers"]:
             state = api.move(state, greedy_move(state, 1) if state["forced"] else "end")
         else:

@@ -38,7 +38,7 @@ class Monkey:
     def __init__(self, visitor, random, changes_speed):
         self.visitor, self.page, self.random = visitor, visitor.page, random
         self.antics = [self.reload, self.miss, self.open_a_dialog, self.resize, self.undo, self.keep_turning]
-        self.antics += [self.change_speed] * 3 * changes_speed
+        self.antics += [self.dawdle] * changes_speed
         self.diary = []
 
     def play(self):
@@ -47,9 +47,15 @@ class Monkey:
                 antic = self.random.choice(self.antics)
                 self.diary.append(antic.__name__)
                 antic(state)
+            elif state["frame"]["blocking"]["left"] > 3 and self.is_bored(state):
+                self.keep_turning(state)
             else:
                 self.move(state)
         return self.visitor.rest()
+
+    def is_bored(self, state):
+        idle = all(entry["move"] == "end" for entry in state["log"][-6:])
+        return idle and len(state["log"]) > 6 and not state["race"] and self.random.random() < 0.7
 
     def wait(self):
         """For the monkey's move. It does not always wait for the cards to land."""
@@ -148,9 +154,17 @@ class Monkey:
         self.page.locator(self.random.choice(["#open-guide", "#open-settings", "#open-new"])).dblclick()
         self.close_the_dialog(state)
 
-    def change_speed(self, state):
+    def dawdle(self, state):
+        """A few moves at a slower speed."""
+        self.set_speed(state, self.random.choice(SPEEDS[:-1]))
+        for _ in range(3):
+            if not (state := self.wait())["ending"]:
+                self.move(state)
+        self.set_speed(self.wait(), SPEEDS[-1])
+
+    def set_speed(self, state, speed):
         self.page.locator("#open-settings").click()
-        self.page.locator("[name=speed]").fill(str(self.random.choices(SPEEDS, [1, 1, 2, 4, 6])[0]))
+        self.page.locator("[name=speed]").fill(str(speed))
         self.close_the_dialog(state)
 
     def close_the_dialog(self, state):
@@ -193,6 +207,7 @@ def test_the_monkey_is_never_surprised(visit, api, greedy_computer, number, plan
     except Exception as error:
         error.add_note(f"DSAI_SEED={FIRST_SEED}. The last gestures:\n" + "\n".join(monkey.diary[-8:]))
         raise
+    print(f"{len(state['log'])} moves, {len(monkey.diary)} gestures")
     game = Game.replay(Record.from_dict(api.get(f"games/{state['id']}/record")))
     assert game.ending in ("out", "blocked")
     visitor.sees("#overlay .scores", "".join(map(str, game.position.scores)))

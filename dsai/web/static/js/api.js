@@ -1,5 +1,5 @@
 // @ts-check
-// All that passes between the page and dsai goes through here. docs/web.md describes the routes.
+// All that passes between the page and dsai goes through here. docs/routes.md describes the routes.
 
 const PATIENCE_MS = 60_000;
 const windows = new BroadcastChannel("dsai");
