@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from secrets import token_hex
@@ -57,11 +57,11 @@ class Host:
         return name
 
     @contextmanager
-    def open(self, name: str) -> Iterator[Session]:
+    def open(self, name: str, reread: bool = True) -> Iterator[Session]:
         """The session, to this caller alone. What has changed is saved before the block is left."""
         kept = self._kept(name)
-        with kept.lock:
-            stored = self._stored(name)
+        with ExitStack() as afterwards, kept.lock:
+            stored = kept.stored if kept.session and kept.stored and not reread else self._stored(name)
             if not kept.session or stored != kept.stored:
                 with self._reading(name):
                     kept.session = saved.resume(*saved.read(decode(stored)))
@@ -74,6 +74,12 @@ class Host:
             finally:
                 if (header.revision, header.aids) != before:
                     self._save(name, kept, kept.session)
+                    afterwards.callback(self.on_change, name)
+
+    def is_at_hand(self, name: str) -> bool:
+        """Whether the game is in memory and free, so that opening it without `reread` waits for nothing."""
+        kept = self._kept(name)
+        return bool(kept.session) and not kept.lock.locked()
 
     def advance(self, name: str) -> None:
         """Make a computer's move, if one is due. The search holds nobody up."""
@@ -99,6 +105,7 @@ class Host:
             return
         if not self.store.replace(name, stored, None) and not if_unplayed:
             raise StaleError
+        self._kept(name).stored = None
         self.on_change(name)
 
     def names(self) -> list[str]:
@@ -141,7 +148,6 @@ class Host:
         if not self.store.replace(name, kept.stored, stored := saved.write(session).encode()):
             raise StaleError
         kept.session, kept.stored = session, stored
-        self.on_change(name)
 
 
 def _is_unplayed(stored: bytes) -> bool:

@@ -92,6 +92,14 @@ def test_a_replaced_link_is_cut_off_and_the_others_stay(host):
     assert (bo.status(""), same.link, new.get(f"games/{game['id']}")["mine"]) == (403, ann.link, [2])
 
 
+def test_a_page_is_told_when_its_game_is_deleted(host):
+    game = host.new(3, FREE, TWO)
+    with host.guests(game)[2].live(game) as socket:
+        pushed(socket)
+        host.post(f"games/{game['id']}/delete")
+        assert closing_of(socket) == (live.GONE, "the host no longer has this game")
+
+
 def test_the_server_plays_the_computer_and_pushes_no_unseen_card(host, monkeypatch):
     deal, rules = 987654321, "players=3,draw=3,passes=1"
     monkeypatch.setattr("dsai.game.referee.random_deal", lambda: deal)

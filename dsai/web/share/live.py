@@ -4,17 +4,18 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from time import monotonic
+from typing import TypeVar
 
 from anyio import CapacityLimiter, create_task_group, move_on_after, to_thread
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dsai.errors import InputError
 from dsai.session.forms import Json
-from dsai.session.session import LOCAL
+from dsai.session.session import LOCAL, Session
 from dsai.session.view import race_view
 from dsai.web.api import encode
-from dsai.web.routes import Call
 from dsai.web.share.access import Holder, Sharing
 
 MAX_GAMES = 100  # that are open at once
@@ -24,6 +25,8 @@ PAUSES = {"computer": 0.7, "ace": 0.4, "turning": 0.3, "finishing": 0.15}
 _BEAT = 0.5  # seconds between two ticks of a race's clock
 _QUIET = 4.0  # and between two signs of life to a page
 GONE, BUSY = 4404, 4429  # a socket's closing codes: for good, or for now
+
+_Answer = TypeVar("_Answer")
 
 
 class _Game:
@@ -87,13 +90,13 @@ class Live:
 
     async def _push(self, socket: WebSocket, holder: Holder, name: str, changed: asyncio.Event) -> None:
         """A slow page holds up no other, and is sent only the latest of the changes that it missed."""
-        game, call = self._games[name], Call(self._host, name, holder)
+        game, view = self._games[name], partial(holder.view, name)
         with suppress(WebSocketDisconnect, RuntimeError):  # the second is Starlette's for a closed socket
             while self._sharing.holder(holder.key):
                 is_news = changed.is_set()
                 changed.clear()
                 try:
-                    message = {"game": await to_thread.run_sync(call.act)} if is_news else {"race": game.race}
+                    message = {"game": await self._ask(name, view)} if is_news else {"race": game.race}
                 except InputError:
                     return await socket.close(GONE, "the host no longer has this game")
                 await socket.send_text(encode(message).decode())
@@ -108,7 +111,7 @@ class Live:
                 game.changed.clear()
                 was_open = bool(game.pages)
                 try:
-                    wait = await to_thread.run_sync(self._look, name, game)
+                    wait = await self._ask(name, partial(self._look, name))
                     if wait <= 0 and game.pages:
                         await to_thread.run_sync(self._play, name, limiter=self._searches)
                         continue
@@ -121,20 +124,28 @@ class Live:
         finally:
             del self._games[name], self._sharing.present[name]
 
-    def _look(self, name: str, game: _Game) -> float:
+    async def _ask(self, name: str, question: Callable[[Session], _Answer]) -> _Answer:
+        """Here and now if that holds nobody up, since a hop to a thread costs more than most answers."""
+
+        def ask() -> _Answer:
+            with self._host.open(name, reread=False) as session:
+                return question(session)
+
+        return ask() if self._host.is_at_hand(name) else await to_thread.run_sync(ask)
+
+    def _look(self, name: str, session: Session) -> float:
         """The seconds until a move is due, or until the next look."""
-        with self._host.open(name) as session:
-            clock, people = session.clock, session.people
-            if clock and people and session.is_live and self._sharing.away(name, session) == people:
-                session.pause(LOCAL, True)
-            game.race = race_view(session, clock) if clock and session.is_live else None
-            if clock and session.is_live:
-                wait = 0 if session.automatic() else clock.wait(session.game.position.done)
-                return _BEAT if wait is None else min(wait, _BEAT)
-            if game.since[0] != session.header.revision:
-                game.since = session.header.revision, monotonic()
-            kind = session.next_unasked()
-            return game.since[1] + PAUSES[kind] - monotonic() if kind else _QUIET
+        game, clock, people = self._games[name], session.clock, session.people
+        if clock and people and session.is_live and self._sharing.away(name, session) == people:
+            session.pause(LOCAL, True)
+        game.race = race_view(session, clock) if clock and session.is_live else None
+        if clock and session.is_live:
+            wait = 0 if session.automatic() else clock.wait(session.game.position.done)
+            return _BEAT if wait is None else min(wait, _BEAT)
+        if game.since[0] != session.header.revision:
+            game.since = session.header.revision, monotonic()
+        kind = session.next_unasked()
+        return game.since[1] + PAUSES[kind] - monotonic() if kind else _QUIET
 
     def _play(self, name: str) -> None:
         with self._host.open(name) as session:

@@ -26,6 +26,7 @@ SETTINGS: dict[str, Any] = {
     "ws_ping_interval": 5,  # a phone that falls asleep closes nothing, so it is missed by its silence
     "ws_ping_timeout": 10,
     "ws_per_message_deflate": False,
+    "access_log": False,  # a path has a key in it
     "limit_concurrency": 1000,
 }
 
