@@ -39,7 +39,7 @@ cdef enum:
 
 cdef float TRACE = 0.65  # lambda
 cdef float SEARCHED_TRACE = 0.7  # the same after a search, whose value already looks some way ahead
-cdef float CONTRAST = 4  # the weight in the loss of the differences between plans
+cdef float CONTRAST = 8  # the weight in the loss of the differences between plans
 cdef float SUIT_WEIGHT = 0.015  # of the suit head in the loss
 
 cdef enum:
@@ -133,11 +133,6 @@ def read_net(Net net not None, float[::1] values):
     for k in range(CARDS_UP):
         p.head.output_bias[k] = <float>net.weights.output_bias[k] / <float>(FINE_UNIT * FINE_UNIT)
     memcpy(p.habits, net.weights.habits, sizeof(p.habits))
-
-
-def tune(a, b):
-    global CONTRAST, SEARCHED_TRACE
-    CONTRAST, SEARCHED_TRACE = a, b
 
 
 def adam(float[::1] gradient, float[::1] mean, float[::1] square):

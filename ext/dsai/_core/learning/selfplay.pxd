@@ -25,6 +25,7 @@ cdef class SelfPlay:
     cdef Net past  # an earlier version, as an opponent
     cdef Evaluator evaluator, past_evaluator
     cdef Random random
+    cdef bint is_decided  # by the net, at the last choice
     cdef Step steps[MAX_STEPS]  # the last game, with a step for each choice and for each turning of cards
     cdef float* habit_gradient  # must be set for a game that is `learning`
 

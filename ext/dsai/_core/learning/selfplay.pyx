@@ -20,6 +20,8 @@ cdef enum:  # players, beside the policies
 
 cdef float WANDER = 0.04  # the chance of trying any plan at all
 cdef float BLUR = 0.02  # plans this close to the best are tried often: choosing needs their values too
+cdef float DECIDED = 0.99  # past this chance a game has little to teach,
+cdef float PLAYED_OUT = 0.3  # and only this share of games goes on
 cdef float IMITATE = 0.1  # the share of decisions that teach the policy, which needs far fewer than the net
 
 OPPONENTS = {"self": SELF, "past": PAST, "greedy": GREEDY, "book": BOOK}
@@ -48,16 +50,18 @@ cdef class SelfPlay:
         cdef Deal deal
         cdef Plan plans[MAX_PLANS]
         cdef int n, choices
+        cdef bint to_the_end = not learning or fraction(&self.random) < PLAYED_OUT
         shuffle_deal(&deal, next_random(&self.random) | 1ULL << 63, rules.decks)  # past all numbered deals
         open_game(&s, rules, &deal)
         if rules.mode:  # these modes always start with seat 0
             s.turn = below(&self.random, rules.players)
         start_evaluator(&self.evaluator, self.net.weights)
         start_evaluator(&self.past_evaluator, self.past.weights)
+        self.is_decided = False
         for n in range(MAX_STEPS):
             copy_state(&self.steps[n].state, &s)
             self.steps[n].strays, self.steps[n].looks = False, NULL
-            if s.ending:
+            if s.ending or self.is_decided and not to_the_end:
                 return n + 1
             if s.due:
                 reveal_from(&s, &deal)
@@ -112,6 +116,9 @@ cdef class SelfPlay:
             chosen = best = weigh_plans(&self.evaluator, s, plans, n, values)
             for i in range(n):
                 worths[i] = appeal(plans[i], worth(values[i][s.turn]))
+            self.is_decided = False
+            for i in range(s.rules.players):
+                self.is_decided |= values[best][i].win > DECIDED
             if learning and fraction(&self.random) < IMITATE:
                 self.imitate(s, plans, n, worths, best)
         if player >= 0:

@@ -9,9 +9,23 @@ from dsai._core.net.outlook cimport Outlook
 from dsai._core.rules.cards cimport Cards
 from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State
 
-cdef extern from "net/vectors.h":
+cdef extern from "net/vectors.h" nogil:
+    void tally_avx2(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
+    void tally_portable(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     enum:
         BLOCK
+
+cdef enum:  # a seat's block. Its first inputs say where each card is
+    TIE_INPUTS = 52
+    PILE_INPUTS = 104
+    CHAIN_INPUTS = 108
+    FATE_INPUTS = 112
+    ORDER_INPUTS = 164
+    HEIGHT_INPUTS = 216
+    COLUMN_INPUTS = 224
+    LAYOUT_INPUTS = 231
+    SEAT_INPUTS = 235
+    OUTLOOK_INPUTS = 241
 
 cdef enum:  # where a card is
     UNSEEN = 1  # + 4 classes by how likely it is to be in the stock
@@ -82,4 +96,20 @@ cdef struct Description:
     Outlook outlooks[MAX_PLAYERS]
 
 
-cdef void describe(const State* s, const Description* before, Description* description, bint with_avx2) noexcept nogil
+cdef inline void tally(
+    const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies, bint with_avx2
+) noexcept nogil:
+    if with_avx2:
+        tally_avx2(sets, worths, n, tallies)
+    else:
+        tally_portable(sets, worths, n, tallies)
+
+
+cdef inline int size_class(int n) noexcept nogil:
+    """0 to 11, in steps that grow."""
+    return min(n, 4) + (n > 5) + (n > 7) + (n > 11) + (n > 15) + (n > 20) + (n > 25) + (n > 30)
+
+
+cdef void describe(
+    const State* s, const Description* before, Description* description, bint with_avx2
+) noexcept nogil

@@ -64,8 +64,8 @@ cdef inline void run_layers(
     cdef int16_t total
     cdef int seat, j, k
     if with_avx2:
-        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows, before.description.inputs,
-                    view.description.inputs, <Pooled*>view.pooled, seats)
+        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
+                    before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
     else:
         update_portable(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
                         before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
