@@ -55,7 +55,7 @@ class SearchEngine(Searcher):
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
         self.make_search, self.settings = make_search, settings
         self._searches = [make_search() for _ in range(settings.threads)]
-        memory = Memory()
+        memory = Memory() if settings.threads > 1 else None
         for search in self._searches:
             search.memory = memory
         self._helpers = ThreadPoolExecutor(settings.threads - 1) if settings.threads > 1 else None

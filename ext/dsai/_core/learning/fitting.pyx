@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from dsai._core.learning.selfplay cimport Look, SelfPlay, Step
-from dsai._core.machine.processor cimport ForAvx2, use_avx2
+from dsai._core.machine.processor cimport ForVectors, use_vectors
 from dsai._core.net.evaluator cimport Evaluator, draw_chance, evaluate
 from dsai._core.net.habits cimport HABITS
 from dsai._core.net.inputs cimport BLOCK, FATE_ROWS, ROWS, TURN_ROWS
@@ -166,7 +166,8 @@ cdef inline void predict(Fitting* fitting, const State* s, int seats, Forecast* 
             guess[CARDS_UP + suit] = count(s.played[seat] & CLUBS << suit)
             if not s.ending:
                 products = fitting.products[seat][suit]
-                multiply_pairs(evaluator.base.sums[seat][suit], evaluator.base.sums[seat][<int>SHARED], products)
+                multiply_pairs(evaluator.base.sums[seat][suit], evaluator.base.sums[seat][<int>SHARED],
+                               products)
                 guess[CARDS_UP + suit] += dot(products, fitting.head.suit_head, PAIRS)
 
 
@@ -346,7 +347,7 @@ cdef inline void fit(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     swap_rows(fitting, nothing, seats)
 
 
-cdef ForAvx2 fit_with_avx2(Fitting* fitting, const Step* steps, int n) noexcept nogil:
+cdef ForVectors fit_with_vectors(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     fit(fitting, steps, n)
 
 
@@ -388,7 +389,7 @@ cdef class Learner(SelfPlay):
             self.fit_steps(self.replay(table, deal, <const Look*>&looks[0, 0], looks.shape[0]))
 
     cdef void fit_steps(self, int n) noexcept nogil:
-        if use_avx2:
-            fit_with_avx2(self.fitting, self.steps, n)
+        if use_vectors:
+            fit_with_vectors(self.fitting, self.steps, n)
         else:
             fit(self.fitting, self.steps, n)

@@ -19,25 +19,33 @@ static inline int dsai_highest(uint64_t bits) { return 63 ^ __builtin_clzll(bits
 #define dsai_prefetch(address) ((void)(address))
 #endif
 
+#if defined(__GNUC__) && (defined(__aarch64__) || defined(__wasm__))
+static inline int dsai_count(uint64_t bits) { return __builtin_popcountll(bits); }
+#else
 /* Without a POPCNT flag the compiler's builtin is a library call, which is slower than this. */
 static inline int dsai_count(uint64_t bits) {
     bits -= bits >> 1 & 0x5555555555555555ULL;
     bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL);
     return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56);
 }
+#endif
 
-/* A function marked DSAI_AVX2 is compiled, with all that it calls, for processors since about 2013.
-   It may run only where `has_avx2` says so. */
+/* A function marked DSAI_VECTORS is compiled, with all that it calls, for the processor's vectors.
+   It may run only where `has_vectors` says so. */
 #if defined(__x86_64__) && defined(__GNUC__)
-#define DSAI_HAS_AVX2_PATH
-#define DSAI_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
-static inline int has_avx2(void) {
+#define DSAI_VECTOR_BYTES 32 /* AVX2, which processors have had since about 2013 */
+#define DSAI_VECTORS __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
+static inline int has_vectors(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")
         && __builtin_cpu_supports("popcnt");
 }
+#elif defined(__GNUC__) && (defined(__aarch64__) || defined(__wasm_simd128__))
+#define DSAI_VECTOR_BYTES 16
+#define DSAI_VECTORS __attribute__((flatten))
+static inline int has_vectors(void) { return 1; }
 #else
-#define DSAI_AVX2
-static inline int has_avx2(void) { return 0; }
+#define DSAI_VECTORS
+static inline int has_vectors(void) { return 0; }
 #endif
 
 #ifdef _WIN32

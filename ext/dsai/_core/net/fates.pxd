@@ -13,7 +13,7 @@ from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State, deck_of, seat_af
 
 
 cdef inline void describe_fates(
-    const State* s, int seats, Description* description, bint with_avx2
+    const State* s, int seats, Description* description, bint with_vectors
 ) noexcept nogil:
     """What the outlook makes of each card, and the piles that it leaves."""
     cdef const Outlook* outlooks = description.outlooks
@@ -47,10 +47,10 @@ cdef inline void describe_fates(
         movers = heads | block.talon
         tally([layout.unseen, block.talon, inner, layout.lids, block.deep_lids, heads & ~layout.lids,
                movers & helped.moved | inner & helped.bare, movers & alone.moved | inner & alone.bare],
-              [1, 2, 5, 8, 3, 14, 1, 1], 8, roles, with_avx2)
+              [1, 2, 5, 8, 3, 14, 1, 1], 8, roles, with_vectors)
         tally([~alone.up, left, left & far[0], left & far[1], left & far[2], theirs, theirs_helped,
-               theirs_alone, theirs_helped & low], [6, 6, 6, 6, 6, 1, 1, 1, 2], 9, goals, with_avx2)
-        tally([helped.up, alone.up, theirs & ~(low << 4)], [36, 36, 108], 3, block.stakes, with_avx2)
+               theirs_alone, theirs_helped & low], [6, 6, 6, 6, 6, 1, 1, 1, 2], 9, goals, with_vectors)
+        tally([helped.up, alone.up, theirs & ~(low << 4)], [36, 36, 108], 3, block.stakes, with_vectors)
         for i in range(64):
             fates[i] = <uint16_t>(FATE_ROWS - 1 + ROLES * goals[i] + roles[i]) & -<uint16_t>(roles[i] != 0)
         memcpy(description.inputs + BLOCK * seat + FATE_INPUTS, fates, 2 * 52)

@@ -10,7 +10,7 @@ from dsai._core.rules.cards cimport Cards
 from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State
 
 cdef extern from "net/vectors.h" nogil:
-    void tally_avx2(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
+    void tally_vectors(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     void tally_portable(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     enum:
         BLOCK
@@ -97,10 +97,10 @@ cdef struct Description:
 
 
 cdef inline void tally(
-    const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies, bint with_avx2
+    const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies, bint with_vectors
 ) noexcept nogil:
-    if with_avx2:
-        tally_avx2(sets, worths, n, tallies)
+    if with_vectors:
+        tally_vectors(sets, worths, n, tallies)
     else:
         tally_portable(sets, worths, n, tallies)
 
@@ -111,5 +111,5 @@ cdef inline int size_class(int n) noexcept nogil:
 
 
 cdef void describe(
-    const State* s, const Description* before, Description* description, bint with_avx2
+    const State* s, const Description* before, Description* description, bint with_vectors
 ) noexcept nogil

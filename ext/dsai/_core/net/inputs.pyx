@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from dsai._core.machine.processor cimport ForAvx2
+from dsai._core.machine.processor cimport ForVectors
 from dsai._core.net.fates cimport (
     describe_fates, describe_order, describe_outlooks, may_be_offered, turns_to_wait,
 )
@@ -52,7 +52,7 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
-cdef inline void find_spots(const State* s, Spots* spots, bint with_avx2) noexcept nogil:
+cdef inline void find_spots(const State* s, Spots* spots, bint with_vectors) noexcept nogil:
     cdef int k, decks = s.rules.decks
     cdef Cards further[9]
     # The last copy of a card; one with a pile for each copy; or one with more copies than piles.
@@ -63,8 +63,8 @@ cdef inline void find_spots(const State* s, Spots* spots, bint with_avx2) noexce
     for k in range(8):
         further[k + 1] = further[k] & further[k] << 4
     tally([further[0], further[1], further[2], further[3], further[4], further[6], further[8], copies,
-           contested], [1, 1, 1, 1, 1, 1, 1, 8, 8], 9, spots.exact, with_avx2)
-    tally([further[0], further[2], contested], [1, 1, 3], 3, spots.rough, with_avx2)
+           contested], [1, 1, 1, 1, 1, 1, 1, 8, 8], 9, spots.exact, with_vectors)
+    tally([further[0], further[2], contested], [1, 1, 3], 3, spots.rough, with_vectors)
     spots.further[0], spots.further[1] = further[0], further[2]
     memcpy(spots.piles, s.piles, sizeof(spots.piles))
 
@@ -74,7 +74,7 @@ cdef inline Cards under(Cards cards) noexcept nogil:
     return cards ^ (0 - cards)
 
 
-cdef inline void find_ties(Block* block, bint with_avx2) noexcept nogil:
+cdef inline void find_ties(Block* block, bint with_vectors) noexcept nogil:
     """Seven bits for each card: how it could move (2), who needs it (2), its twin (1) and its kind (2)."""
     cdef const Layout* layout = &block.layout
     cdef Cards talon = block.talon, known = layout.face_up | talon
@@ -89,11 +89,11 @@ cdef inline void find_ties(Block* block, bint with_avx2) noexcept nogil:
     cdef Cards by_talon = by_lid | parents(talon)
     cdef Cards by_other = by_talon | parents(layout.unseen | bases)
     tally([now | some_day & ~soon, soon, by_lid | by_other & ~by_talon, by_talon, twins(known), talon | inner,
-           layout.face_up], [1, 2, 4, 8, 16, 32, 64], 7, block.ties, with_avx2)
+           layout.face_up], [1, 2, 4, 8, 16, 32, 64], 7, block.ties, with_vectors)
 
 
 cdef inline void describe_columns(
-    Block* block, const Spots* spots, uint16_t* inputs, bint with_avx2
+    Block* block, const Spots* spots, uint16_t* inputs, bint with_vectors
 ) noexcept nogil:
     """Place the unseen cards and those in columns. A column's own input says how soon it may be cleared."""
     cdef const Layout* layout = &block.layout
@@ -114,11 +114,11 @@ cdef inline void describe_columns(
     tally([layout.unseen, layout.face_up, buried, buried & under_near, buried & under_far, buried & under_two,
            buried & under_three, over_hidden, layout.lids, layout.lids & over_three],
           [UNSEEN + (unknown > 0) + (3 * unknown > unseen) + (2 * unknown > unseen), IN_COLUMN, 1, 1, 1, 3,
-           3, 10, 10, 10], 10, block.places, with_avx2)
+           3, 10, 10, 10], 10, block.places, with_vectors)
     block.deep_lids = layout.lids & over_three
     # A column's prospects are those of its first card. The 64th card stands in for an empty column.
     tally([(under_near | spots.further[0]) & DECK, (under_far | spots.further[1]) & DECK, KINGS, bit(63)],
-          [4, 4, 12, 24], 4, prospects, with_avx2)
+          [4, 4, 12, 24], 4, prospects, with_vectors)
     for head in range(64):
         prospects[head] += block.ties[head] & 3
     for column in range(COLUMNS):
@@ -232,7 +232,7 @@ cdef inline bint columns_differ(const Layout* a, const Layout* b) noexcept nogil
 
 
 cdef inline void describe_table(
-    const State* s, int seats, const Description* before, Description* description, bint with_avx2
+    const State* s, int seats, const Description* before, Description* description, bint with_vectors
 ) noexcept nogil:
     cdef int seat, wait, ends_left, ends = 127 if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
     cdef bint is_first = not before.spots.further[0]
@@ -244,7 +244,7 @@ cdef inline void describe_table(
     cdef uint16_t* inputs
     cdef Cards hand
     if piles_moved:
-        find_spots(s, &description.spots, with_avx2)
+        find_spots(s, &description.spots, with_vectors)
     else:
         description.spots = before.spots
     for seat in range(seats):
@@ -263,8 +263,8 @@ cdef inline void describe_table(
         if cards_moved:
             description.outlooks[seat].at_hand = hand
             look_alone(layout, s.wanted, &description.outlooks[seat])
-            find_ties(block, with_avx2)
-            describe_columns(block, &description.spots, inputs, with_avx2)
+            find_ties(block, with_vectors)
+            describe_columns(block, &description.spots, inputs, with_vectors)
         else:
             memcpy(block.places, old.places, sizeof(old.places))
             memcpy(block.ties, old.ties, sizeof(old.ties))
@@ -277,12 +277,12 @@ cdef inline void describe_table(
         describe_seat(s, seat, ends, wait, inputs + SEAT_INPUTS)
     if any_moved:
         describe_suits(s, seats, description.inputs)
-        describe_fates(s, seats, description, with_avx2)
+        describe_fates(s, seats, description, with_vectors)
         describe_outlooks(s, seats, description)
     describe_order(s, seats, description)
 
 
-cdef ForAvx2 describe_with_avx2(
+cdef ForVectors describe_with_vectors(
     const State* s, const Description* before, Description* description
 ) noexcept nogil:
     if s.rules.players == 2:  # with a constant here, the compiler unrolls the loops over seats
@@ -292,10 +292,10 @@ cdef ForAvx2 describe_with_avx2(
 
 
 cdef void describe(
-    const State* s, const Description* before, Description* description, bint with_avx2
+    const State* s, const Description* before, Description* description, bint with_vectors
 ) noexcept nogil:
     """Fill `description`. `before` is all zeros, or the description of any position under the same rules."""
-    if with_avx2:
-        describe_with_avx2(s, before, description)
+    if with_vectors:
+        describe_with_vectors(s, before, description)
     else:
         describe_table(s, s.rules.players, before, description, False)

@@ -5,15 +5,15 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from dsai._core.machine.processor cimport ForAvx2, use_avx2
+from dsai._core.machine.processor cimport ForVectors, use_vectors
 from dsai._core.net.inputs cimport describe
 
 from itertools import count
 
 cdef extern from "net/vectors.h" nogil:
-    void update_avx2(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
+    void update_vectors(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
     void update_portable(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
-    void multiply_avx2(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
+    void multiply_vectors(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
     void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
 
 _SERIALS = count()
@@ -48,24 +48,24 @@ cdef class Net:
 
 
 cdef inline void multiply(
-    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, bint with_avx2
+    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, bint with_vectors
 ) noexcept nogil:
-    if with_avx2:
-        multiply_avx2(matrix, vector, n, totals, m)
+    if with_vectors:
+        multiply_vectors(matrix, vector, n, totals, m)
     else:
         multiply_portable(matrix, vector, n, totals, m)
 
 
 cdef inline void run_layers(
-    const Weights* weights, const View* before, View* view, int seats, bint with_avx2
+    const Weights* weights, const View* before, View* view, int seats, bint with_vectors
 ) noexcept nogil:
     cdef int32_t common[HIDDEN]
     cdef int32_t totals[HIDDEN]
     cdef int16_t total
     cdef int seat, j, k
-    if with_avx2:
-        update_avx2(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
-                    before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
+    if with_vectors:
+        update_vectors(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
+                       before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
     else:
         update_portable(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
                         before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
@@ -76,22 +76,24 @@ cdef inline void run_layers(
         view.all_pooled[k] = total
     for j in range(HIDDEN):
         common[j] = weights.hidden_bias[j]
-    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, with_avx2)
+    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, with_vectors)
     for seat in range(seats):
         for j in range(HIDDEN):
             totals[j] = common[j]
-        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, with_avx2)
+        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, with_vectors)
         for j in range(HIDDEN):
             view.hidden[seat][j] = min(max(totals[j] >> 10, 0), 32767)
     for seat in range(seats):
         for k in range(OUTPUTS):
             totals[k] = weights.output_bias[k]
-        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, with_avx2)
+        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, with_vectors)
         for k in range(OUTPUTS):
             view.outputs[seat][k] = totals[k]
 
 
-cdef ForAvx2 run_with_avx2(const Weights* weights, const View* before, View* view, int seats) noexcept nogil:
+cdef ForVectors run_with_vectors(
+    const Weights* weights, const View* before, View* view, int seats
+) noexcept nogil:
     if seats == 2:  # with a constant here, the compiler unrolls the loops over seats
         run_layers(weights, before, view, 2, True)
     else:
@@ -101,8 +103,8 @@ cdef ForAvx2 run_with_avx2(const Weights* weights, const View* before, View* vie
 cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
     """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
     this position, the faster."""
-    describe(s, &before.description, &view.description, use_avx2)
-    if use_avx2:
-        run_with_avx2(weights, before, view, s.rules.players)
+    describe(s, &before.description, &view.description, use_vectors)
+    if use_vectors:
+        run_with_vectors(weights, before, view, s.rules.players)
     else:
         run_layers(weights, before, view, s.rules.players, False)

@@ -1,10 +1,10 @@
-/* The net's inner loops, each as portable C and in AVX2. The two give the same numbers. */
+/* The net's inner loops, each as portable C and on vectors. The two give the same numbers. */
 #ifndef DSAI_VECTORS_H
 #define DSAI_VECTORS_H
 
 #include <string.h>
 
-#include "machine/portable.h"
+#include "machine/lanes.h"
 
 enum {
     WIDTH = 96,        /* first-layer units for each seat and suit */
@@ -65,7 +65,7 @@ static inline void update_portable(const Sums *before, Sums *sums, const Row *ro
         }
 }
 
-/* Add a matrix times a vector of n to m totals. The matrix is [n / 2][m][2], as AVX2 wants it. */
+/* Add a matrix times a vector of n to m totals. The matrix is [n / 2][m][2], as vectors want it. */
 static inline void multiply_portable(const int16_t *matrix, const int16_t *vector, int n, int32_t *totals, int m) {
     for (int k = 0; k < n; k += 2, matrix += 2 * m)
         for (int j = 0; j < m; j++)
@@ -73,43 +73,34 @@ static inline void multiply_portable(const int16_t *matrix, const int16_t *vecto
                                   + (uint32_t)(vector[k + 1] * matrix[2 * j + 1]));
 }
 
-#ifdef DSAI_HAS_AVX2_PATH
-#include <immintrin.h>
-#define LOAD(p) _mm256_loadu_si256((const __m256i *)(p))
-#define STORE(p, v) _mm256_storeu_si256((__m256i *)(p), v)
-/* Sums are of this type, as GCC runs out of registers when it adds words in an __m256i. */
-typedef uint16_t Words __attribute__((vector_size(32), aligned(2), may_alias));
-#define WORDS(p) (*(Words *)(p))
-#define EACH_VECTOR for (int seat = 0; seat < 2; seat++) for (int k = 0; k < PAIRS / 16; k++)
+#ifdef DSAI_VECTOR_BYTES
+#define EACH_VECTOR _Pragma("GCC unroll 2") for (int seat = 0; seat < 2; seat++) \
+    _Pragma("GCC unroll 6") for (int k = 0; k < PAIRS / LANES; k++)
 
-DSAI_AVX2 static inline void tally_avx2(const uint64_t *sets, const uint8_t *worths, int n, uint8_t *tallies) {
+DSAI_VECTORS static inline void tally_vectors(const uint64_t *sets, const uint8_t *worths, int n, uint8_t *tallies) {
     const uint64_t ones = 0x0101010101010101ULL;
-    const __m256i bits = _mm256_set1_epi64x((int64_t)0x8040201008040201ULL);
-    for (int half = 0; half < 2; half++) {
-        __m256i bytes = _mm256_add_epi8(_mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones), _mm256_set1_epi8(4 * half));
-        __m256i total = _mm256_setzero_si256();
-        for (int k = 0; k < n; k++) {
-            __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi64x((int64_t)sets[k]), bytes);
-            __m256i held = _mm256_cmpeq_epi8(_mm256_and_si256(spread, bits), bits);
-            total = _mm256_add_epi8(total, _mm256_and_si256(held, _mm256_set1_epi8(worths[k])));
-        }
-        STORE(tallies + 32 * half, total);
+    const Bytes bits = (Bytes)((Quads){0} + 0x8040201008040201ULL);
+    for (int card = 0; card < 64; card += sizeof(Bytes)) {
+        Quads places;
+        Bytes total = {0};
+        for (int k = 0; k < LANES / 4; k++) places[k] = (card / 8 + k) * ones;
+        for (int k = 0; k < n; k++)
+            total += (Bytes)((PICK_BYTES((Quads){0} + sets[k], places) & bits) == bits) & worths[k];
+        *(Bytes *)(tallies + card) = total;
     }
-}
-
-/* A bit for each of 32 inputs that differs. */
-DSAI_AVX2 static inline uint64_t changed_avx2(const uint16_t *old, const uint16_t *now) {
-    __m256i same = _mm256_packs_epi16(_mm256_cmpeq_epi16(LOAD(old), LOAD(now)),
-                                      _mm256_cmpeq_epi16(LOAD(old + 16), LOAD(now + 16)));
-    return (uint32_t)~_mm256_movemask_epi8(_mm256_permute4x64_epi64(same, 0xD8));
 }
 
 /* For one seat's block, a bit for each input of each sum that has changed. A suit has every fourth input,
    so its bits fit in one word. */
-DSAI_AVX2 static inline void find_changes_avx2(const uint16_t *old, const uint16_t *now, uint64_t *changes) {
+DSAI_VECTORS static inline void find_changes(const uint16_t *old, const uint16_t *now, uint64_t *changes) {
     uint64_t words[4];
-    for (int k = 0; k < 4; k++)
-        words[k] = changed_avx2(old + 64 * k, now + 64 * k) | changed_avx2(old + 64 * k + 32, now + 64 * k + 32) << 32;
+    for (int k = 0; k < 4; k++) {
+        uint64_t same = 0;
+        for (int i = 0; i < 64; i += 2 * LANES, old += 2 * LANES, now += 2 * LANES)
+            same |= (uint64_t)WORD_BITS((Words)(WORDS(old) == WORDS(now)),
+                                        (Words)(WORDS(old + LANES) == WORDS(now + LANES))) << i;
+        words[k] = ~same;
+    }
     changes[SHARED] = words[3] >> 32;
     words[3] &= 0xFFFFFFFF;
     for (int suit = 0; suit < 4; suit++) {
@@ -123,71 +114,70 @@ static inline size_t changed_input(int part, size_t bit) {
     return part == SHARED ? bit + SUIT_INPUTS : 64 * (bit & 3) + (bit & 60) + part;
 }
 
-/* 64 times the clipped units, so that the high half of a product is the product >> 4. */
-DSAI_AVX2 static inline __m256i units_avx2(Words own, const int16_t *shared) {
-    __m256i units = _mm256_max_epi16((__m256i)(own + WORDS(shared)), _mm256_setzero_si256());
-    return _mm256_slli_epi16(_mm256_min_epi16(units, _mm256_set1_epi16(UNIT)), 6);
+DSAI_VECTORS static inline Words clipped_units(Words own, const int16_t *shared) {
+    return LESSER(GREATER(own + WORDS(shared), (Words){0}), (Words){0} + (uint16_t)UNIT);
 }
 
 /* One sum of the two seats from `first` on. It stays in registers throughout, where `both` holds pairs as a row does. */
-DSAI_AVX2 static inline void update_sum_avx2(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
-                                             const uint16_t *now, Pooled *pooled, int seats, int first, int part,
-                                             uint64_t changes[4][5]) {
-    Words both[2][PAIRS / 16], second[2][PAIRS / 16];
+DSAI_VECTORS static inline void update_sum(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
+                                           const uint16_t *now, Pooled *pooled, int seats, int first, int part,
+                                           uint64_t changes[4][5]) {
+    Words both[2][PAIRS / LANES], second[2][PAIRS / LANES];
     EACH_VECTOR {
-        second[seat][k] = WORDS(before[first + seat][part] + PAIRS + 16 * k);
-        both[seat][k] = WORDS(before[first + seat][part] + 16 * k) + (second[seat][k] << 8);
+        second[seat][k] = WORDS(before[first + seat][part] + PAIRS + LANES * k);
+        both[seat][k] = WORDS(before[first + seat][part] + LANES * k) + (second[seat][k] << 8);
     }
-    for (int blocks = 0; blocks < seats; blocks++)
-        for (uint64_t bits = changes[blocks][part]; bits; bits &= bits - 1) {
-            size_t i = BLOCK * blocks + changed_input(part, dsai_lowest(bits));
+    for (int block = 0; block < seats; block++)
+        for (uint64_t bits = changes[block][part]; bits; bits &= bits - 1) {
+            size_t i = BLOCK * block + changed_input(part, dsai_lowest(bits));
             const Row *in = rows + now[i], *out = rows + old[i];
             EACH_VECTOR {
-                size_t half = (size_t)(first + seat != blocks);
-                Words change = WORDS((*in)[half] + 16 * k) - WORDS((*out)[half] + 16 * k);
+                size_t half = first + seat != block;
+                Words change = WORDS((*in)[half] + LANES * k) - WORDS((*out)[half] + LANES * k);
                 both[seat][k] += change;
-                second[seat][k] += (Words)_mm256_mulhrs_epi16((__m256i)change, _mm256_set1_epi16(128));
+                second[seat][k] += ROUNDED_HIGH_BYTES(change);
             }
         }
     EACH_VECTOR {
-        int16_t *sum = sums[first + seat][part] + 16 * k, *shared = sums[first + seat][SHARED] + 16 * k;
-        int16_t *products = pooled[first + seat] + 16 * k;
+        int16_t *sum = sums[first + seat][part] + LANES * k, *shared = sums[first + seat][SHARED] + LANES * k;
+        int16_t *products = pooled[first + seat] + LANES * k;
         Words units = both[seat][k] - (second[seat][k] << 8);
         WORDS(sum) = units, WORDS(sum + PAIRS) = second[seat][k];
-        STORE(products, part == SHARED ? _mm256_setzero_si256() : _mm256_add_epi16(
-            LOAD(products), _mm256_mulhi_epi16(units_avx2(units, shared), units_avx2(second[seat][k], shared + PAIRS))));
+        if (part == SHARED)
+            WORDS(products) = (Words){0};
+        else
+            WORDS(products) += clipped_units(units, shared) * clipped_units(second[seat][k], shared + PAIRS) >> 4;
     }
 }
 
 /* It works on two seats at a time, so with three the arrays must hold a fourth, whose inputs never change. */
-DSAI_AVX2 static inline void update_avx2(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
-                                         const uint16_t *now, Pooled *pooled, int seats) {
+DSAI_VECTORS static inline void update_vectors(const Sums *before, Sums *sums, const Row *rows, const uint16_t *old,
+                                               const uint16_t *now, Pooled *pooled, int seats) {
     uint64_t changes[4][5];
-    for (int seat = 0; seat < seats; seat++) find_changes_avx2(old + BLOCK * seat, now + BLOCK * seat, changes[seat]);
+    for (int seat = 0; seat < seats; seat++) find_changes(old + BLOCK * seat, now + BLOCK * seat, changes[seat]);
     for (int first = 0; first < seats; first += 2) {
-        update_sum_avx2(before, sums, rows, old, now, pooled, seats, first, SHARED, changes);
+        update_sum(before, sums, rows, old, now, pooled, seats, first, SHARED, changes);
 #pragma GCC unroll 1
         for (int suit = 0; suit < 4; suit++)
-            update_sum_avx2(before, sums, rows, old, now, pooled, seats, first, suit & 3, changes);
+            update_sum(before, sums, rows, old, now, pooled, seats, first, suit & 3, changes);
     }
 }
 
-DSAI_AVX2 static inline void multiply_avx2(const int16_t *matrix, const int16_t *vector, int n, int32_t *totals, int m) {
-    __m256i sums[HIDDEN / 8];
-    for (int j = 0; j < m / 8; j++) sums[j] = LOAD(totals + 8 * j);
+DSAI_VECTORS static inline void multiply_vectors(const int16_t *matrix, const int16_t *vector, int n, int32_t *totals, int m) {
+    Longs sums[2 * HIDDEN / LANES];
+    for (int j = 0; j < 2 * m / LANES; j++) sums[j] = ((Longs *)totals)[j];
 #pragma GCC unroll 64
     for (int k = 0; k < n; k += 2, matrix += 2 * m) {
-        int32_t two;
+        uint32_t two;
         memcpy(&two, vector + k, sizeof two);
-        for (int j = 0; j < m / 8; j++)
-            sums[j] = _mm256_add_epi32(sums[j], _mm256_madd_epi16(_mm256_set1_epi32(two), LOAD(matrix + 16 * j)));
+        for (int j = 0; j < 2 * m / LANES; j++) sums[j] += PAIRED_PRODUCTS((Longs){0} + two, WORDS(matrix + LANES * j));
     }
-    for (int j = 0; j < m / 8; j++) STORE(totals + 8 * j, sums[j]);
+    for (int j = 0; j < 2 * m / LANES; j++) ((Longs *)totals)[j] = sums[j];
 }
 #else
-#define tally_avx2 tally_portable
-#define update_avx2 update_portable
-#define multiply_avx2 multiply_portable
+#define tally_vectors tally_portable
+#define update_vectors update_portable
+#define multiply_vectors multiply_portable
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from dsai._core.machine.processor cimport ForAvx2, use_avx2
+from dsai._core.machine.processor cimport ForVectors, use_vectors
 from dsai._core.rules.board cimport Board, Dealer, board_of, checked_rules
 from dsai._core.rules.deals cimport reveal_from
 from dsai._core.rules.moves cimport Move, make_move
@@ -24,7 +24,7 @@ cdef inline int follow_policy(State* s, const Deal* deal, int policy, Random* ra
     return moves
 
 
-cdef ForAvx2 follow_with_avx2(
+cdef ForVectors follow_with_vectors(
     State* s, const Deal* deal, int policy, Random* random, int* moves
 ) noexcept nogil:
     """The gain is from the bit instructions that came with AVX2."""
@@ -40,9 +40,9 @@ cdef ForAvx2 follow_with_avx2(
 cdef int play_out(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
     """Play to the end of the game, and return the number of moves."""
     cdef int moves
-    if not use_avx2:
+    if not use_vectors:
         return follow_policy(s, deal, policy, random)
-    follow_with_avx2(s, deal, policy, random, &moves)
+    follow_with_vectors(s, deal, policy, random, &moves)
     return moves
 
 

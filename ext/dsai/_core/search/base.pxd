@@ -32,6 +32,7 @@ cdef class Search:
     cdef public Memory memory  # searches in several threads may share one
     cdef uint64_t game  # tells apart the nets, seeds and rules of games; 0 after a search for none
     cdef int purpose
+    cdef bint keeps_values  # whether it holds the last search's values itself, when it goes on from it
     cdef bint goes_on  # whether the last search was for the same game
     cdef Random random
     cdef State root

@@ -122,8 +122,9 @@ cdef class Search:
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
         self.max_nodes, self.max_depth, self.depth = nodes, depth, 1
         start_evaluator(&self.evaluator, net.weights if net is not None else NULL)
-        if net is not None and board.state.rules.players == 2:
-            self.memory = self.memory or Memory()
+        if self.memory is None and not (self.keeps_values and purpose == FOR_GAME):
+            self.memory = Memory()
+        if self.memory is not None and board.state.rules.players == 2:
             self.evaluator.memory, self.evaluator.salt = self.memory.memos, salt
         with nogil:
             self.root = board.state

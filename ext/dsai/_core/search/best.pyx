@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from dsai._core.machine.processor cimport ForAvx2, prefetch, use_avx2
+from dsai._core.machine.processor cimport ForVectors, prefetch, use_vectors
 from dsai._core.net.evaluator cimport Value, appeal, appraise, expect, go_to, keep_view, use_kept_view, worth
 from dsai._core.rules.cards cimport Cards, bit, count
 from dsai._core.rules.deals cimport Deal, determinize, due_card
@@ -25,7 +25,7 @@ from dsai._core.search.graph cimport (
 from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
 
 cdef enum:
-    STRIDE = 3  # the choices that a simulation adds to the graph
+    STRIDE = 4  # the choices that a simulation adds to the graph
     STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
     HASTENING_STEPS = 1 << 17  # the most that is spent on the shortest win
 
@@ -50,6 +50,7 @@ cdef class Best(Search):
         self.graph, self.solver = <Graph*>malloc(sizeof(Graph)), <Solver*>calloc(1, sizeof(Solver))
         if not (self.graph and self.solver):
             raise MemoryError
+        self.keeps_values = True
         memset(self.graph.slots, 0, sizeof(self.graph.slots))
 
     def __dealloc__(self):
@@ -78,8 +79,8 @@ cdef class Best(Search):
             self.prove(self.rounds % self.count)
             until = self.evaluator.calls + ROUND
             while self.evaluator.calls < until and not (self.is_settled() or self.must_stop()):
-                if use_avx2:
-                    simulate_with_avx2(self)
+                if use_vectors:
+                    simulate_with_vectors(self)
                 else:
                     self.simulate()
             self.rounds += 1
@@ -307,5 +308,5 @@ cdef class Best(Search):
         return self.graph.edges[self.graph.nodes[index].edges + standings.best].label
 
 
-cdef ForAvx2 simulate_with_avx2(Best search) noexcept nogil:
+cdef ForVectors simulate_with_vectors(Best search) noexcept nogil:
     search.simulate()
