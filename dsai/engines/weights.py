@@ -91,7 +91,7 @@ def shipped_weights() -> Weights:
 def _pack(net: Net) -> bytes:
     """Low bytes and high bytes apart, as each kind is more alike and so compresses better."""
     raw = net.pack()
-    return zlib.compress(raw[::2] + raw[1::2], 9)
+    return zlib.compress(raw[::2] + raw[1::2])
 
 
 def _unpack(packed: bytes, architecture: str) -> Net:

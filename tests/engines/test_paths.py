@@ -1,5 +1,9 @@
 """The portable copies of the hot functions give the same numbers as the vector ones."""
 
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 from game.sampling import SOME_RULES, some_positions
 
@@ -47,3 +51,16 @@ def test_in_training():
     vector, portable = on_each_path(learn)
     assert vector.any()
     assert (vector == portable).all()
+
+
+@pytest.mark.skipif(
+    not (shutil.which("aarch64-linux-gnu-gcc") and shutil.which("qemu-aarch64")),
+    reason="needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user",
+)
+def test_on_arm(tmp_path):
+    source, core = Path(__file__).with_name("same_numbers.c"), Path(__file__).parents[2] / "ext/dsai/_core"
+    program = tmp_path / "same_numbers"
+    subprocess.run(
+        ["aarch64-linux-gnu-gcc", "-O2", "-static", f"-I{core}", source, "-o", program], check=True
+    )
+    assert subprocess.check_output(["qemu-aarch64", program], text=True) == "the same\n"

@@ -18,7 +18,7 @@ class Solver:
 
     def __init__(self, ways_out, most_positions=10**9):
         self.ways_out, self.most_positions = ways_out, most_positions
-        self.values = {}
+        self.values, self.boards = {}, []
         self.line = set()  # the positions on the way to this one
 
     def value(self, board):
@@ -30,6 +30,7 @@ class Solver:
             self.line.add(key)
             self.values[key] = self._work_out(board)
             self.line.remove(key)
+            self.boards.append(board)
         return self.values[key]
 
     def _work_out(self, board):
@@ -114,6 +115,7 @@ def _random_rules(random):
         draw=random.choice([1, 1, 3]),
         passes=random.choice([None, None, 1, 2]),
         aces=random.choice(["forced", "free"]),
+        turned=random.choice(["waits", "waits", "plays"]),
     )
 
 

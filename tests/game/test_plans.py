@@ -30,7 +30,7 @@ def solved_endings(kind, count):
         except TooLargeError:
             continue
         count -= 1
-        yield position, solver.values
+        yield position, solver
 
 
 @cache
@@ -38,17 +38,17 @@ def first_endings(kind):
     return list(solved_endings(kind, ENDINGS[kind] // 50))
 
 
-def keeps_every_value(ways_out, position, true_values):
+def keeps_every_value(ways_out, position, truth):
     """Compares the ending itself, and every position that the smaller set of moves reaches from it."""
-    solver = Solver(ways_out)
+    solver, truth.most_positions = Solver(ways_out), 10**9
     solver.value(position._board)
-    return all(abs(value - true_values[key]) < 1e-9 for key, value in solver.values.items())
+    return all(abs(solver.value(board) - truth.value(board)) < 1e-9 for board in solver.boards)
 
 
 @pytest.mark.parametrize("kind", ENDINGS)
 def test_plans_give_the_same_value_as_all_legal_moves(kind):
-    for position, values in solved_endings(kind, ENDINGS[kind]) if THOROUGH else first_endings(kind):
-        assert keeps_every_value(by_plans(), position, values), position
+    for position, truth in solved_endings(kind, ENDINGS[kind]) if THOROUGH else first_endings(kind):
+        assert keeps_every_value(by_plans(), position, truth), position
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,7 @@ def test_a_plan_is_legal_and_cannot_lead_round_in_a_circle(rules):
                 here = here.after(move).asking(here.turn) if rules.mode == "race" else here.after(move)
             after = here.after(last)
             if last not in (END, DONE) and not here.makes_progress(last):
-                # Only on a shared layout is a column cleared for its own sake, and that cannot be undone.
-                assert rules.mode == "one-deck"
-                assert after.layout(1).columns.count((0, ())) == here.layout(1).columns.count((0, ())) + 1
+                # Only where a turned card can keep the turn is a column cleared for its own sake.
+                assert rules.mode == "one-deck" or rules.turned == "plays"
+                empty = [each.layout(here.turn).columns.count((0, ())) for each in (here, after)]
+                assert empty[1] == empty[0] + 1

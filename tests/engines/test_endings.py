@@ -1,0 +1,132 @@
+"""`best` proves what can be proved, and a proved chance is the true one."""
+
+from functools import cache
+from random import Random
+
+import pytest
+from game.endings import KINDS, Solver, TooLargeError, by_legal_moves, random_ending
+
+from dsai import Game, Limits, Position, create_engine
+from dsai._core.search.base import FOR_GAME
+from dsai._core.search.best import Best
+from dsai.engines.weights import shipped_weights
+from dsai.game.cards import END
+
+WIN_IN_ONE = """turn 2; idle 1; foundations KC 3C KD 2D KH AH KS 4S
+player 1; played AC 2C 3C 4C AD 2D AH AS 2S 3S 4S; waste 7H 8S 3H; stock -
+columns KD QC / KH QS JH TC 9D 8C 7D 6C 5D / KC QD JC TH 9S 8H 7C 6D 5S 4D / KS QH JS TD 9C 8D 7S 6H \
+/ JD TS / 5C 4H / ??x3 6S 5H
+player 2; columns - / - / - / - / - / - / -; waste 4C; stock -"""
+
+
+class Chances(Solver):
+    """Seat 1's chance alone, by every legal move."""
+
+    def _work_out(self, board):
+        return (0 in board.winners) / len(board.winners) if board.ending else super()._work_out(board)
+
+
+def after(position, plan):
+    for move in plan:
+        position = position.after(move)
+    return position
+
+
+@cache
+def solved():
+    random, endings = Random(2), []
+    while sum(0.1 < max(wins.values()) < 0.9 for _, wins in endings) < 10:  # most are won or lost
+        position, solver = random_ending(random, random.choice(list(KINDS))), Chances(by_legal_moves, 2000)
+        if position.rules.players == 2:
+            try:
+                firsts = {plan: solver.value(after(position, plan)._board) for plan in position.plans()}
+            except TooLargeError:
+                continue
+            endings.append((position, {p: w if position.turn == 1 else 1 - w for p, w in firsts.items()}))
+    return endings
+
+
+def book_against_greedy(deal, moves):
+    game, engines = Game(deal), {1: create_engine("book"), 2: create_engine("greedy")}
+    while len(game.moves) < moves:
+        game.play(engines[game.position.turn].choose(game.position))
+    return game
+
+
+@pytest.mark.parametrize("spec", ["best:nodes=30000", "best:nodes=30000,threads=2"])
+def test_every_chance_in_a_small_ending_is_exact(spec):
+    with create_engine(spec) as engine:
+        for position, wins in solved():
+            candidates = engine.analyse(position).candidates
+            assert {(c.exact, c.error) for c in candidates} == {(True, 0)}
+            assert {c.plan: c.win for c in candidates} == pytest.approx(wins, abs=1e-6)
+            assert wins[candidates[0].plan] == pytest.approx(max(wins.values()))
+
+
+@pytest.mark.parametrize("nodes", [1, 30, 300])
+def test_what_a_short_search_calls_exact_is_so(nodes):
+    engine, proofs = create_engine(f"best:nodes={nodes}"), 0
+    for position, wins in solved():
+        for candidate in engine.analyse(position).candidates:
+            proofs += candidate.exact
+            assert not candidate.exact or candidate.win == pytest.approx(wins[candidate.plan], abs=1e-6)
+    assert proofs > 10
+
+
+@pytest.mark.parametrize("spec", ["best:nodes=5000", "best:ms=100000"])
+def test_no_result_is_thrown_in_play(spec):
+    engine = create_engine(spec)
+    for position, wins in solved():
+        engine.new_game()
+        move = engine.choose(position)
+        assert max(win for plan, win in wins.items() if plan[0] == move) == pytest.approx(max(wins.values()))
+
+
+@pytest.mark.parametrize("spec", ["best", "mcts", "expectimax", "level5", "level6"])
+def test_a_win_in_one_comes_first(spec):
+    best = create_engine(spec).analyse(Position.parse(WIN_IN_ONE), Limits(nodes=2000)).candidates[0]
+    assert (str(best.move), best.win, best.exact) == ("4C-F", 1, True)
+
+
+@pytest.mark.parametrize("spec", ["level6", "best:nodes=500"])
+def test_a_player_who_can_go_out_does_so_in_this_turn(spec):
+    game, engine = book_against_greedy(35, 154), create_engine(spec)
+    seat = game.position.turn
+    while not game.is_over:
+        game.play(engine.choose(game.position))
+    assert END not in game.moves[154:]
+    assert game.winners == (seat,)
+
+
+def test_a_win_is_not_given_away_for_a_draw():
+    position = book_against_greedy(815, 233).position
+    wins = {str(c.move): (c.win, c.exact) for c in create_engine("best").analyse(position).candidates}
+    assert (next(iter(wins)), wins["end"], wins["KD-F"]) == ("end", (1, True), (0.5, True))
+
+
+def test_a_lost_player_plays_its_cards_without_waiting():
+    lost = [(p, wins) for p, wins in solved() if len(wins) > 1 and max(wins.values()) == 0]
+    assert len(lost) > 10
+    engine = create_engine("best:nodes=5000")
+    assert END not in [engine.choose(position) for position, _ in lost]
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3", "mode=race", "mode=one-deck", "turned=plays"])
+def test_an_opening_is_not_exact_and_its_lines_can_be_played(rules):
+    position = Game(13, rules).position
+    for candidate in create_engine("best:nodes=2000").analyse(position).candidates:
+        assert not candidate.exact and candidate.error > 0
+        assert candidate.line[: len(candidate.plan)] == candidate.plan
+        assert rules == "mode=race" or after(position, candidate.line) != position
+
+
+def test_in_a_timed_game_a_search_goes_on_from_the_last_until_a_new_game():
+    search, net, board = Best(), shipped_weights().net("two-player"), Game(13).position._board
+
+    def visits():
+        return sum(verdict[6] for verdict in search.run(net, board, 1, 1e6, 1000, 99, FOR_GAME)[0])
+
+    first = visits()
+    assert visits() > 1.5 * first
+    search.forget()
+    assert visits() == first
