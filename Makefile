@@ -10,11 +10,14 @@ PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 py
 	$$name $(IS_NEW_ENOUGH) 2>/dev/null && echo $$name && exit; done; echo python3)
 CYTHON := $(wildcard ext/dsai/_core/*/*.pyx ext/dsai/_core/*/*.pxd)
 
-.PHONY: help play test thorough lint lint-page browsers extras fuzz soak sanitize clean
+SITE_TOOLS := $(CURDIR)/build/site-tools
+IN_SITE_TOOLS := PATH="$(SITE_TOOLS)/bin:$$PATH"
+
+.PHONY: help play site test-site test thorough lint lint-page browsers extras fuzz soak sanitize clean
 .PRECIOUS: $(VENV)/extra-%.stamp
 
 help:
-	@sed -n 's/^\([a-z]*\):.*## /make \1 - /p' Makefile
+	@sed -n 's/^\([a-z-]*\):.*## /make \1 - /p' Makefile
 
 play: $(VENV)/core.stamp ## play a game against the computer
 	@$(BIN)/dsai play $(ARGS)
@@ -39,6 +42,12 @@ lint-page: node_modules/.stamp ## check the page's layout and types; needs Node.
 browsers: $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## test the page at length, in three browsers
 	$(shell command -v xvfb-run >/dev/null && echo xvfb-run -a) $(BIN)/python -m pytest -n 2 --dist loadfile tests/web/browsers $(ARGS)
 
+site: $(SITE_TOOLS)/packages.stamp ## build the static site in build/site; needs micromamba
+	$(IN_SITE_TOOLS) python site/build.py $(SITE_TOOLS)/node_modules/pyodide build/site-work build/site
+
+test-site: site $(VENV)/core.stamp $(VENV)/extra-test.stamp $(VENV)/extra-dev.stamp ## play on that site in a browser, and measure it
+	$(BIN)/python -m pytest -rP tests/web/site $(ARGS)
+
 extras: $(patsubst %,$(VENV)/extra-%.stamp,test dev dask openspiel pettingzoo) ## install all that tests can use
 
 fuzz: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## fuzz the parsers for five minutes
@@ -56,6 +65,18 @@ clean: ## remove what was compiled
 
 node_modules/.stamp: package.json
 	@npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
+
+# Emscripten and Python must be the versions that this Pyodide was built with.
+$(SITE_TOOLS)/tools.stamp:
+	@command -v micromamba >/dev/null || { echo "The site is built with tools from conda-forge: install micromamba." >&2; exit 1; }
+	@echo "Installing Emscripten and Pyodide in $(SITE_TOOLS)."
+	@micromamba create -q -y -p $(SITE_TOOLS) -c conda-forge emscripten=4.0.9 python=3.13 pip actionlint
+	@$(IN_SITE_TOOLS) npm install --prefix $(SITE_TOOLS) --no-package-lock --no-audit --no-fund --silent pyodide@0.29.5
+	@touch $@
+
+$(SITE_TOOLS)/packages.stamp: $(SITE_TOOLS)/tools.stamp site/requirements.txt
+	@$(IN_SITE_TOOLS) python -m pip install --disable-pip-version-check --quiet --requirement site/requirements.txt
 	@touch $@
 
 $(VENV)/python.stamp:

@@ -16,6 +16,8 @@ from dsai.session.session import StaleError
 from dsai.web import routes
 from dsai.web.host import Host, MissingError
 
+MAX_REQUEST_BYTES, MAX_IMPORT_BYTES = 10**6, 32 * 10**6
+
 
 class ForbiddenError(InputError):
     """The client's key does not reach that far."""
@@ -50,6 +52,12 @@ def split(path: str) -> tuple[str, str]:
     """A path as its route has it, and the game that it names."""
     match = re.match(r"games/([^/]+)", path)
     return (f"games/ID{path[match.end() :]}", match[1]) if match else (path, "")
+
+
+def too_large(path: str, size: int) -> tuple[int, bytes] | None:
+    """The refusal of a body, which a transport can ask for before it reads one."""
+    limit = MAX_IMPORT_BYTES if path.rpartition("/")[2] == "import" else MAX_REQUEST_BYTES
+    return refusal(f"the table takes at most {limit // 10**6} MB at a time", 413) if size > limit else None
 
 
 def refusal(why: str, status: int) -> tuple[int, bytes]:

@@ -7,9 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dsai.web.api import refusal
+from dsai.web.api import refusal, too_large
 
-MAX_REQUEST_BYTES = 10**6
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -46,9 +45,7 @@ class Guard:
             return refusal("requests from other sites are refused", 403)
         if "transfer-encoding" in headers:
             return refusal("a request must state its length", 411)
-        if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
-            return refusal(f"the table takes at most {MAX_REQUEST_BYTES // 10**6} MB at a time", 413)
-        return None
+        return too_large(path, int(headers.get("content-length", 0)))
 
     def _is_ours(self, host: str) -> bool:
         """Another site can point a name of its own at this machine, but it cannot own a bare address."""

@@ -21,7 +21,7 @@ from dsai.session.session import Session, StaleError
 from dsai.session.view import summary
 from dsai.web.store import Store
 
-_NAME = re.compile(r"[0-9a-f]{12}")
+GAME_NAME = re.compile(r"[0-9a-f]{12}")
 _GAMES_KEPT, _ENGINES_KEPT = 256, 16  # in memory
 
 Watch = Callable[[Engine], AbstractContextManager[object]]
@@ -51,7 +51,7 @@ class Host:
 
     def add(self, session: Session, name: str | None = None) -> str:
         """Save a new game. If one has that name already, the request was a repeat, and that one stands."""
-        if not _NAME.fullmatch(name := name or token_hex(6)):
+        if not GAME_NAME.fullmatch(name := name or token_hex(6)):
             raise InputError("a game's id is twelve of the digits 0 to 9 and a to f")
         self.store.replace(name, None, saved.write(session).encode())
         return name
@@ -100,7 +100,7 @@ class Host:
 
     def delete(self, name: str, if_unplayed: bool = False) -> None:
         """It is no error if the game has gone already."""
-        stored = self.store.read(name) if _NAME.fullmatch(name) else None
+        stored = self.store.read(name) if GAME_NAME.fullmatch(name) else None
         if stored is None or (if_unplayed and not _is_unplayed(stored)):
             return
         if not self.store.replace(name, stored, None) and not if_unplayed:
@@ -110,7 +110,7 @@ class Host:
 
     def names(self) -> list[str]:
         """Of the games, the last played first. The store may hold other things too."""
-        return [name for name in self.store.names() if _NAME.fullmatch(name)]
+        return [name for name in self.store.names() if GAME_NAME.fullmatch(name)]
 
     def history(self, names: list[str] | None = None) -> Json:
         """Every game, the last played first, and a notice for each save that would not open."""
@@ -126,7 +126,7 @@ class Host:
 
     def _stored(self, name: str) -> bytes:
         try:
-            stored = self.store.read(name) if _NAME.fullmatch(name) else None
+            stored = self.store.read(name) if GAME_NAME.fullmatch(name) else None
         except InputError as error:  # out of reach, which is not to say damaged
             raise MissingError(error) from None
         if stored is None:

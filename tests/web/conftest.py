@@ -11,7 +11,7 @@ from dsai.engines.spec import create_engine
 from dsai.web.app import create_app
 from dsai.web.server import listen
 
-collect_ignore = ["browsers"]  # too slow for `make test`: `make browsers` names the folder
+collect_ignore = ["browsers", "site"]  # too slow for `make test`: each has a target that names it
 
 
 @pytest.fixture

@@ -105,6 +105,7 @@ def test_the_server_plays_the_computer_and_pushes_no_unseen_card(host, monkeypat
     monkeypatch.setattr("dsai.game.referee.random_deal", lambda: deal)
     game, twin = host.new(None, rules, [PERSON, COMPUTER, COMPUTER]), Game(deal, rules)
     _, player = host.guests(game)
+    assert str(deal) not in json.dumps(host.get("export"))
     with player.live(game) as socket:
         while not (game := pushed(socket))["ending"]:
             for entry in game["log"][len(twin.history) :]:

@@ -12,7 +12,7 @@ from tables import dsai_play
 
 from dsai.errors import InputError
 from dsai.web import server
-from dsai.web.guard import MAX_REQUEST_BYTES
+from dsai.web.api import MAX_REQUEST_BYTES
 
 
 def test_a_killed_server_loses_nothing():

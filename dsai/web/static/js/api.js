@@ -4,6 +4,16 @@
 const PATIENCE_MS = 60_000;
 const windows = new BroadcastChannel("dsai");
 
+/** @typedef {(path: string, request?: RequestInit) => Promise<Response>} Transport */
+/** @type {Transport} */
+const server = (path, request) =>
+  fetch(`api/${path}`, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+let transport = server;
+
+/** The static site has a worker in place of the server. @param {Transport} other */
+export const answerWith = (other) => (transport = other);
+export const hasServer = () => transport === server;
+
 export class Refusal extends Error {
   /**
    * @param {string} message
@@ -34,7 +44,7 @@ export async function api(path, body) {
   };
   let response, answer;
   try {
-    response = await fetch(`api/${path}`, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await transport(path, request);
     answer = await response.json();
   } catch {
     if (response && response.status >= 400)

@@ -7,7 +7,7 @@
 /** @import { Work } from "./work.js" */
 import { AdviceSheet } from "./advice.js";
 import { api, statusOf } from "./api.js";
-import { $, button, enable, fill, html, isTableKey, onPress, setText, within } from "./dom.js";
+import { $, button, download, enable, fill, html, isTableKey, onPress, setText, within } from "./dom.js";
 import { palette } from "./forms.js";
 import { legalMoves } from "./frames.js";
 import { announce, complain, converse, messageOf, notify, say } from "./messages.js";
@@ -320,9 +320,7 @@ export class BoardPage {
 
   download() {
     const record = !this.variation && this.study.game.record;
-    const href = URL.createObjectURL(new Blob([record ? JSON.stringify(record) : this.text, "\n"]));
-    html("a", { href, download: record ? "game.json" : "position.txt" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(record ? "game.json" : "position.txt", record ? JSON.stringify(record) : this.text);
   }
 }
 

@@ -88,6 +88,13 @@ export const isEnabled = (element) => element.getAttribute("aria-disabled") !== 
 /** @type {(id: string, action: () => unknown) => void} */
 export const onPress = (id, action) => $(id).addEventListener("click", () => isEnabled($(id)) && action());
 
+/** Have the browser save a line or more of text as a file. @param {string} name @param {string} text */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text, "\n"]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @param {number} length */
 export const range = (length) => Array.from({ length }, (_, index) => index);
 

@@ -3,7 +3,7 @@
 
 /** @import { Attributes, Child } from "./dom.js" */
 import { picturedCard } from "./art.js";
-import { button, html, option } from "./dom.js";
+import { button, html, option, setText } from "./dom.js";
 import { messageOf } from "./messages.js";
 import { DECK, sentence, spoken } from "./words.js";
 
@@ -50,6 +50,16 @@ export function checkedForm(submit, content, buttons) {
 
 /** @type {(label: string, attributes?: Attributes) => HTMLElement} */
 export const submitButton = (label, attributes) => html("button", { class: "primary", ...attributes }, label);
+
+/** @param {HTMLInputElement} input */
+export function copyButton(input) {
+  const copier = button("Copy", async () => {
+    input.select();
+    await navigator.clipboard?.writeText(input.value); // which a page has only on this machine, or with HTTPS
+    setText(copier, navigator.clipboard ? "Copied" : "Selected");
+  });
+  return copier;
+}
 
 /**
  * All 52 cards as buttons. Those that are not `allowed` are dimmed, and do nothing unless there is an `onOther`.

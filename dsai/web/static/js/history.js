@@ -3,6 +3,7 @@
 
 /** @import { Level, Summary } from "./types.js" */
 import { api, constant } from "./api.js";
+import { archiveButtons } from "./archive.js";
 import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
 import { nextInSeries, otherSeat, startGame } from "./newgame.js";
@@ -54,8 +55,11 @@ async function remove({ id, names, ending }) {
   const text = `${names.join(" – ")}${ending ? "" : ", which is still in play,"} will be gone for good.`;
   if (!(await confirm("Delete this game?", text, "Delete", "Keep it"))) return;
   await api(`games/${id}/delete`, {});
-  (await historyPage.open())();
+  await redraw();
 }
+
+/** @returns {Promise<unknown>} */
+const redraw = async () => (await historyPage.open())();
 
 /** @param {Summary} game */
 function gameRow(game) {
@@ -107,7 +111,7 @@ export const historyPage = {
           { class: "levels" },
           levels.map((level, rank) => levelTile(level, rank, games)),
         ),
-        html("h2", {}, "Games"),
+        html("div", { class: "heading" }, html("h2", {}, "Games"), archiveButtons(redraw)),
         games.length ? html("ul", { class: "games" }, games.map(gameRow)) : html("p", {}, "None yet."),
       );
   },

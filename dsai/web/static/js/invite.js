@@ -4,7 +4,7 @@
 /** @import { Session } from "./session.js" */
 import { emblem } from "./art.js";
 import { button, fill, html, option, setText, svg } from "./dom.js";
-import { field, select } from "./forms.js";
+import { copyButton, field, select } from "./forms.js";
 import { converse, messageOf } from "./messages.js";
 import { remember, settings } from "./settings.js";
 import { sentence } from "./words.js";
@@ -30,13 +30,6 @@ function qrCode(rows, label) {
 /** @param {Link} link @param {string} name @param {() => unknown} replace */
 function linkCard({ seat, link, qr }, name, replace) {
   const text = html("input", { readonly: true, value: link, "aria-label": `Link for ${name}` });
-  const copy = async () => {
-    text.select();
-    await navigator.clipboard?.writeText(link); // which a page has only on this machine, or with HTTPS
-    setText(copier, navigator.clipboard ? "Copied" : "Selected");
-  };
-  /** @type {HTMLElement} */
-  const copier = button("Copy", copy);
   return html(
     "li",
     {},
@@ -46,7 +39,7 @@ function linkCard({ seat, link, qr }, name, replace) {
     html(
       "div",
       {},
-      copier,
+      copyButton(text),
       button("Replace", replace, { class: "quiet", "aria-label": `Replace the link for ${name}` }),
     ),
   );

@@ -10,6 +10,7 @@ import { GamePage } from "./game.js";
 import { guideDialog } from "./guide.js";
 import { Hand } from "./hand.js";
 import { awaitsNextGame, historyPage, savedGames } from "./history.js";
+import { canLink, isLink, linkDialog, openLink } from "./links.js";
 import { complain, hush, messageOf, notify } from "./messages.js";
 import { atTheTable, createGame, newGameDialog, usualGame } from "./newgame.js";
 import { PracticePage } from "./practice.js";
@@ -54,6 +55,10 @@ async function route() {
   const visit = ++visits;
   const [, name = "", id] = location.hash.match(/^#\/(?!game$|review$)(\w+)(?:\/(\w+))?$/) ?? [];
   try {
+    if (isLink(location.hash)) {
+      const place = await openLink(location.hash);
+      return visit === visits && location.replace(place);
+    }
     if (!Object.hasOwn(PAGES, name)) {
       const { id } = await gameToPlay();
       return visit === visits && location.replace(`#/game/${id}`);
@@ -99,6 +104,12 @@ onDialog("open-guide", showRules);
 onDialog("open-settings", () => settingsDialog.showModal());
 onDialog("open-board", () => board.openAnother());
 onDialog("seen", () => seenDialog(table.view));
+onDialog("link", () => {
+  if (current === game) return linkDialog(game.state.frame.text, game.state);
+  const { record, seats } = board.study.game;
+  return linkDialog(board.text, { rules: board.frame.rules, deal: record?.deal ?? undefined, seats });
+});
+$("link").hidden = !canLink();
 onPress("close-settings", () => settingsDialog.close());
 addEventListener("hashchange", route);
 route();

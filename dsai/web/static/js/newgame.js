@@ -70,7 +70,7 @@ export async function nextInSeries(id) {
 }
 
 /** @param {string} text */
-function dealNumber(text) {
+export function dealNumber(text) {
   const digits = text.normalize("NFKC").replace(/^\s*#|[\s,_'’]/g, "");
   if (!digits) return null;
   if (/^\d+$/.test(digits) && Number.isSafeInteger(Number(digits))) return Number(digits);

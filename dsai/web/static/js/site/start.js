@@ -1,0 +1,48 @@
+// @ts-check
+// How the static site begins: the same page, with dsai in a worker where `dsai play` has a server.
+
+import { answerWith } from "../api.js";
+import { $, button, part } from "../dom.js";
+import { messageOf, notify } from "../messages.js";
+import { ask, start } from "./link.js";
+
+const status = part($("loading"), "p");
+const bar = /** @type {HTMLProgressElement} */ (part($("loading"), "progress"));
+
+/** @param {number} bytes */
+function showProgress(bytes) {
+  bar.value = bytes;
+  status.textContent = bytes < bar.max ? "Fetching the game. This is needed only once." : "Starting…";
+}
+
+/** A browser has service workers only with HTTPS, or on its own machine. */
+async function keepForOffline() {
+  const workers = navigator.serviceWorker;
+  if (!workers) return;
+  const hadBuild = Boolean(workers.controller);
+  workers.addEventListener("controllerchange", () => {
+    if (hadBuild) notify("A new version is ready. It will be used from the next start");
+  });
+  const registration = await workers.register("service-worker.js");
+  registration.installing?.addEventListener("statechange", function () {
+    if (this.state === "redundant" && !registration.active)
+      notify("The game could not be kept on this device, so it will not open without a network");
+  });
+  document.addEventListener(
+    "visibilitychange",
+    () => document.hidden || registration.update().catch(() => {}),
+  );
+  // Firefox asks the player about this, which is too much for a passing visitor.
+  if (matchMedia("(display-mode: standalone)").matches) await navigator.storage.persist();
+}
+
+answerWith(ask);
+try {
+  await Promise.all([start(showProgress, notify), import("../main.js")]);
+  $("loading").remove();
+  // Not sooner, or each file would be fetched twice. If storage is refused, the page has said so already.
+  keepForOffline().catch(console.warn);
+} catch (error) {
+  status.textContent = `The game could not start: ${messageOf(error)}.`;
+  bar.replaceWith(button("Try again", () => location.reload(), { class: "primary" }));
+}
