@@ -6,7 +6,7 @@ from statistics import fmean, quantiles
 import typer
 
 from dsai.bench.samples import decisions
-from dsai.coach.judge import after, as_judge, chances, rank
+from dsai.coach.judge import after, as_judge, chances, rank, shared_out
 
 _FIRST_DEAL = 500_000
 
@@ -27,7 +27,7 @@ def main(games: int = 60, each: int = 6) -> None:
                 for place, candidate in enumerate(ranking[:2]):
                     then = after(position, candidate.move)
                     if then.legal_moves():  # so no card was turned
-                        gap = abs(chances(then, rank(judge, [then])[0].win)[seat - 1] - candidate.win)
+                        gap = abs(shared_out(then, rank(judge, [then])[0].win)[seat - 1] - candidate.win)
                         covered.append(gap <= candidate.error + 1e-4)
                         runners_up += [gap] * place
     print(f"a runner-up against the hint once it is played: {spread(runners_up)}")

@@ -6,27 +6,29 @@ from statistics import fmean, stdev
 import typer
 
 from dsai.bench.samples import decisions
-from dsai.coach.judge import as_judge, is_swap, rank, value_of
+from dsai.coach.judge import as_judge, rank, value_of
 from dsai.engines.levels import LEVELS
-from dsai.game.referee import Step
+from dsai.engines.spec import create_engine
 
 _FIRST_DEAL = 300_000
 
 
-def main(games: int = 60, share: float = 0.07) -> None:
-    """Print each level's mean loss in games against itself, from a random share of the decisions."""
+def main(games: int = 40, each: int = 15) -> None:
+    """Put so many decisions from each game to every level but the last, which outsearches the judge."""
+    engines = {level.name: create_engine(level.name) for level in LEVELS[:-1]}
+    losses: dict[str, list[float]] = {name: [] for name in engines}
     with as_judge() as judge:
-
-        def loss(step: Step) -> float:
-            ranking = rank(judge, [step.position])
-            played = value_of(judge, [step.position], step.move, ranking)
-            return 0 if is_swap(step.position, step.move) else ranking[0].win - played.win
-
-        for level in LEVELS[:-1]:  # the last searches further than the judge does
-            random, played = Random(0), decisions(range(_FIRST_DEAL, _FIRST_DEAL + games), [level.name])
-            losses = [loss(step) for steps in played for step in steps if random.random() < share]
-            error = 1.96 * stdev(losses) / len(losses) ** 0.5
-            print(f"{level.name}: {fmean(losses):.2%} ± {error:.2%} in {len(losses)} decisions", flush=True)
+        for steps in decisions(range(_FIRST_DEAL, _FIRST_DEAL + games), ["level2", "level4"]):
+            for position, *_ in Random(len(steps)).sample(steps, min(each, len(steps))):
+                ranking = rank(judge, [position])
+                for name, engine in engines.items():
+                    engine.new_game(position.key)
+                    played = value_of(judge, [position], engine.choose(position), ranking)
+                    losses[name].append(max(0, ranking[0].win - played.win))
+    for name, lost in losses.items():
+        print(
+            f"{name}: {fmean(lost):.2%} ± {1.96 * stdev(lost) / len(lost) ** 0.5:.2%} in {len(lost)} decisions"
+        )
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import typer
 
 from dsai.bench.samples import decisions
 from dsai.coach.findings import THEMES, main_finding
-from dsai.coach.judge import LEAST_ERROR, as_judge, is_swap, rank, value_of
+from dsai.coach.judge import as_judge, is_alike, is_swap, rank
 from dsai.coach.lines import Branch
 from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle
 from dsai.engines.base import Candidate, Searcher
@@ -17,10 +17,14 @@ from dsai.files import write_atomically
 from dsai.game.cards import END
 from dsai.game.position import Position
 
-LEAST_COST = 2 * LEAST_ERROR
-PROVING_NODES = 200_000
+LEAST_COST = 0.08
+PROVING_NODES = 100_000
 _FIRST_DEAL = 100_000
-_SCREENING_NODES = 150
+_SCREENING = (
+    (1, LEAST_COST / 4),
+    (200, LEAST_COST * 0.75),
+    (2000, LEAST_COST * 1.25),
+)  # nodes, and the least lead
 _SOLVERS = "book", "level5"  # a puzzle is the harder, the fewer of these find the answer
 
 
@@ -44,44 +48,42 @@ def could_be(position: Position, ranking: list[Candidate]) -> set[str]:
 
 
 def puzzle_at(position: Position, judge: Searcher, wanted: set[str]) -> Puzzle | None:
-    """A long search must find every wrong move costly. The hint must agree, as it gives the reason."""
-    glance = rank(judge, [position], _SCREENING_NODES)
-    moves = position.legal_moves()
-    if lead_of(glance) < LEAST_ERROR or not wanted & could_be(position, glance):
-        return None
-    if (
-        any(is_swap(position, move) for move in moves)
-        or lead_of(usual := rank(judge, [position])) < LEAST_COST
+    """Each test is dearer than the last."""
+    plans, moves = position.plans(), position.legal_moves()
+    if not all(
+        any(is_alike(move, plan[0]) for plan in plans) and not is_swap(position, move) for move in moves
     ):
-        return None
-    finding = main_finding(*(Branch(judge, position, candidate.plan) for candidate in usual[:2]))
+        return None  # a move that only shifts cards is neither right nor wrong
+    for nodes, least in _SCREENING:
+        ranking = rank(judge, [position], nodes)
+        if lead_of(ranking) < least or not wanted & could_be(position, ranking):
+            return None
+    finding = main_finding(*(Branch.of(judge, position, candidate) for candidate in ranking[:2]))
     if not finding or finding.theme not in wanted:
         return None
-    ranking = rank(judge, [position], PROVING_NODES)
-    costs = {move: ranking[0].win - value_of(judge, [position], move, ranking).win for move in moves}
-    answers = [move for move in moves if move.card == usual[0].move.card and not costs[move]]
-    cost = min(cost for move, cost in costs.items() if move not in answers)
-    if usual[0].move not in answers or cost < LEAST_COST:
+    proved = rank(judge, [position], PROVING_NODES)
+    if proved[0].move != ranking[0].move or (cost := lead_of(proved)) < LEAST_COST:
         return None
+    answers = [move for move in moves if is_alike(move, proved[0].move)]
     missed = sum(create_engine(spec).choose(position) not in answers for spec in _SOLVERS)
     return Puzzle(
         str(position), tuple(map(str, answers)), finding.theme, round(cost, 3), DIFFICULTIES[missed]
     )
 
 
-def main(each: int = 45, games: int = 1500, out: str = str(SHIPPED)) -> None:
+def main(each: int = 50, games: int = 1000, out: str = str(SHIPPED)) -> None:
     """Find so many of each theme, or as many as these games hold."""
     puzzles, found = [], Counter[str | None]()
     with as_judge() as judge:
-        for steps in decisions(range(_FIRST_DEAL, _FIRST_DEAL + games), ["level5", "level4", "book"]):
+        for steps in decisions(range(_FIRST_DEAL, _FIRST_DEAL + games), ["level5", "book"]):
             wanted = {theme for theme in THEMES if found[theme] < each}
             for step in steps:
                 if wanted and (puzzle := puzzle_at(step.position, judge, wanted)):
                     puzzles.append(puzzle)
                     found[puzzle.theme] += 1
                     wanted -= {puzzle.theme}  # one game would give the same puzzle turn after turn
-    lines = ",\n".join(json.dumps(asdict(puzzle)) for puzzle in puzzles)
-    write_atomically(out, f'{{"format": {FORMAT}, "puzzles": [\n{lines}\n]}}\n')
+            lines = ",\n".join(json.dumps(asdict(puzzle)) for puzzle in puzzles)
+            write_atomically(out, f'{{"format": {FORMAT}, "puzzles": [\n{lines}\n]}}\n')  # it may be stopped
     print(dict(found), dict(Counter(puzzle.difficulty for puzzle in puzzles)))
 
 

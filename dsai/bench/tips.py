@@ -159,7 +159,7 @@ def figures(judge: Searcher, found: list[Trial], makes_it: bool, shows_exception
     }
 
 
-def main(games: int = 200, nodes: int = 3000, page: str = "docs/strategy.md") -> None:
+def main(games: int = 150, nodes: int = 3000, page: str = "docs/strategy.md") -> None:
     """A card counts once a game for each tip, when the choice first comes up."""
     found: dict[str, dict[object, Trial]] = {name: {} for name in TIPS}
     with as_judge() as judge:

@@ -11,7 +11,7 @@ from dsai.coach.lines import Branch, Event
 from dsai.game.cards import CARDS, Card
 from dsai.game.position import Position
 from dsai.game.words import where
-from dsai.text import counted, listed
+from dsai.text import listed
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Fate:
             return f"is less likely ever to {aim}"
         if rounds < 1 or not self.pair.counts_turns:
             return "often waits longer"
-        return f"waits about {counted(rounds, 'turn')} longer"
+        return f"waits about {rounds} turns longer" if rounds > 1 else "waits a turn longer"
 
     @property
     def loses_out(self) -> str:

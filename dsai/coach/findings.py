@@ -254,12 +254,9 @@ def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
     column = step.move.column
     for card in step.before.layout(pair.position.turn).columns[column - 1].cards[-1:] if column else ():
         fate = pair.mine(card)
-        if fate.place and fate.distance <= 2 and fate.gain and not pair.better.covers(card):
-            near = (
-                f"is only {counted(fate.distance, 'card')} short of going up"
-                if fate.distance
-                else "can go up"
-            )
+        is_near = fate.distance <= 2 or (fate.distance <= 4 and fate.gain >= _STRIKING)
+        if fate.place and is_near and fate.gain and not pair.better.covers(card):
+            near = f"is {counted(fate.distance, 'card')} short of going up" if fate.distance else "can go up"
             merit = f"keeps {fate.located} free, as it {near}{fate.train}"
             weight = fate.gain * fate.worth * (1.4 if fate.overtaker else 1)
             away = pair.mine(step.card).distance

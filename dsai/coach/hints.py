@@ -127,10 +127,10 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
 
 def _options(judge: Searcher, position: Position, ranking: Sequence[Candidate]) -> list[Option]:
     """Each move to avoid is set against the best, and the best against the first of those."""
-    best, leader = ranking[0], Branch(judge, position, ranking[0].plan)
+    best, leader = ranking[0], Branch.of(judge, position, ranking[0])
     first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
     reasons = [
-        compare(leader, Branch(judge, position, each.plan), (best, each)) for each in ranking[first_worse:]
+        compare(leader, Branch.of(judge, position, each), (best, each)) for each in ranking[first_worse:]
     ]
     options = []
     for place, each in enumerate(ranking):
@@ -144,7 +144,7 @@ def _options(judge: Searcher, position: Position, ranking: Sequence[Candidate]) 
             why = f"{plainly(position, each.plan)}, and is about as good as {doing(position, best.plan)}"
         else:
             why = leader.way_out() if leader.rest.ending == "out" else plainly(position, each.plan)
-        figures = each.win, each.error, each.margin, getattr(each, "exact", False), outcome(each)
+        figures = each.win, each.error, each.margin, each.exact, outcome(each, position)
         words, theme = short_move(position, each.move), reason.theme if reason else None
         options.append(Option(each.plan, words, why, *figures, rating, theme))
     return options

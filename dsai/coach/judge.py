@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from math import hypot, sqrt
 from statistics import fmean, stdev
+from typing import cast
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
 from dsai.engines.judge import estimate
@@ -18,6 +20,7 @@ from dsai.game.rules import Rules
 # A count of nodes, not a time, so that an answer is the same on every machine and every time.
 JUDGE_NODES = 30_000
 JUDGE = "best"
+GLANCE_NODES = 1000  # for the winning-chance bar, which every move waits for
 LEAST_ERROR = 0.03
 _TOO_CLOSE = 0.01
 # A turn can have dozens of moves. To answer in good time, the late ones get a lighter search.
@@ -25,6 +28,7 @@ _FULL_SEARCHES = 5
 _LIGHTER = 16
 
 Plan = tuple[Move, ...]
+_idle_judges: list[Searcher] = []  # making one takes longer than a glance does
 
 
 def judge_nodes(rules: Rules) -> int:
@@ -53,11 +57,22 @@ def as_judge(engine: object = None) -> Iterator[Searcher]:
         yield judge
 
 
-def chances(position: Position, mover_win: float | None = None) -> tuple[float, ...]:
-    """Each seat's expected result, adding up to 1, by the evaluator alone.
+@lru_cache(maxsize=2048)
+def chances(position: Position, nodes: int = GLANCE_NODES) -> tuple[float, ...]:
+    """Each seat's expected result, adding up to 1, by a short search. With no nodes, by the evaluator alone."""
+    if not nodes or not position.legal_moves():
+        return shared_out(position)
+    try:
+        judge = _idle_judges.pop()
+    except IndexError:
+        judge = cast(Searcher, engine_of(JUDGE))
+    win = rank(judge, [position], nodes)[0].win
+    _idle_judges.append(judge)
+    return shared_out(position, win)
 
-    A search values only the mover's chance. Given that, the evaluator shares out the rest.
-    """
+
+def shared_out(position: Position, mover_win: float | None = None) -> tuple[float, ...]:
+    """A search values only the mover's chance. Given that, the evaluator shares out the rest."""
     guesses = {seat: max(estimate(position, seat).win, 1e-9) for seat in position.rules.seats}
     known = {} if mover_win is None else {position.turn: mover_win}
     scale = (1 - sum(known.values())) / sum(guess for seat, guess in guesses.items() if seat not in known)
@@ -91,15 +106,12 @@ def value_of(
     if alike := next((each for each in ranking if is_alike(move, each.move)), None):
         return replace(alike, plan=(move,))
     if then.ending:
-        return replace(best, plan=(move,), win=min(best.win, chances(then)[position.turn - 1]), margin=None)
+        return Candidate((move,), shared_out(then)[position.turn - 1], 0, None, exact=True)
     reply = rank(judge, [sample.after(move) for sample in samples], nodes)[0]
-    win = chances(then, reply.win)[position.turn - 1]
-    return replace(
-        reply,
-        plan=(move,),
-        win=min(win, best.win),
-        margin=reply.margin if then.turn == position.turn else None,
-    )
+    win = shared_out(then, reply.win)[position.turn - 1]
+    if then.turn == position.turn:
+        return replace(reply, plan=(move,), win=min(win, best.win))
+    return Candidate((move,), min(win, best.win), reply.error, None)
 
 
 def is_swap(position: Position, move: Move) -> bool:
@@ -151,11 +163,12 @@ def rounded(figure: float | None) -> float | None:
     return None if figure is None else round(figure, 4) + 0.0  # adding zero drops the sign of -0.0
 
 
-def outcome(candidate: Candidate) -> str | None:
-    """A proved result in a word. An exact chance that still depends on the cards has none."""
-    return (
-        {1: "wins", 0.5: "draws", 0: "loses"}.get(candidate.win) if getattr(candidate, "exact", 0) else None
-    )
+def outcome(candidate: Candidate, position: Position) -> str | None:
+    """A proved result in a word. A chance that still depends on the cards has none."""
+    result = {1: "wins", 0.5: "draws", 0: "loses"}.get(round(candidate.win, 5)) if candidate.exact else None
+    is_open = any(len(position.unseen(seat)) > 1 for seat in position.rules.seats)
+    is_a_toss = result == "draws" and is_open and not position.after(candidate.move).ending
+    return None if is_a_toss else result  # half may be a win with one card and a loss with another
 
 
 def _merged(rankings: Sequence[Sequence[Candidate]]) -> list[Candidate]:

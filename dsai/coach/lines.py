@@ -8,11 +8,13 @@ from functools import cached_property
 from itertools import islice
 from math import inf
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from dsai._core.rules.board import Board, Dealer
+from dsai._core.rules.board import Dealer
+from dsai._core.search.base import play_on
 from dsai.coach.judge import Plan, after, rest_of_turn
-from dsai.engines.base import Searcher
+from dsai.engines.base import Candidate, Searcher
+from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.cards import CARDS, END, MOVES, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
@@ -63,14 +65,22 @@ class Line:
 class Branch:
     """One plan, the rest of its turn as the judge would play it, and the lines from there."""
 
-    def __init__(self, judge: Searcher, position: Position, plan: Plan) -> None:
+    def __init__(self, judge: Searcher, position: Position, plan: Plan, proof: Plan = ()) -> None:
+        """The lines begin with a `proof`, as far as it goes, since the net alone may not find it."""
         self.position = self.rest = position  # `rest` is the table once the turn's cards are moved
-        self.plan, self.moves = plan, rest_of_turn(judge, [position], plan, _TURN_NODES)
+        turn = proof[: proof.index(END) + 1] if END in proof else proof
+        self.plan, self.moves = plan, rest_of_turn(judge, [position], turn or plan, _TURN_NODES)
+        self._later = proof[len(self.moves) :]
         self.steps: list[Step] = []
         for move in self.moves:
             if move.card:
                 self.steps.append(Step(move.card, move, self.rest, after(self.rest, move)))
                 self.rest = self.steps[-1].after
+
+    @classmethod
+    def of(cls, judge: Searcher, position: Position, value: Candidate) -> Self:
+        is_proved = value.exact and value.line[: len(value.plan)] == value.plan
+        return cls(judge, position, value.plan, value.line if is_proved else ())
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -145,32 +155,11 @@ class Branch:
 
     def line(self, number: int) -> Line:
         last = self.rest if self.moves[-1].card else self.rest.after(self.moves[-1])
-        moves, seats, board = play_on(last, self._dealer(number))
-        seats = [self.position.turn] * len(self.moves) + [seat + 1 for seat in seats]
-        return Line([*self.moves, *moves], seats, Position(last.rules, board))
-
-
-def play_on(position: Position, dealer: Dealer) -> tuple[list[int], list[int], Board]:
-    from dsai._core.search.base import Search
-    from dsai.engines.weights import net_name, shipped_weights
-
-    net, search = shipped_weights().net(net_name(position.rules)), Search()
-    board = position._board
-    moves: list[int] = []
-    seats: list[int] = []
-    while True:
-        while board.due:
-            board = board.reveal(dealer.due_card(board))
-        if board.ending:
-            return moves, seats, board
-        plans = board.plans()
-        plan = (
-            plans[0] if len(plans) == 1 else max(search.run(net, board, 0, 1, 1, 1)[0], key=lambda v: v[4])[0]
-        )
-        seat = board.turn
-        for move in plan:
-            if board.turn != seat:
-                board = board.asking(seat)
-            board = board.after(move)
-            moves.append(move)
-            seats.append(seat)
+        seats = [self.position.turn] * len(self.moves)
+        for move in self._later:
+            seats.append(last.turn)
+            last = last.after(move)
+        net = shipped_weights().net(net_name(last.rules))
+        moves, movers, board = play_on(net, last._board, self._dealer(number))
+        seats += [mover + 1 for mover in movers]
+        return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))

@@ -9,6 +9,9 @@ from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.game.referee import Step
 
+_NODES = 6000  # shared by all that a card could have been
+_EARLY = 40  # with so many cards unseen, search adds little to the evaluator
+
 
 @dataclass(frozen=True)
 class Luck:
@@ -23,7 +26,10 @@ def luck_of(index: int, step: Step) -> Iterator[Luck]:
     """Each card that a move turned, against all that it could have been. So luck averages exactly zero."""
     position = step.position.after(step.move) if step.turned else step.position
     for card in step.turned:
-        outcomes = {other: chances(position.reveal(other)) for other in position.unseen(step.seat)}
+        unseen = position.unseen(step.seat)
+        is_early = sum(len(position.unseen(seat)) for seat in position.rules.seats) >= _EARLY
+        nodes = 0 if is_early else _NODES // len(unseen)
+        outcomes = {other: chances(position.reveal(other), nodes) for other in unseen}
         means = map(fmean, zip(*outcomes.values(), strict=True))
         position = position.reveal(card)
         gains = tuple(win - mean for win, mean in zip(outcomes[card], means, strict=True))

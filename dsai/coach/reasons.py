@@ -33,7 +33,9 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
         f"comes out ahead in the search, for no one simple reason. A likely line: {_shown(better)}",
         f"comes out behind. A likely line: {_shown(worse)}",
     )
-    sequel = _proof(values, good, bad) or ("" if theme in ("block", "out") else _sequel(better, worse, bad))
+    sequel = _proof(better.position, values, good, bad) or (
+        "" if theme in ("block", "out") else _sequel(better, worse, bad)
+    )
     fault_first = f"{fault}. {capitalised(good)} {merit}{sequel}"
     return Reason(
         theme,
@@ -69,8 +71,8 @@ def plainly(position: Position, plan: Plan) -> str:
     return f"only shifts the {card.pretty}" if column else f"gets the {card.pretty} out of the waste"
 
 
-def _proof(values: tuple[Candidate, Candidate], good: str, bad: str) -> str:
-    first, second = map(outcome, values)
+def _proof(position: Position, values: tuple[Candidate, Candidate], good: str, bad: str) -> str:
+    first, second = (outcome(value, position) for value in values)
     return f". With best play {good} {first}, and {bad} {second}" if first and second else ""
 
 
@@ -82,13 +84,14 @@ def _sequel(better: Branch, worse: Branch, bad: str) -> str:
     swings = [theirs - mine for mine, theirs in changes]
     if fmean(swings) >= max(2, 1.5 * pstdev(swings) / sqrt(len(swings))):
         others = "they get" if position.rules.players == 2 else "your strongest rival gets"
-        means = (round(fmean(side)) for side in zip(*changes, strict=True))
+        mine, theirs = (round(fmean(side)) for side in zip(*changes, strict=True))
         parts = [
             f"{who} about {counted(abs(mean), 'more card' if mean > 0 else 'fewer card')} up"
-            for who, mean in zip(("you get", others), means, strict=True)
+            for who, mean in (("you get", mine), (others, theirs))
             if mean
         ]
-        return f". In games played out after {bad}, {listed(parts)}"
+        balance = f": a net loss of {theirs - mine}" * (mine * theirs > 0)
+        return f". In games played out after {bad}, {listed(parts)}{balance}"
     mine, best = standing(position, position.turn)
     quiet_wins = [
         line.last.ending == "blocked" and line.last.winners == (position.turn,) for line in better.lines

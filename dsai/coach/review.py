@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from dsai.arguments import expect
-from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes, rounded
+from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes, rounded, shared_out
 from dsai.coach.luck import Luck, luck_of
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
@@ -163,7 +163,7 @@ class Reviewing:
         self.advance(self.total)
         game, decisions = self._game, self._decisions
         graph = {0: chances(game.start)} | {
-            d.index: chances(d.position, d.verdict.best_win) for d in decisions
+            d.index: shared_out(d.position, d.verdict.best_win) for d in decisions
         }
         results = tuple((seat in game.winners) / max(1, len(game.winners)) for seat in game.rules.seats)
         graph[len(game.history)] = results if game.is_over else chances(game.position)

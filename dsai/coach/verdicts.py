@@ -81,19 +81,17 @@ def judge_move(position: Position, move: Move, engine: Searcher | str | None = N
         words = short_move(position, move), short_move(position, best.move)
         verdict = Verdict(
             move,
-            played.win,
+            min(played.win, best.win),
             best.move,
             best.win,
             plainly(position, best.plan),
             forced,
             *words,
-            exact=getattr(best, "exact", False) and getattr(played, "exact", False),
+            exact=best.exact and played.exact,
         )
         if not verdict.is_error:
             return verdict
-        reason = compare(
-            Branch(judge, position, best.plan), Branch(judge, position, played.plan), (best, played)
-        )
+        reason = compare(Branch.of(judge, position, best), Branch.of(judge, position, played), (best, played))
     good = [each.move for each in ranking if not is_worse(each, best)]
     fine = tuple(each for each in position.legal_moves() if any(is_alike(each, other) for other in good))
     return replace(verdict, why=reason.merit, lesson=reason.lesson, theme=reason.theme, fine=fine)

@@ -54,7 +54,7 @@ def test_every_shipped_puzzle_has_legal_answers_and_a_wrong_move():
     assert len({puzzle.id for puzzle in shipped()}) == len(shipped())
     for puzzle in shipped():
         legal = {str(move) for move in Position.parse(puzzle.position).legal_moves()}
-        assert set() < set(puzzle.answers) < legal and puzzle.theme in THEMES and 0.06 <= puzzle.cost <= 1
+        assert set() < set(puzzle.answers) < legal and puzzle.theme in THEMES and 0.08 <= puzzle.cost <= 1
 
 
 def test_the_hint_solves_the_puzzles():

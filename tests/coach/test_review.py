@@ -32,6 +32,12 @@ stock -
 """)
 
 
+@pytest.fixture(autouse=True)
+def quick_lines_and_luck(monkeypatch):
+    monkeypatch.setattr("dsai.coach.lines.DEALS", 4)
+    monkeypatch.setattr("dsai.coach.luck._NODES", 200)
+
+
 def played(rules="standard", engine="greedy", moves=10**6):
     game, player = Game(13, rules), create_engine(engine)
     player.new_game(1)
