@@ -16,7 +16,7 @@ def spread(gaps: list[float]) -> str:
     return f"{len(gaps)} cases, 95% within {most:.1f} points, the worst {worst:.1f}"
 
 
-def main(games: int = 60, each: int = 6) -> None:
+def main(games: int = 50, each: int = 6) -> None:
     """Sample so many decisions from each game."""
     bars, runners_up, covered = [], [], []
     with as_judge() as judge:

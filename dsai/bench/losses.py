@@ -26,9 +26,8 @@ def main(games: int = 40, each: int = 15) -> None:
                     played = value_of(judge, [position], engine.choose(position), ranking)
                     losses[name].append(max(0, ranking[0].win - played.win))
     for name, lost in losses.items():
-        print(
-            f"{name}: {fmean(lost):.2%} ± {1.96 * stdev(lost) / len(lost) ** 0.5:.2%} in {len(lost)} decisions"
-        )
+        error = 1.96 * stdev(lost) / len(lost) ** 0.5
+        print(f"{name}: {fmean(lost):.2%} ± {error:.2%} in {len(lost)} decisions")
 
 
 if __name__ == "__main__":
