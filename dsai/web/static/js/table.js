@@ -58,6 +58,8 @@ export class Table {
   /** Set by the first `show`. */
   view = /** @type {View} */ (/** @type {unknown} */ (undefined));
   /** @type {Frame | undefined} */ before;
+  /** @type {WeakMap<HTMLElement, Animation>} Asking an element for them would make the browser restyle the page. */
+  animations = new WeakMap();
   size = { width: 0, height: 0 };
   ms = 0;
   enlarged = 0; // the deck that has the table to itself, if any
@@ -133,7 +135,7 @@ export class Table {
     sync(
       this.mats,
       mats.map((mat) => [`${mat.deck}`, mat]),
-      (mat) => add(html("div", { onclick: () => this.toggleSize(mat.deck) })),
+      (mat) => add(html("div", { class: "mat", onclick: () => this.toggleSize(mat.deck) })),
       (piece, mat) => this.drawMat(piece, mat),
     );
     sync(
@@ -173,7 +175,7 @@ export class Table {
       if (item.spot.kind !== "column" || !stock) continue;
       const delay = (duration * (4 * item.z + item.spot.number)) / 14;
       const from = { transform: placed(stock), visibility: "hidden", offset: 0 };
-      element.animate([from], { duration, delay, easing: "ease-out", fill: "backwards" });
+      this.animate(element, [from], { duration, delay, easing: "ease-out", fill: "backwards" });
     }
     return 3.2 * duration;
   }
@@ -193,7 +195,7 @@ export class Table {
   drawMat(piece, mat) {
     setBox(piece, mat);
     const onTurn = this.view.frame.layouts.length > 1 && this.isOnTurn(mat.deck);
-    piece.element.className = `mat${onTurn ? " on-turn" : ""}`;
+    piece.element.classList.toggle("on-turn", onTurn);
   }
 
   /** @param {Piece<Plate>} piece @param {Plate} plate */
@@ -221,7 +223,8 @@ export class Table {
     const { element } = piece;
     setBox(piece, spot);
     if (piece.look !== spot.suit) fill(element, suitSign((piece.look = spot.suit)));
-    element.setAttribute("aria-label", describe(spot, this.view));
+    const label = describe(spot, this.view);
+    if (element.ariaLabel !== label) element.ariaLabel = label;
     element.classList.toggle("empty", !spot.cards.length);
     const inReach = this.isInPlay(spot.deck) || deckOf(frame, near) === spot.deck || spot.id === "pile-0";
     element.tabIndex = inReach ? 0 : -1;
@@ -237,7 +240,7 @@ export class Table {
     if (start) {
       const edgeOn = `${placed(start)} translateX(50px) scaleX(0)`;
       const flat = `${placed(item)} translateX(0) scaleX(1)`;
-      element.animate({ transform: [edgeOn, flat] }, { duration: this.ms * 1.1, easing: "ease-out" });
+      this.animate(element, { transform: [edgeOn, flat] }, { duration: this.ms * 1.1, easing: "ease-out" });
     }
     return this.cardLayer.appendChild(element);
   }
@@ -278,10 +281,23 @@ export class Table {
     if (from === place && piece.item.z === item.z && !travels) return;
     element.style.zIndex = `${item.z}`;
     element.style.transform = piece.place = place;
-    if (travels || !this.ms)
-      for (const earlier of element.getAnimations())
-        if (!(earlier instanceof CSSTransition)) earlier.cancel();
-    if (travels && this.ms) element.animate({ zIndex: Array(2).fill(IN_FLIGHT + item.z) }, this.ms);
+    if (travels || !this.ms) this.stop(element);
+    if (travels && this.ms)
+      this.animate(element, { zIndex: Array(2).fill(IN_FLIGHT + item.z) }, { duration: this.ms });
+  }
+
+  /**
+   * A card has one animation at a time, besides its slide.
+   * @param {HTMLElement} element @param {Keyframe[] | PropertyIndexedKeyframes} frames @param {KeyframeAnimationOptions} timing
+   */
+  animate(element, frames, timing) {
+    this.stop(element);
+    this.animations.set(element, element.animate(frames, timing));
+  }
+
+  /** @param {HTMLElement} element */
+  stop(element) {
+    this.animations.get(element)?.cancel();
   }
 
   /**
@@ -291,7 +307,7 @@ export class Table {
   hold(key, place) {
     const piece = this.cards.get(key);
     if (!piece) return;
-    if (!piece.held) for (const animation of piece.element.getAnimations()) animation.cancel();
+    this.stop(piece.element);
     Object.assign(piece, { held: true, place: "hand" });
     piece.element.classList.add("held");
     piece.element.style.zIndex = `${IN_HAND + piece.item.z}`;
