@@ -93,6 +93,9 @@ def test_the_list_of_moves_keeps_its_place(analyse, size):
             visitor.sees("#advice", text)
             tops.add(visitor.page.evaluate("document.getElementById('log').offsetTop"))
     assert len(tops) == 1
+    visitor.page.locator('#log [data-index="40"]').dispatch_event("click")
+    visitor.page.locator("#log").scroll_into_view_if_needed()
+    expect(visitor.page.locator('#log [aria-current][data-index="40"]')).to_be_in_viewport()
 
 
 def test_a_failed_hint_is_asked_for_again(analyse):

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from tables import COMPUTER, PERSON, PHONE, first_moment, greedy_record, moves_of
+from tables import COMPUTER, PERSON, PHONE, SKETCH, first_moment, greedy_move, greedy_record, moves_of
 from tables import only_going_out_is_left as going_out
 
 from dsai.game.referee import Game
@@ -255,6 +255,31 @@ def test_play_returns_to_the_game_that_was_continued(visit, api, opening):
     visitor.page.get_by_role("link", name="Play").click()
     visitor.page.wait_for_url(f"**/game/{older['id']}")
     assert len(games_of(api)) == 2
+
+
+def test_what_the_first_release_kept_in_the_browser_still_holds(visit):
+    seats = [{"name": "Ann"}, {"level": "level2"}]
+    visitor = visit("", fourColours=True, newGame={"rules": "draw=3", "seats": seats, "pace": None})
+    visitor.sees(".four-colours #about", "Draw 3")
+    visitor.sees(".plate.seat-1", "Ann")
+    visitor.page.evaluate("(text) => (sessionStorage['dsai.board.1'] = JSON.stringify(text))", SKETCH)
+    visitor.go("board").count('.on-board [data-key$="-AD"]', 1)
+
+
+def test_a_whole_game_by_keyboard(visit, api, greedy_computer):
+    visitor = visit(api.new(1664, "draw=3,passes=1"))
+    state = visitor.rest()
+    while not state["ending"]:
+        move, made = greedy_move(state, 1), len(state["log"])
+        columns = state["frame"]["layouts"][0]["columns"]
+        source = next((str(n) for n, column in enumerate(columns, 1) if move[:2] in column["cards"]), "w")
+        visitor.page.keyboard.type("e" if move == "end" else source + move[3].lower())
+        state = visitor.wait_for_my_move(made + 1)
+        assert moves_of(state)[made] == move
+    expect(visitor.page.locator("#overlay h2")).to_be_focused()
+    visitor.page.keyboard.press("Tab")
+    visitor.page.keyboard.press("Enter")
+    visitor.page.wait_for_url("**/review/*")
 
 
 # The page says only what is so

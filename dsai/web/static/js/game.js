@@ -30,6 +30,8 @@ export class GamePage {
   /** @type {Company | null} at a shared table */
   company = null;
   endedAt = -Infinity;
+  /** @type {Game | null} what the panel shows, while that is behind the table */
+  inPanel = null;
   /** The position that the hint is for. */
   hinted = { revision: 0, moves: 0 };
 
@@ -87,6 +89,7 @@ export class GamePage {
       );
       this.company = state.shared && new Company(this.session);
       this.endedAt = -Infinity;
+      this.inPanel = null;
       atTheTable(state.id);
       $("back-to-review").hidden = !wayBack(state.id);
       this.draw(state, 0);
@@ -211,14 +214,28 @@ export class GamePage {
 
   draw(before = this.state, ms = slideMs()) {
     const { state, seat, movers, session, advice } = this;
-    const { names, ending, race, mine, winners } = state;
+    const { names, mine, winners } = state;
     if (this.isHintStale()) advice.clear();
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 ? seat : (mine[0] ?? 1);
     const view = { frame: session.frame, names: namesAtTable(state), near, movers, winners };
     this.table.show({ ...view, pointer: advice.pointer }, { ms });
     if (session.pending && state === before) return; // a preview: the rest waits for the answer
+    if (state.ending && !before.ending) this.endedAt = performance.now();
+    this.inPanel ??= before;
+    // The cards of a person's own move reach the screen first, and the panel a frame later.
+    const isOwnMove =
+      state.log.length === before.log.length + 1 && mine.includes(state.log[before.log.length].seat);
+    if (isOwnMove && !document.hidden) requestAnimationFrame(() => setTimeout(() => this.drawPanel()));
+    else this.drawPanel();
+  }
 
+  drawPanel() {
+    const before = this.inPanel;
+    this.inPanel = null;
+    if (!before || !this.session) return;
+    const { state, seat, movers, session, advice } = this;
+    const { names, ending, race } = state;
     $("stage").className = race ? "racing" : "";
     const standing = session.lost ? "No answer from dsai…" : status(state);
     showStanding(standing, state.frame, names, ending, state.real ? undefined : race?.patience);
@@ -229,7 +246,6 @@ export class GamePage {
     drawControls(this);
     this.company?.draw(before);
     this.drawFooter();
-    if (ending && !before.ending) this.endedAt = performance.now();
     if (state.misfit || state.asking) showQuestion(session);
     else if (ending) resultBanner(state, !before.ending);
     else if (race?.paused) pauseBanner(race.time === 0, () => session.pause(false));

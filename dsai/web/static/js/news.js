@@ -52,7 +52,7 @@ export function tell(before, state) {
     announce(`${names[entry.seat - 1]}: ${entryText(entry)}.`);
   if (String(frame.scores) !== String(before.frame.scores)) announce(scoreInWords(frame.scores, names));
   if (ending) return announce(`${status(state)}. ${endingInWords(state)}`);
-  if (stopped && before.turning.includes(stopped.seat)) say(addressed(stopped.seat, stopped.reason));
+  if (stopped) say(addressed(stopped.seat, stopped.reason));
   for (const seat of mine)
     if (finish[seat] && !before.finish[seat])
       say(addressed(seat, "All your cards can go up. Finish whenever you like"));

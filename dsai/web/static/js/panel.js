@@ -132,7 +132,7 @@ export function showLog(log, names, current, grades) {
 function scrollLog() {
   const list = $("log");
   const line = part(list, "[aria-current]");
-  list.scrollTop = line ? line.offsetTop - list.offsetTop - list.clientHeight / 2 : list.scrollHeight;
+  list.scrollTop = line ? line.offsetTop - (list.clientHeight - line.offsetHeight) / 2 : list.scrollHeight;
 }
 
 new ResizeObserver(scrollLog).observe($("log"));

@@ -144,7 +144,7 @@ export const scoreInWords = (scores, names) =>
 
 /** @param {Series} series @param {string[]} names */
 export function seriesInWords({ target, game, wins, winners }, names) {
-  const score = names.map((name, n) => `${name} ${wins[n]}`).join(", ");
+  const score = names.map((name, n) => `${name}\u00a0${wins[n]}`).join(", ");
   if (!winners.length) return `First to ${target}, game ${game}: ${score}`;
   return `${verdict(winners, names).replace("the win", "")} the series: ${score}`;
 }
