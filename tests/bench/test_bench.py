@@ -90,3 +90,8 @@ def test_a_bad_time_is_refused(run_dsai, seconds):
     outcome = run_dsai("bench", "--seconds", seconds)
     assert outcome.code == 2
     assert "--seconds" in outcome.err
+
+
+def test_the_signature_is_pinned():
+    """Change it only with the rules, the search or the weights, and then in docs/performance.md too."""
+    assert speed.signature() == "0577a62e5918d52a"
