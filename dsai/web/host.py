@@ -42,12 +42,18 @@ class _Kept:
 class Host:
     """The save is the truth: a game is read again if another host has written it, and never written over."""
 
-    def __init__(self, store: Store, watch: Watch = nullcontext, map: Callable[..., Any] = map) -> None:
+    def __init__(
+        self,
+        store: Store,
+        watch: Watch = nullcontext,
+        map: Callable[..., Any] = map,
+        engines: int = _ENGINES_KEPT,
+    ) -> None:
         """Each search runs inside `watch`, which may hold it up or stop it. `map` may use threads."""
         self.store, self._watch, self.map = store, watch, map
         self.on_change: Callable[[str], object] = lambda name: None
         self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
-        self._engine = lru_cache(_ENGINES_KEPT)(_seated_engine)
+        self._engine = lru_cache(engines)(_seated_engine)
 
     def add(self, session: Session, name: str | None = None) -> str:
         """Save a new game. If one has that name already, the request was a repeat, and that one stands."""

@@ -8,6 +8,8 @@ from typing import Any, Protocol
 from dsai.web import api
 from dsai.web.host import Host
 
+_ENGINES_KEPT = 4  # one game's. Each may take 60 MB, and WebAssembly never gives memory back.
+
 
 class Saves(Protocol):
     """saves.js, which writes to the browser's storage once a request has been worked out."""
@@ -46,7 +48,7 @@ class Worker:
     most_bytes = api.MAX_IMPORT_BYTES + 1  # enough of a body to tell that it is too large
 
     def __init__(self, saves: Saves) -> None:
-        self._host = Host(BrowserStore(saves))
+        self._host = Host(BrowserStore(saves), engines=_ENGINES_KEPT)
         self._to_js = import_module("pyodide.ffi").to_js
 
     def answer(self, method: str, target: str, buffer: Any) -> object:

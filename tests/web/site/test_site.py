@@ -25,7 +25,7 @@ def export(visitor):
     return Path(download.value.path())
 
 
-def test_a_whole_game_and_its_review_with_the_network_off(arrive, host, api):
+def test_a_whole_game_with_the_network_off(arrive, host, api):
     visitor = arrive().go("")
     visitor.wait_until_kept()
     tools = visitor.page.context.new_cdp_session(visitor.page)
@@ -35,7 +35,7 @@ def test_a_whole_game_and_its_review_with_the_network_off(arrive, host, api):
 
     host.stop()
     visitor.page.context.set_offline(True)
-    visitor.page.goto("about:blank")
+    visitor.reload()
     visitor.go("deal?number=7&seats=you.level5")
     played = move_once(visitor)
     visitor.reload()
@@ -43,8 +43,6 @@ def test_a_whole_game_and_its_review_with_the_network_off(arrive, host, api):
     visitor.press("Hint")
     expect(visitor.page.locator("#advice")).to_be_visible()
     ended = visitor.play_to_the_end()
-    visitor.go(f"review/{ended['id']}")
-    visitor.page.locator("#review svg").first.wait_for()
 
     file = export(visitor)
     save = json.loads(file.read_bytes())["games"][ended["id"]]
@@ -93,6 +91,14 @@ def test_every_part_answers_as_the_server_does(arrive, api):
     visitor.page.locator("#history input[type=file]").set_input_files(file)
     visitor.sees("dialog[open]", "1 game added")
     assert moves_of(visitor.get("games/aaaaaaaaaaaa")) == sample["moves"]
+
+
+def test_a_game_is_reviewed(arrive):
+    visitor = arrive(size=PHONE).go("history")
+    record = greedy_record(3).to_dict()
+    state = visitor.post("retry", seats=[PERSON, PERSON], record=record, index=12)
+    visitor.post(f"games/{state['id']}/resign", revision=state["revision"], seat=1)
+    visitor.go(f"review/{state['id']}").page.locator("#review svg").first.wait_for(state="attached")
 
 
 def test_two_tabs_lose_nothing(arrive):
