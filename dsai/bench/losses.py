@@ -11,6 +11,7 @@ from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
 
 _FIRST_DEAL = 300_000
+_TRIES = 10  # as a weak level overlooks moves at random
 
 
 def main(games: int = 40, each: int = 15) -> None:
@@ -22,9 +23,11 @@ def main(games: int = 40, each: int = 15) -> None:
             for position, *_ in Random(len(steps)).sample(steps, min(each, len(steps))):
                 ranking = rank(judge, [position])
                 for name, engine in engines.items():
-                    engine.new_game(position.key)
-                    played = value_of(judge, [position], engine.choose(position), ranking)
-                    losses[name].append(max(0, ranking[0].win - played.win))
+                    wins = []
+                    for seed in range(_TRIES):
+                        engine.new_game(position.key // _TRIES + seed)
+                        wins.append(value_of(judge, [position], engine.choose(position), ranking).win)
+                    losses[name].append(max(0, ranking[0].win - fmean(wins)))
     for name, lost in losses.items():
         error = 1.96 * stdev(lost) / len(lost) ** 0.5
         print(f"{name}: {fmean(lost):.2%} ± {error:.2%} in {len(lost)} decisions")

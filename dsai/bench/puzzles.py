@@ -10,21 +10,15 @@ from dsai.bench.samples import decisions
 from dsai.coach.findings import THEMES, main_finding
 from dsai.coach.judge import as_judge, is_alike, is_swap, rank
 from dsai.coach.lines import Branch
-from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle
+from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle, shipped
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.files import write_atomically
 from dsai.game.cards import END
 from dsai.game.position import Position
 
-LEAST_COST = 0.08
 PROVING_NODES = 100_000
-_FIRST_DEAL = 100_000
-_SCREENING = (
-    (1, LEAST_COST / 4),
-    (200, LEAST_COST * 0.75),
-    (2000, LEAST_COST * 1.25),
-)  # nodes, and the least lead
+_SCREENING = (200, 0.75), (2000, 1.15)  # nodes, and the share of the least cost that they must see
 _SOLVERS = "book", "level5"  # a puzzle is the harder, the fewer of these find the answer
 
 
@@ -47,22 +41,26 @@ def could_be(position: Position, ranking: list[Candidate]) -> set[str]:
     return {theme for theme, sign in signs.items() if sign}
 
 
-def puzzle_at(position: Position, judge: Searcher, wanted: set[str]) -> Puzzle | None:
-    """Each test is dearer than the last."""
+def puzzle_at(position: Position, judge: Searcher, wanted: set[str], least_cost: float) -> Puzzle | None:
+    """Each test is dearer than the last. A puzzle that the net alone gets wrong is wanted in any theme."""
     plans, moves = position.plans(), position.legal_moves()
     if not all(
         any(is_alike(move, plan[0]) for plan in plans) and not is_swap(position, move) for move in moves
     ):
         return None  # a move that only shifts cards is neither right nor wrong
-    for nodes, least in _SCREENING:
+    for nodes, share in _SCREENING:
         ranking = rank(judge, [position], nodes)
-        if lead_of(ranking) < least or not wanted & could_be(position, ranking):
+        if lead_of(ranking) < share * least_cost:
+            return None
+        if rank(judge, [position], 1)[0].move != ranking[0].move:
+            wanted = set(THEMES)
+        if not wanted & could_be(position, ranking):
             return None
     finding = main_finding(*(Branch.of(judge, position, candidate) for candidate in ranking[:2]))
     if not finding or finding.theme not in wanted:
         return None
     proved = rank(judge, [position], PROVING_NODES)
-    if proved[0].move != ranking[0].move or (cost := lead_of(proved)) < LEAST_COST:
+    if proved[0].move != ranking[0].move or (cost := lead_of(proved)) < least_cost:
         return None
     answers = [move for move in moves if is_alike(move, proved[0].move)]
     missed = sum(create_engine(spec).choose(position) not in answers for spec in _SOLVERS)
@@ -71,19 +69,23 @@ def puzzle_at(position: Position, judge: Searcher, wanted: set[str]) -> Puzzle |
     )
 
 
-def main(each: int = 50, games: int = 1000, out: str = str(SHIPPED)) -> None:
-    """Find so many of each theme, or as many as these games hold."""
-    puzzles, found = [], Counter[str | None]()
+def main(first_deal: int, games: int = 500, each: int = 50, least_cost: float = 0.08) -> None:
+    """Add what these games hold to the shipped puzzles, up to so many of each theme. It may be stopped."""
+    puzzles = list(shipped())
+    found = Counter(puzzle.theme for puzzle in puzzles)
     with as_judge() as judge:
-        for steps in decisions(range(_FIRST_DEAL, _FIRST_DEAL + games), ["level5", "book"]):
-            wanted = {theme for theme in THEMES if found[theme] < each}
-            for step in steps:
-                if wanted and (puzzle := puzzle_at(step.position, judge, wanted)):
+        for steps in decisions(range(first_deal, first_deal + games), ["level5", "level3", "book"]):
+            wanted, taken = (
+                {theme for theme in THEMES if found[theme] < each},
+                {puzzle.position for puzzle in puzzles},
+            )
+            for position in (step.position for step in steps if str(step.position) not in taken):
+                if puzzle := puzzle_at(position, judge, wanted, least_cost):
                     puzzles.append(puzzle)
                     found[puzzle.theme] += 1
-                    wanted -= {puzzle.theme}  # one game would give the same puzzle turn after turn
-            lines = ",\n".join(json.dumps(asdict(puzzle)) for puzzle in puzzles)
-            write_atomically(out, f'{{"format": {FORMAT}, "puzzles": [\n{lines}\n]}}\n')  # it may be stopped
+                    lines = ",\n".join(json.dumps(asdict(puzzle)) for puzzle in puzzles)
+                    write_atomically(SHIPPED, f'{{"format": {FORMAT}, "puzzles": [\n{lines}\n]}}\n')
+                    break  # one game would give the same puzzle turn after turn
     print(dict(found), dict(Counter(puzzle.difficulty for puzzle in puzzles)))
 
 

@@ -1,15 +1,17 @@
 """Measures the tips of the strategy guide in the engine's own games, and writes its figures and its page."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from statistics import fmean, stdev
+from itertools import pairwise
+from math import hypot
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import typer
 
-from dsai.bench.puzzles import LEAST_COST, lead_of
+from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import played
 from dsai.coach.guide import FIGURES, FORMAT, guide_text
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank, value_of
@@ -22,6 +24,7 @@ from dsai.game.position import Position
 from dsai.game.words import column_of, where
 
 _FIRST_DEAL = 200_000
+_CLEAR = 0.05  # the least that a position to try must be worth
 _PLAYER = "best:nodes=200"
 
 
@@ -70,13 +73,6 @@ def contests_place(case: Case) -> bool:
     return case.last.goes_up and piles == 1 and case.rival_has(case.card)
 
 
-def buries_a_near_card(case: Case) -> bool:
-    if case.column or not case.move.column or case.move != case.last:
-        return False
-    run = case.position.layout(case.position.turn).columns[case.move.column - 1].cards
-    return bool(run) and any(map(case.position.can_go_up, (run[-1], CARDS[run[-1] - 4])))
-
-
 def stirs_a_won_block(case: Case) -> bool:
     position = case.position
     mine, theirs = position.scores[position.turn - 1], position.scores[2 - position.turn]
@@ -96,7 +92,6 @@ TIPS: dict[str, tuple[Callable[[Case], bool], bool, bool]] = {
     "think": (helps_rival, False, True),
     "king": (empties_with_no_king, False, True),
     "place": (contests_place, True, False),
-    "bury": (buries_a_near_card, False, False),
     "block": (stirs_a_won_block, False, False),
     "bridge": (makes_a_place, True, False),
 }
@@ -131,7 +126,7 @@ def example(judge: Searcher, positions: list[Case], makes_the_move: bool) -> Puz
             rank(judge, [case.position]),
             (case.move, END) if makes_the_move else (END, case.move),
         )
-        if tuple(each.move for each in ranking[:2]) == right and lead_of(ranking) >= LEAST_COST:
+        if tuple(each.move for each in ranking[:2]) == right and lead_of(ranking) >= _CLEAR:
             verdict = judge_move(case.position, right[1], judge)
             if verdict.theme:
                 return Puzzle(
@@ -140,18 +135,28 @@ def example(judge: Searcher, positions: list[Case], makes_the_move: bool) -> Puz
     return None
 
 
-def figures(judge: Searcher, found: list[Trial], makes_it: bool, shows_exception: bool) -> dict[str, Any]:
-    gains, side = [each.gain for each in found], -1 if shows_exception else 1
-    telling = [case for case, _, gain in found if LEAST_COST <= side * gain <= 0.3]
+def interval(found: dict[tuple[int, int, Card], Trial]) -> float:
+    """For the mean gain. The cases of one game hang together, so each game is one sample."""
+    mean, games = fmean(trial.gain for trial in found.values()), defaultdict[int, float](float)
+    for (deal, _, _), trial in found.items():
+        games[deal] += trial.gain - mean
+    return 1.96 * hypot(*games.values()) / len(found)
+
+
+def figures(
+    judge: Searcher, found: dict[tuple[int, int, Card], Trial], makes_it: bool, shows_exception: bool
+) -> dict[str, Any]:
+    gains, side = [each.gain for each in found.values()], -1 if shows_exception else 1
+    telling = [case for case, _, gain in found.values() if side * gain >= _CLEAR]
     telling.sort(key=lambda case: sum(case.position.scores))  # an early position is easier to read
     puzzle = example(judge, telling, makes_it != shows_exception)
-    wrong = [case for case, _, gain in found if gain <= -LEAST_ERROR][:20]
+    wrong = [case for case, _, gain in found.values() if gain <= -LEAST_ERROR][:12]
     themes = Counter(judge_move(case.position, case.move if makes_it else END, judge).theme for case in wrong)
     return {
         "cases": len(gains),
-        "followed": round(fmean(each.is_followed for each in found), 3),
+        "followed": round(fmean(each.is_followed for each in found.values()), 3),
         "cost": round(fmean(gains), 4),
-        "error": round(1.96 * stdev(gains) / len(gains) ** 0.5, 4),
+        "error": round(interval(found), 4),
         "vital": round(fmean(gain >= LEAST_ERROR for gain in gains), 3),
         "wrong": round(fmean(gain <= -LEAST_ERROR for gain in gains), 3),
         "themes": {theme: count for theme, count in themes.most_common() if theme},
@@ -159,17 +164,19 @@ def figures(judge: Searcher, found: list[Trial], makes_it: bool, shows_exception
     }
 
 
-def main(games: int = 150, nodes: int = 3000, page: str = "docs/strategy.md") -> None:
+def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") -> None:
     """A card counts once a game for each tip, when the choice first comes up."""
-    found: dict[str, dict[object, Trial]] = {name: {} for name in TIPS}
+    found: dict[str, dict[tuple[int, int, Card], Trial]] = {name: {} for name in TIPS}
     with as_judge() as judge:
         for game in played(range(_FIRST_DEAL, _FIRST_DEAL + games), [_PLAYER]):
-            for case in (case for step in game.history for case in cases(step.position)):
-                key = game.deal, case.position.turn, case.card
+            # A card that follows another up is part of the same choice.
+            steps = (step for last, step in pairwise(game.history) if not last.move.goes_up)
+            for case in (case for step in steps for case in cases(step.position)):
+                key = game.deal or 0, case.position.turn, case.card
                 for name, (applies, makes_it, _) in TIPS.items():
                     if key not in found[name] and applies(case):
                         found[name][key] = measure(case, judge, nodes, makes_it)
-        tips = {name: figures(judge, [*found[name].values()], *TIPS[name][1:]) for name in TIPS}
+        tips = {name: figures(judge, found[name], *TIPS[name][1:]) for name in TIPS}
     write_atomically(
         FIGURES, json.dumps({"format": FORMAT, "games": games, "nodes": nodes, "tips": tips}, indent=1) + "\n"
     )

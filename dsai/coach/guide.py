@@ -22,23 +22,50 @@ class Tip(NamedTuple):
 
 
 TIPS = {
-    "dig": Tip("Turn face-down cards first", "a move would turn a face-down card", ""),
-    "foundations": Tip("Use all eight foundations", "a card could go on the lower pile of its suit", ""),
+    "dig": Tip(
+        "Turn face-down cards first",
+        "a move would turn a face-down card",
+        "Usually right, and seldom urgent: the move is often still there next turn. It is wrong when the "
+        "card that you lift goes up and opens the foundation to one of theirs.",
+    ),
+    "foundations": Tip(
+        "Use all eight foundations",
+        "a card could go on the lower pile of its suit",
+        "The second pile is a second chance for both of you. Before you build on it, see who holds the next "
+        "card. If they do, you are building it for them.",
+    ),
     "think": Tip(
-        "Think before a card goes up", "a card going up would let in one of theirs that has been seen", ""
+        "Think before a card goes up",
+        "a card going up would let in one of theirs that has been seen",
+        "Think, but do not hold back by habit: the right answer goes both ways, and often matters. Holding "
+        "back fails when they have the same card as yours, and can take the place themselves.",
     ),
     "king": Tip(
-        "Empty a column only with a king ready", "a move would empty a column with no king ready", ""
+        "Empty a column only with a king ready",
+        "a move would empty a column with no king ready",
+        "Shifting a whole column gains nothing until a king comes, so that can wait. But do not keep a card "
+        "down just to keep its column filled, when it could win a place on a foundation.",
     ),
     "place": Tip(
-        "Take the place first", "both players have the card for a foundation's one place", "", False
+        "Take the place first",
+        "both players have been seen to hold the card for a foundation's one place",
+        "Whoever comes second must wait for the other pile, with all their higher cards of that suit behind. "
+        "The exception is when they hold the next card too, ready to follow yours.",
+        is_usual=False,
     ),
-    "block": Tip("Sit on a lead", "you lead, and the game is half-way to blocking", "", False),
+    "block": Tip(
+        "Sit on a lead",
+        "you lead, the game is half-way to blocking, and you could make progress",
+        "A blocked game goes to whoever has more cards up. If they have been stuck for a while, any progress "
+        "of yours starts the count again and may free them. Just end your turns.",
+        is_usual=False,
+    ),
     "bridge": Tip(
         "Build towards your face-down cards",
         "a waste card would make a place for one that covers face-down cards",
-        "",
-        False,
+        "Such a card is worth more than it looks. If you let it be buried, those face-down cards may wait "
+        "for a whole pass of your stock.",
+        is_usual=False,
     ),
 }
 
@@ -48,7 +75,7 @@ def guide() -> dict[str, Any]:
     data = json.loads(FIGURES.read_text(encoding="utf-8"))
     method = (
         f"The figures come from {data['games']} standard games of the engine against itself. When a tip "
-        "first applied to a card, and no other progress could be made, a search of "
+        "first applied to a card, with no other progress to be made and no card just sent up, a search of "
         f"{data['nodes']:,} nodes set that move against ending the turn without it. A point is one in a "
         "hundred of winning chance, and ± is a 95% interval."
     )

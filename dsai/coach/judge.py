@@ -59,7 +59,7 @@ def as_judge(engine: object = None) -> Iterator[Searcher]:
 
 @lru_cache(maxsize=2048)
 def chances(position: Position, nodes: int = GLANCE_NODES) -> tuple[float, ...]:
-    """Each seat's expected result, adding up to 1, by a short search. With no nodes, by the evaluator alone."""
+    """Each seat's expected result, adding up to 1, by a short search or, with no nodes, the evaluator."""
     if not nodes or not position.legal_moves():
         return shared_out(position)
     try:

@@ -17,15 +17,11 @@ from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.text import printable
 
-# Each level's mean loss a decision in the standard game, by `python -m dsai.bench.losses`.
-LEVEL_LOSSES = {
-    "level1": 0.02,
-    "level2": 0.015,
-    "level3": 0.01,
-    "level4": 0.007,
-    "level5": 0.003,
-    "level6": 0.001,
-}
+# Each level's mean loss a decision, by `python -m dsai.bench.losses`, which cannot tell the first two apart.
+# The last outsearches the judge, so it is given half the loss of the one before.
+LEVEL_LOSSES = dict(
+    zip((level.name for level in LEVELS), (0.0155, 0.0155, 0.0149, 0.0054, 0.0043, 0.0021), strict=True)
+)
 OTHER = "other"  # the theme of an error that has no simple reason
 _GAMES_TO_OUTGROW = 3
 
