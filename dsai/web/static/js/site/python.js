@@ -16,7 +16,7 @@ function watchedFetch(onProgress, onFailure) {
   return async (address, options) => {
     const [, kind] = `${address}`.match(/\.(wasm|pack)$/) ?? [];
     const response = await plainFetch(address, options).catch(() => Response.error());
-    if (!response.ok) fail();
+    if (!response.ok) return new Promise(fail); // never settled, so that Pyodide goes no further
     if (!kind) return response;
     const counter = new WritableStream({ write: (chunk) => onProgress((loaded += chunk.length)) });
     response.clone().body?.pipeTo(counter).catch(fail);

@@ -11,6 +11,7 @@ const bar = /** @type {HTMLProgressElement} */ (part($("loading"), "progress"));
 
 /** @param {number} bytes */
 function showProgress(bytes) {
+  if (!bar.isConnected) return; // the start has failed, though other files still arrive
   bar.value = bytes;
   status.textContent = bytes < bar.max ? "Fetching the game. This is needed only once." : "Starting…";
 }
