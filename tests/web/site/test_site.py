@@ -26,7 +26,7 @@ def export(visitor):
 
 
 def test_a_whole_game_with_the_network_off(arrive, host, api):
-    visitor = arrive().go("")
+    visitor = arrive().go("history")
     visitor.wait_until_kept()
     tools = visitor.page.context.new_cdp_session(visitor.page)
     assert tools.send("Page.getAppManifest")["errors"] == []
