@@ -8,6 +8,7 @@ import os
 from random import Random
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from tables import COMPUTER, PERSON, PHONE, greedy_move
 
 from dsai.game.record import Record
@@ -73,6 +74,8 @@ class Monkey:
         whims = [move for move in legal if move != "done"] or legal
         is_whim = self.random.random() < 0.1
         move = self.random.choice(whims) if is_whim else greedy_move(state, seat)
+        if state["race"] and len(state["mine"]) < len(state["seats"]):
+            return self.race(state, seat, move)
         gesture = self.random.choice([self.by_mouse, self.by_double_click, self.by_held_keys, self.by_list])
         fate = self.random.choices(["answered", "unanswered", "never sent"], [18, 1, 1])[0]
         self.diary.append(f"{len(state['log'])}: seat {seat} {move} {gesture.__name__}, {fate}")
@@ -80,7 +83,6 @@ class Monkey:
             self.visitor.rest()  # a card in flight would take the click
         if fate != "answered":
             self.visitor.lose_answer("move", arrives=fate == "unanswered")
-        is_contested = bool(state["race"]) and len(state["mine"]) < len(state["seats"])
         event = "requestfinished" if fate == "answered" else "requestfailed"
         with self.page.expect_event(event, lambda request: request.url.endswith("/move")):
             gesture(state, seat, move)
@@ -89,7 +91,20 @@ class Monkey:
             self.visitor.sees("#toast", "did not get through")
             assert made == []
         else:
-            assert made == [(seat, move)] or (is_contested and not made)
+            assert made == [(seat, move)]
+
+    def race(self, state, seat, move):
+        """The computer may take the place, or end the game, under the monkey's hand."""
+        self.diary.append(f"{len(state['log'])}: seat {seat} {move} in a race")
+        try:
+            with self.page.expect_response("**/move"):
+                if move == "done":
+                    self.page.locator("#done").dispatch_event("click")
+                else:
+                    self.by_held_keys(state, seat, move)
+        except PlaywrightTimeout:
+            assert self.visitor.state()["ending"]
+        assert self.choices_since(state, move) in ([], [(seat, move)])
 
     def choices_since(self, before, meant=None):
         """The moves that people made, without forced aces or the turning that they asked for."""
