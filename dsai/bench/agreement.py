@@ -6,7 +6,7 @@ from statistics import fmean, quantiles
 import typer
 
 from dsai.bench.samples import decisions
-from dsai.coach.judge import after, as_judge, chances, rank, shared_out
+from dsai.coach.judge import after, as_judge, chances, rank, shared_out, value_of
 
 _FIRST_DEAL = 500_000
 
@@ -16,7 +16,7 @@ def spread(gaps: list[float]) -> str:
     return f"{len(gaps)} cases, 95% within {most:.1f} points, the worst {worst:.1f}"
 
 
-def main(games: int = 50, each: int = 6) -> None:
+def main(games: int = 30, each: int = 6) -> None:
     """Sample so many decisions from each game."""
     bars, runners_up, covered = [], [], []
     with as_judge() as judge:
@@ -24,7 +24,8 @@ def main(games: int = 50, each: int = 6) -> None:
             for position, seat, *_ in Random(len(steps)).sample(steps, min(each, len(steps))):
                 ranking = rank(judge, [position])
                 bars.append(abs(chances(position)[seat - 1] - ranking[0].win))
-                for place, candidate in enumerate(ranking[:2]):
+                for place, ranked in enumerate(ranking[:2]):
+                    candidate = value_of(judge, [position], ranked.move, ranking)
                     then = after(position, candidate.move)
                     if then.legal_moves():  # so no card was turned
                         gap = abs(shared_out(then, rank(judge, [then])[0].win)[seat - 1] - candidate.win)

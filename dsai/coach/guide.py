@@ -31,8 +31,8 @@ TIPS = {
     "foundations": Tip(
         "Use all eight foundations",
         "a card could go on the lower pile of its suit",
-        "The second pile is a second chance for both of you. Before you build on it, see who holds the next "
-        "card. If they do, you are building it for them.",
+        "The weakest of the four, since the second pile is a second chance for them too. Before you build on "
+        "it, see who holds the next card. If they do, you are building it for them.",
     ),
     "think": Tip(
         "Think before a card goes up",
@@ -74,7 +74,8 @@ def guide() -> dict[str, Any]:
     """The page, as JSON."""
     data = json.loads(FIGURES.read_text(encoding="utf-8"))
     method = (
-        f"The figures come from {data['games']} standard games of the engine against itself. When a tip "
+        f"The figures come from {data['games']} standard games of the engine against itself, with the net "
+        "of dsai 0.1. When a tip "
         "first applied to a card, with no other progress to be made and no card just sent up, a search of "
         f"{data['nodes']:,} nodes set that move against ending the turn without it. A point is one in a "
         "hundred of winning chance, and ± is a 95% interval."

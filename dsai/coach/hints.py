@@ -115,8 +115,9 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
         nodes = judge_nodes(shown.rules)
         if isinstance(adviser, Searcher):
             ranking = rank(adviser, samples)
-            if asked and (value := value_of(adviser, samples, asked, ranking)) not in ranking:
-                ranking = sorted([*ranking, value], key=lambda candidate: -candidate.win)
+            moves = dict.fromkeys([*(each.move for each in ranking), asked])
+            values = [value_of(adviser, samples, each, ranking) for each in moves if each]
+            ranking = [values[0], *sorted(values[1:], key=lambda value: -value.win)]
             options = _options(adviser, shown, ranking)
         else:
             plan = (choice(adviser, samples, nodes),)

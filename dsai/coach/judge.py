@@ -24,7 +24,7 @@ GLANCE_NODES = 1000  # for the winning-chance bar, which every move waits for
 LEAST_ERROR = 0.03
 _TOO_CLOSE = 0.01
 # A turn can have dozens of moves. To answer in good time, the late ones get a lighter search.
-_FULL_SEARCHES = 5
+_FULL_SEARCHES = 3
 _LIGHTER = 16
 
 Plan = tuple[Move, ...]
@@ -96,22 +96,28 @@ def value_of(
     ranking: Sequence[Candidate],
     nodes: int | None = None,
 ) -> Candidate:
-    """What any legal move is worth, also one that the search leaves out."""
+    """What any legal move is worth, also one that the search leaves out.
+
+    Before a move is called an error it gets a second look, the search that a hint after it would make.
+    """
     position, best = samples[0], ranking[0]
-    if ranked := next((each for each in ranking if each.move == move), None):
-        return ranked
-    then = position.after(move)
-    if position.forced_ace() or is_swap(position, move):
+    same = sorted((each for each in ranking if is_alike(move, each.move)), key=lambda each: each.move != move)
+    found = same[0] if same and same[0].move == move else None
+    if not found and (position.forced_ace() or is_swap(position, move)):
         return replace(best, plan=(move,))
-    if alike := next((each for each in ranking if is_alike(move, each.move)), None):
-        return replace(alike, plan=(move,))
+    found = found or (replace(same[0], plan=(move,)) if same else None)
+    then = position.after(move)
+    if found:
+        is_settled = found.exact or best.win - found.win < LEAST_ERROR or not then.legal_moves()
+        if is_settled or is_swap(position, move):  # after a swap the hint would only take it back
+            return found
     if then.ending:
         return Candidate((move,), shared_out(then)[position.turn - 1], 0, None, exact=True)
     reply = rank(judge, [sample.after(move) for sample in samples], nodes)[0]
     win = shared_out(then, reply.win)[position.turn - 1]
     if then.turn == position.turn:
-        return replace(reply, plan=(move,), win=min(win, best.win))
-    return Candidate((move,), min(win, best.win), reply.error, None)
+        return replace(reply, plan=found.plan if found else (move,), win=min(win, best.win), line=())
+    return replace(found or Candidate((move,), 0, 0, None), win=min(win, best.win), error=reply.error)
 
 
 def is_swap(position: Position, move: Move) -> bool:

@@ -40,16 +40,14 @@ def wrapped(text: str, first: str = "", later: str = "") -> str:
 def review_text(review: Review, errors_only: bool = False) -> str:
     """The summary comes last, where a terminal leaves it in view."""
     shown = [decision for decision in review.decisions if decision.verdict.is_error or not errors_only]
+    lessons = {decision.index: decision.verdict.lesson for decision in shown}
     points = [
-        fill(
-            f"Move {point.index + 1}, {name_of(review.record, point.seat)}: {point.text}",
-            _WIDTH,
-            subsequent_indent="    ",
-        )
+        f"Move {point.index + 1}, {name_of(review.record, point.seat)}: "
+        + point.text.removesuffix(f" {lessons.get(point.index)}")
         for point in review.turning_points
     ]
     blocks = [
-        aligned([DECISION_HEADINGS, *map(decision_row, shown)], ">><<>><<") if shown else [],
+        _decision_lines(shown) if shown else [],
         ["Turning points", *points] if points else [],
         [f"{title(review.record)}. {outcome(review.record)}"],
         aligned([PLAYER_HEADINGS, *player_rows(review)], "<"),
@@ -116,6 +114,18 @@ def decision_row(decision: Decision) -> tuple[str, ...]:
     verdict = decision.verdict
     cells = decision.index + 1, decision.seat, verdict.move, verdict.best, f"{verdict.best_win:.1%}"
     return (*map(str, cells), f"{verdict.cost:.1%}", verdict.grade, verdict.lesson or verdict.why)
+
+
+def _decision_lines(decisions: list[Decision]) -> list[str]:
+    """A lesson is too long for a column, so it goes under its row."""
+    heading, *rows = aligned(
+        [DECISION_HEADINGS[:-1], *(decision_row(each)[:-1] for each in decisions)], ">><<>><"
+    )
+    lines = [heading]
+    for row, decision in zip(rows, decisions, strict=True):
+        lesson = decision.verdict.lesson
+        lines += [row, wrapped(lesson, "      ", "      ")] if lesson else [row]
+    return lines
 
 
 def _option_row(option: Option) -> tuple[str, ...]:

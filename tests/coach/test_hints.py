@@ -13,6 +13,7 @@ from dsai.engines.base import Analysis, Candidate, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import END, Move
+from dsai.game.position import Position
 from dsai.game.referee import Game, quick_record
 
 QUICK = "best:nodes=200"
@@ -28,14 +29,14 @@ waste QH KH 6C"""
 
 
 class Scripted(Searcher):
-    """Gives the plans these wins, in this order."""
+    """Proves these wins for the plans, in this order."""
 
     def __init__(self, *wins, error=0.0):
         self.wins, self.error = wins, error
 
     def analyse(self, position, limits=None):
         pairs = zip(position.plans(), self.wins, strict=False)
-        return Analysis(tuple(Candidate(plan, win, self.error, 1.0) for plan, win in pairs), 1, 1, 0)
+        return Analysis(tuple(Candidate(plan, win, self.error, 1.0, True) for plan, win in pairs), 1, 1, 0)
 
     def choose(self, position, limits=None):
         return position.plans()[0][0]
@@ -138,6 +139,20 @@ def test_any_legal_move_can_be_asked_about_and_gets_the_tutors_figure(rules):
         (option,) = (each for each in hint(position, QUICK, str(move)).moves if each.move == move)
         assert option.why
         assert is_swap(position, move) or option.win == judge_move(position, move, QUICK).win
+
+
+def test_a_move_that_the_search_wrote_off_gets_a_second_look():
+    position = Position.parse(TABLE.replace("stock 16", "played 2C AD AH AS").replace("QH KH 6C", "QH KH 9S"))
+
+    class Hasty(Scripted):
+        def analyse(self, asked, limits=None):
+            wins = [0.5 if asked != position or plan == (END,) else 0.1 for plan in asked.plans()]
+            found = (Candidate(plan, win, 0, 0) for plan, win in zip(asked.plans(), wins, strict=True))
+            return Analysis(tuple(sorted(found, key=lambda each: -each.win)), 1, 1, 0)
+
+    assert rank(Hasty(), [position])[-1].win == 0.1
+    assert {option.move: option.win for option in hint(position, Hasty()).moves}[Move("9S-7")] == 0.5
+    assert judge_move(position, Move("9S-7"), Hasty()).cost == pytest.approx(0)
 
 
 def test_a_move_that_is_not_legal_is_refused(run_dsai):
