@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from dsai.errors import InputError, quoted
-from dsai.game.cards import DONE, END, RANKS, Card, Move
+from dsai.game.cards import CARDS, DONE, END, RANKS, Card, Move
 
 MAX_LENGTH = 200
 
@@ -25,6 +25,7 @@ _MOVE_WORDS = (
 _RANK = "(?:10|[1-9atjqk])"
 _CARD = f"{_RANK} *[cdhs]|[cdhs] *{_RANK}"
 _MOVE = re.compile(f"(?P<card>{_CARD}|w)[ ,:>-]*(?:(?P<onto>{_CARD})|(?P<place>f|[0-9]+))?")
+_WRITTEN = {str(card): card for card in CARDS}  # the quick way, for what dsai itself wrote
 _ENDINGS = {"end": END, "e": END, "end turn": END, "done": DONE}
 
 
@@ -38,6 +39,8 @@ class TypedMove(NamedTuple):
 
 def parse_card(text: str) -> Card:
     """`7H`, `10d`, `1h`, `h7`, `7♥`, `🂷` or `seven of hearts`. Raises InputError."""
+    if isinstance(text, str) and text in _WRITTEN:
+        return _WRITTEN[text]
     plain = _plain(text, _WORDS)
     if not re.fullmatch(_CARD, plain):
         raise InputError(f"{quoted(text)} is not a card: give its rank and suit, such as 7H, 10D or QS")

@@ -5,6 +5,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -79,6 +80,7 @@ def read_statements(text: str) -> Iterator[Statement]:
         yield Statement(line, keyword, value, seat, _doubt(keyword, words, comment))
 
 
+@lru_cache(256)  # an engine is sent position after position, and most lists stay as they were
 def read_cards(text: str) -> tuple[Card | None, ...]:
     """A list of cards, with None for each unknown one. Raises InputError."""
     text = _plain(text)
