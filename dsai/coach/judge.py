@@ -22,7 +22,7 @@ JUDGE_NODES = 30_000
 JUDGE = "best"
 GLANCE_NODES = 1000  # for the winning-chance bar, which every move waits for
 LEAST_ERROR = 0.03
-_TOO_CLOSE = 0.01
+_TOO_CLOSE = 0.02  # about what a second look may change
 # A turn can have dozens of moves. To answer in good time, the late ones get a lighter search.
 _FULL_SEARCHES = 3
 _LIGHTER = 16
