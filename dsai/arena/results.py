@@ -226,8 +226,10 @@ class Results:
     def _engines(self) -> list[dict[str, Any]]:
         """In the order of entry. `rank` gives the order of the standings."""
         rows = [self._engine(index) for index in range(len(self.event.entrants))]
-        for row, (rating, error) in zip(rows, self._ratings(), strict=True):
+        for index, (row, (rating, error)) in enumerate(zip(rows, self._ratings(), strict=True)):
             row |= {"rating": rating, "rating_error": error}
+            # A new key goes last, since a program may read standings.csv by the places of its columns.
+            row["adjusted_score"], row["adjusted_score_error"] = self.overall(index, adjusted=True)
         standing = dict(zip(self.event.labels, self.schedule.standing, strict=True))
         ranked = sorted(
             rows, key=lambda row: (-standing[row["name"]], -(row["rating"] or 0), -(row["score"] or 0))
@@ -255,7 +257,6 @@ class Results:
             "decisions": self.timings[index].decisions,
             "mean_ms": self.timings[index].mean_ms,
             "p95_ms": self.timings[index].p95_ms,
-            **dict(zip(("adjusted_score", "adjusted_score_error"), self.overall(index, True), strict=True)),
         }
 
     def _ratings(self) -> Sequence[tuple[float | None, float | None]]:
