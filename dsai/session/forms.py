@@ -69,7 +69,7 @@ def _seat(value: object) -> Seat:
         return Seat(f"{HUMAN}:{name}" if name else HUMAN)
     if _text(level) not in LEVELS_BY_NAME:
         raise unknown_name("level", level, LEVELS_BY_NAME)
-    return Seat.of(level)
+    return Seat(level, is_computer=True, label=name)
 
 
 def _hook(reader: Callable[[Any], object]) -> Callable[[Any, Any], object]:

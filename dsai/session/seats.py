@@ -16,6 +16,7 @@ LEVELS_BY_NAME = {level.name: level for level in LEVELS}
 class Seat:
     player: str = HUMAN  # as a record names them
     is_computer: bool = False
+    label: str = ""  # the name that a request gave a computer, which is kept but not shown
 
     @classmethod
     def of(cls, player: str) -> Self:
@@ -28,7 +29,7 @@ class Seat:
 
     def to_json(self) -> dict[str, Any]:
         if self.is_computer:
-            return {"level": self.player, "name": ""}
+            return {"level": self.player, "name": self.label}
         return {"level": None, "name": self.player.partition(":")[2]}
 
 

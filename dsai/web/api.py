@@ -88,7 +88,7 @@ def _arguments(function: Callable[..., Any], body: bytes, query: Json, method: s
 
 def _json_object(body: bytes) -> Json:
     try:
-        given = json.loads(body or b"{}")
+        given = {} if body in (b"", b"null") else json.loads(body)
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):

@@ -150,3 +150,13 @@ def test_reviews_take_turns_and_none_starts_over(call, monkeypatch):
     for answers in zip(*rounds, strict=True):
         progress = [answer["progress"] for answer in answers]
         assert 0 < progress[0] < 1 and progress == sorted(progress) and answers[-1]["review"]["decisions"]
+
+
+def test_advance_takes_null_for_no_body(call):
+    game = call("games", seats=[PERSON, COMPUTER], deal=7, rules="start=2")
+    assert len(call("advance", game, raw=b"null")["log"]) == 1
+
+
+def test_a_name_given_to_a_computer_is_kept(call):
+    seats = [{"level": None, "name": "Ann"}, {"level": "level1", "name": "Hal"}]
+    assert call("games", seats=seats)["seats"] == seats
