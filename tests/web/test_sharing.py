@@ -11,7 +11,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from dsai.errors import InputError
 from dsai.game.referee import Game
-from dsai.web.routes import ROUTES
+from dsai.session.seats import Seat
+from dsai.web.app import server_host
+from dsai.web.routes import ROUTES, Call, games
 from dsai.web.share import live
 from dsai.web.share.keys import Keys
 
@@ -204,3 +206,19 @@ def test_the_same_command_brings_everyone_back_after_a_kill(run_dsai):
         back = bo.get(f"games/{game['id']}")
         assert (back["names"], back["mine"], back["log"]) == (["Ann", "Casual", "Bo"], [3], game["log"])
         ann.refusal(f"games/{game['id']}/move", 409, revision=0, seat=1, move="end")
+
+
+def test_export_keeps_back_the_deal_of_a_game_that_is_yet_to_be_shared(host, tmp_path):
+    alone = server_host(tmp_path / "table")
+    waiting, over = (games.new_game(Call(alone), [Seat(), Seat()])["id"] for _ in range(2))
+    games.resign(Call(alone, over), revision=0, seat=1)
+    exported = host.get("export")
+    assert [*exported["archive"]["games"]] == [over] and waiting in exported["notices"][0]
+
+
+def test_a_key_does_not_lead_on_to_a_game_that_has_links_of_its_own(host, tmp_path):
+    alone = server_host(tmp_path / "table")
+    first = games.new_game(Call(alone), [Seat(), Seat()], series=2)
+    games.resign(call := Call(alone, first["id"]), revision=0, seat=1)
+    host.guests(games.next_game(call))
+    assert "another game" in host.guests(first)[1].refusal(f"games/{first['id']}/next", 403, revision=0)

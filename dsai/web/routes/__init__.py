@@ -18,6 +18,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 class Client:
     """Who is asking. This one holds every person's seat in every game, and a shared server's hold less."""
 
+    may_see_deals = True  # of games in play
+
     def admit(self, method: str, pattern: str, name: str) -> None:
         """Raises InputError if the route is not theirs to call."""
 

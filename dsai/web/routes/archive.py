@@ -63,8 +63,10 @@ def import_games(call: Call, body: bytes) -> Json:
 def _exported(call: Call, name: str) -> Any:
     """As it is stored, even if a newer dsai wrote it."""
     stored = call.host.store.read(name) or b""
-    if call.client.seats(name) is not None and saved.read(decode(stored))[0].ending == "unfinished":
-        raise InputError("it is in play at a shared table, and its save names the deal")
+    if not call.client.may_see_deals:
+        record, _ = saved.read(decode(stored))
+        if record.ending == "unfinished" and record.deal is not None:
+            raise InputError("it is in play, and a shared server keeps its deal back")
     return _json(stored)
 
 

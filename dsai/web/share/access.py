@@ -41,6 +41,7 @@ class Sharing:
 class Holder(Client):
     sharing: Sharing
     key: str
+    may_see_deals = False
 
     def seat(self, name: str) -> int | None:
         """None in a game that is not shared."""
@@ -99,6 +100,10 @@ class Guest(Holder):
 
     def games(self) -> list[str]:
         return [*self.ticket.invitation.games][::-1]
+
+    def moves_on(self, name: str, following: str, order: list[int]) -> None:
+        super().moves_on(name, following, order)
+        self.admit("GET", "games/ID", following)  # it may have links of its own already
 
     def admit(self, method: str, pattern: str, name: str) -> None:
         if name and name not in self.games():
