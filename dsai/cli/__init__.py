@@ -32,6 +32,7 @@ _MODULES = {
     "moves": "positions",
     "perft": "positions",
     "bench": "bench",
+    "decisions": "bench",
     "train": "train",
     "selfplay": "train",
 }

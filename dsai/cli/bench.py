@@ -1,6 +1,7 @@
-"""`dsai bench`."""
+"""`dsai bench` and `dsai decisions`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -53,3 +54,32 @@ def bench(
         show(report.match_text(figures["match"]))
     if as_json:
         print(json.dumps(figures))
+
+
+def decisions(
+    engine: Annotated[str, typer.Argument(metavar="SPEC", help="The engine to examine.")] = "best:ms=1",
+    file: Annotated[Path | None, typer.Option(help="Other decisions than the shipped ones.")] = None,
+    make: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**5, help="Print N new decisions instead.")
+    ] = None,
+    nodes: Annotated[int, typer.Option(min=1, max=10**9, help="To value each new decision.")] = 60_000,
+    seed: Annotated[int, typer.Option(help="Seeds the games of new decisions.")] = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Measure an engine's loss a decision, in seconds. It is finer than a match, but only a guide."""
+    from dsai.bench import decisions
+    from dsai.engines.spec import create_engine
+    from dsai.text import aligned
+
+    if make:
+        for decision in decisions.make(make, nodes, seed):
+            print(decision.to_json(), flush=True)
+        return
+    with create_engine(engine) as player:
+        figures = decisions.examine(player, decisions.read(file or decisions.SHIPPED))
+    rows = [
+        [name, f"{row['decisions']:,}", f"{100 * row['loss']:.2f} ± {100 * row['error']:.2f}"]
+        for name, row in figures.items()
+    ]
+    table = aligned([["unseen cards", "decisions", "points lost"], *rows], "<")
+    print(json.dumps(figures) if as_json else "\n".join(table))
