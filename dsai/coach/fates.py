@@ -13,6 +13,8 @@ from dsai.game.position import Position
 from dsai.game.words import where
 from dsai.text import listed
 
+CLEAR, SLIGHT, STRIKING = 0.12, 0.03, 0.3  # of a card that is about to move: 3 rounds, 1 and 9
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -28,6 +30,11 @@ class Comparison:
     def counts_turns(self) -> bool:
         """Whether a round of `end` moves is a turn for each player."""
         return self.position.rules.mode == "turns" and self.position.rules.turned == "waits"
+
+    @property
+    def reversed(self) -> "Comparison":
+        """In which a card's gain is what the better move costs it."""
+        return Comparison(self.worse, self.better, self.clear)
 
     def mine(self, card: Card, up: bool = True) -> "Fate":
         return Fate(self, Event(self.position.turn, card, up))
@@ -132,6 +139,11 @@ class Fate:
         if rounds < 1 or not self.pair.counts_turns:
             return "often waits longer"
         return f"waits about {rounds} turns longer" if rounds > 1 else "waits a turn longer"
+
+    @property
+    def held_up(self) -> str:
+        """What the better move does to a card that it delays."""
+        return Fate(self.pair.reversed, self.event).waits
 
     @property
     def loses_out(self) -> str:

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from dsai.coach.fates import Comparison, Fate
+from dsai.coach.fates import CLEAR, SLIGHT, STRIKING, Comparison, Fate
 from dsai.coach.lines import Branch, Step
+from dsai.coach.uses import any_use, first_use
 from dsai.game.cards import CARDS, Card, goes_on
 from dsai.game.layout import Layout
 from dsai.game.position import Position
 from dsai.game.words import column_of
-from dsai.text import counted
+from dsai.text import counted, listed
 
 THEMES = {
     "hold": "Hold a card back",
@@ -25,7 +26,6 @@ THEMES = {
     "out": "Go out",
     "build": "Build your columns well",
 }
-_CLEAR, _SLIGHT, _STRIKING = 0.12, 0.03, 0.3  # of a card that is about to move: 3 rounds, 1 and 9
 _LATER = 0.8  # the weight of a story for each move that must come before it
 _SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
@@ -35,11 +35,12 @@ class Finding(NamedTuple):
     theme: str | None
     merit: str  # its subject is the better move
     fault: str  # its subject is the worse one
+    is_passive: bool = False  # whether the merit is only that the better move leaves something alone
 
 
 def main_finding(better: Branch, worse: Branch) -> Finding | None:
     """The weightiest story, or failing that the card whose fate differs most."""
-    for kind, clear in (_stories, _CLEAR), (_stories, _SLIGHT), (_partings, _STRIKING):
+    for kind, clear in (_stories, CLEAR), (_stories, SLIGHT), (_partings, STRIKING):
         if found := [*kind(Comparison(better, worse, clear))]:
             return max(found, key=lambda finding: finding.weight)
     return None
@@ -116,32 +117,21 @@ def _place_to_build(pair: Comparison) -> Iterator[Finding]:
             continue
         if used.move.goes_up if used else better.share(fate.event, before=pair.mine(card).event) < 0.5:
             continue  # it goes straight up, and needs no place
-        spot, use = _spot(table.layout(seat), card), _use(pair, fate)
-        weight = fate.gain * (fate.worth + 0.4 + 0.5 * bool(use))
+        spot, use = _spot(table.layout(seat), card), any_use(fate)
+        weight = fate.gain * (fate.worth + 0.4 + 0.5 * bool(first_use(fate)))
         theme = "king" if card.rank == 13 else "dig" if fate.hidden else "build"
         if position.fits(card, seat):
             merit = f"gives the place {spot} to" if used else f"keeps the place {spot} for"
-            fault = f"leaves no place for {fate.name}, which {fate.waits}"
+            taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
+            fault = f"{worse.leading_to(taker)}leaves no place for {fate.name}, which {fate.waits}"
             theme = "hold" if worse.plan[-1].goes_up else theme
-            yield Finding(1.3 * weight, theme, f"{merit} {fate.located}{use}", fault)
+            yield Finding(1.3 * weight, theme, f"{merit} {fate.located}{use}", fault, is_passive=not used)
         else:
             maker = next(step for step in better.steps if step.after.fits(card, seat))
+            if worse.makes_place_for(card) or worse.makes_place_for(maker.card):
+                continue  # whatever the rest of its turn then does with that place
             merit = f"{better.leading_to(maker)}makes a place {spot} for {fate.located}{use}"
             yield Finding(weight, theme, merit, f"leaves {fate.name} with no place, so it {fate.waits}")
-
-
-def _use(pair: Comparison, fate: Fate) -> str:
-    """What is gained when a card of the stock or waste gets into the columns."""
-    if fate.hidden:
-        return ""
-    if lid := next((lid for lid in pair.lids() if goes_on(lid.card, fate.card) and lid.gain), None):
-        return f", on which {lid.located} can then go"
-    waste = pair.position.layout(pair.position.turn).waste
-    if waste[-1:] == (fate.card,) and waste[1:] and (under := waste[-2]) and pair.mine(under, up=False).gain:
-        return f", and so gets at the {under.pretty} beneath it"
-    if fate.distance <= 2 and pair.mine(fate.card).gain:
-        return ", where it is ready when its turn comes to go up"
-    return ""
 
 
 def _wrong_king(pair: Comparison) -> Iterator[Finding]:
@@ -152,9 +142,8 @@ def _wrong_king(pair: Comparison) -> Iterator[Finding]:
             if queen.card.rank == 12 and not goes_on(queen.card, king) and queen.gain:
                 wanted = f"a {'black' if king.is_red else 'red'} king, which {queen.located} needs"
                 fault = f"gives the last empty column to the wrong colour, so {queen.name} {queen.waits}"
-                yield Finding(
-                    2.5 * queen.gain * queen.worth, "king", f"keeps the empty column for {wanted}", fault
-                )
+                merit = f"keeps the empty column for {wanted}"
+                yield Finding(2.5 * queen.gain * queen.worth, "king", merit, fault, is_passive=True)
 
 
 def _race(pair: Comparison) -> Iterator[Finding]:
@@ -178,7 +167,14 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
                 merit = f"takes {place} first, so {rival.located} must wait for another pile"
             else:
                 merit = f"takes {place} before {rival.whose} own copy can turn up and take it"
-            fault = f"leaves {place} open to them, and {fate.name} {fate.waits}"
+            if pair.worse.rest.can_go_up(step.card):
+                fault = f"leaves {place} open to them, and {fate.name} {fate.waits}"
+            elif pair.worse.share(rival.event, before=fate.event) > 0.5:
+                fault = (
+                    f"gives them time: {rival.whose} copy usually gets up first, and {fate.name} {fate.waits}"
+                )
+            else:
+                fault = f"means that {fate.name} {fate.waits}"
             yield Finding(0.7 * (fate.gain + rival.gain) * (fate.worth + rival.worth), "place", merit, fault)
 
 
@@ -210,7 +206,7 @@ def _uncovering(pair: Comparison, step: Step) -> Iterator[Finding]:
     if step.after.can_go_up(card) and (fate := pair.mine(card)).gain:
         use = f"can go up{fate.train}"
     elif card in own.waste and step.after.fits(card, seat) and (fate := pair.mine(card, up=False)).gain:
-        use = f"can go {_spot(step.after.layout(seat), card)}{_use(pair, fate)}"
+        use = f"can go {_spot(step.after.layout(seat), card)}{any_use(fate)}"
     else:
         return
     merit = f"uncovers {fate.name}{' in the waste' * (card in own.waste)}, which {use}"
@@ -222,12 +218,12 @@ def _plain_progress(pair: Comparison, step: Step) -> Iterator[Finding]:
     in_waste = step.card in pair.position.layout(pair.position.turn).waste
     fate = pair.mine(step.card, up=step.move.goes_up)
     if fate.gain and fate.place and (in_waste or step.move.goes_up):
-        use = "" if step.move.goes_up else _use(pair, fate)
+        use = "" if step.move.goes_up else any_use(fate)
         merit = f"scores {fate.name}" if step.move.goes_up else f"gets {fate.name} into the columns{use}"
         cause = f"lets {fate.name} be buried in the waste, so it" if in_waste else f"means that {fate.name}"
-        yield Finding(
-            fate.gain * (1.2 if use or fate.overtaker else 0.6), "build", merit, f"{cause} {fate.loses_out}"
-        )
+        is_pointed = (use and first_use(fate)) or fate.overtaker
+        weight = 1.2 if is_pointed else 0.6 if use or step.move.goes_up else 0.2
+        yield Finding(fate.gain * weight, "build", merit, f"{cause} {fate.loses_out}")
 
 
 # Stories about one step of the worse turn.
@@ -240,30 +236,54 @@ def _gift(pair: Comparison, step: Step) -> Iterator[Finding]:
     card, held = CARDS[step.card + 4], f"keeps your {step.card.pretty} off the foundation"
     if step.before.can_go_up(card) or pair.better.rest.can_go_up(card):
         return
+    own = []  # the mover's cards that can follow at once, and so pass the place on to a higher one
+    while _is_free(pair.worse.rest.layout(pair.position.turn), card):
+        if card.rank == 13:
+            return
+        own.append(card.pretty)
+        card = CARDS[card + 4]
+    if not pair.worse.rest.can_go_up(CARDS[step.card + 4]) or pair.better.rest.can_go_up(card):
+        return
+    despite = f", even if your own {listed(own)} can go up first" if own else ""
+    suit, price = _SUITS[card.suit], _price(pair.mine(step.card))
     for rival in (rival for rival in pair.theirs(card) if rival.gain):
         if rival.place:
-            fault = f"opens the foundation to {rival.located}{rival.train}"
-            merit = f"{held}, so {rival.name} has nothing to go on"
-            yield Finding(2 * rival.gain * rival.worth, "hold", merit, fault)
+            fault = f"opens the foundation to {rival.located}{rival.train}{despite}"
+            merit = f"{held}, so {rival.name} has nothing to go on and {rival.held_up}{price}"
+            yield Finding(2 * rival.gain * rival.worth, "hold", merit, fault, is_passive=True)
         else:
-            fault = f"lets {rival.whose} next {_SUITS[card.suit]} go up as soon as it is turned"
-            yield Finding(rival.gain, "hold", held, fault)
+            fault = f"lets {rival.whose} next {suit}, still face down, go up as soon as it is turned{despite}"
+            merit = f"{held}, so {rival.whose} next {suit} {rival.held_up}{price}"
+            yield Finding(rival.gain, "hold", merit, fault, is_passive=True)
+
+
+def _price(held: Fate) -> str:
+    """What it costs to hold a card back."""
+    share = held.pair.better.share(held.event)
+    stays = held.hidden and held.pair.better.soon(held.event._replace(up=False)) < 1
+    shut = f" and stays on {counted(held.hidden, 'face-down card')} for now" if stays else ""
+    often = "all" if share == 1 else f"{share:.0%} of"
+    later = f", though it still gets up in {often} the games played out" * (share >= 0.7)
+    return f". The price is that {held.name} {held.held_up}{shut}{later}"
 
 
 def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
     column = step.move.column
     for card in step.before.layout(pair.position.turn).columns[column - 1].cards[-1:] if column else ():
         fate = pair.mine(card)
-        is_near = fate.distance <= 2 or (fate.distance <= 4 and fate.gain >= _STRIKING)
+        is_near = fate.distance <= 2 or (fate.distance <= 4 and fate.gain >= STRIKING)
         if fate.place and is_near and fate.gain and not pair.better.covers(card):
             near = f"is {counted(fate.distance, 'card')} short of going up" if fate.distance else "can go up"
             merit = f"keeps {fate.located} free, as it {near}{fate.train}"
             weight = fate.gain * fate.worth * (1.4 if fate.overtaker else 1)
             away = pair.mine(step.card).distance
             lid = f" under a card that is {away} short of going up" * (away > fate.distance + 1)
-            yield Finding(
-                weight, "build", merit, f"buries {fate.name}{lid}, so the {card.pretty} {fate.loses_out}"
-            )
+            fault = f"buries {fate.name}{lid}, so the {card.pretty} {fate.loses_out}"
+            yield Finding(weight, "build", merit, fault, is_passive=True)
+
+
+def _is_free(layout: Layout, card: Card) -> bool:
+    return card in layout.waste[-1:] or any(card in run[-1:] for _, run in layout.columns)
 
 
 def _under(layout: Layout, card: Card) -> Card | None:

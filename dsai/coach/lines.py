@@ -15,7 +15,7 @@ from dsai._core.search.base import play_on
 from dsai.coach.judge import Plan, after, rest_of_turn
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.weights import net_name, shipped_weights
-from dsai.game.cards import CARDS, END, MOVES, Card, Move
+from dsai.game.cards import CARDS, END, MOVES, Card, Move, goes_on
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.words import short_move
@@ -61,6 +61,29 @@ class Line:
         up = self._times.get((event.seat, event.card, True), inf)
         return up if event.up else min(up, self._times.get((event.seat, event.card, False), inf))
 
+    def built_on(self, seat: int, card: Card) -> Card | None:
+        """The first card that is put on one, once that has moved to a column."""
+        column = None
+        for move in (move for mover, move in self.steps if mover == seat):
+            if move.card == card:
+                column = move.column
+            elif move.card and column and move.column == column and goes_on(move.card, card):
+                return move.card
+        return None
+
+    def keeps_lead(self, position: Position) -> bool:
+        """Whether no rival so much as draws level with the player who is to move at its start."""
+        scores = dict(enumerate(position.scores, 1))
+        lead = scores.pop(position.turn)
+        for seat in (seat for seat, move in self.steps if move.goes_up):
+            if seat == position.turn:
+                lead += 1
+            else:
+                scores[seat] += 1
+            if max(scores.values()) >= lead:
+                return False
+        return max(scores.values()) < lead
+
 
 class Branch:
     """One plan, the rest of its turn as the judge would play it, and the lines from there."""
@@ -104,6 +127,11 @@ class Branch:
         if step.move.goes_up:
             return table.can_go_up(step.card) and not self.covers(step.card)
         return table.fits(step.card, seat)
+
+    def makes_place_for(self, card: Card) -> bool:
+        """Whether a card that has no place in the columns gets one at some point of the turn."""
+        seat = self.position.turn
+        return not self.position.fits(card, seat) and any(step.after.fits(card, seat) for step in self.steps)
 
     def covers(self, card: Card) -> bool:
         """Whether the turn leaves another card on this one."""

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from dsai.coach.findings import Finding, main_finding, standing
 from dsai.coach.judge import Plan, outcome
-from dsai.coach.lines import Branch
+from dsai.coach.lines import Branch, Event
 from dsai.engines.base import Candidate
 from dsai.game.cards import DONE
 from dsai.game.position import Position
 from dsai.game.words import column_of, doing
 from dsai.text import capitalised, counted, listed
 
-_MOVES_SHOWN = 5
+_MOVES_SHOWN = 4
+_APART = 2  # rounds between the times of one move in two lines, for it to count as a difference
 
 
 class Reason(NamedTuple):
@@ -27,12 +28,9 @@ class Reason(NamedTuple):
 def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Reason:
     """`values` are the search's, for the two in that order."""
     good, bad = doing(better.position, better.plan), doing(better.position, worse.plan)
-    _, theme, merit, fault = main_finding(better, worse) or Finding(
-        0,
-        None,
-        f"comes out ahead in the search, for no one simple reason. A likely line: {_shown(better)}",
-        f"comes out behind. A likely line: {_shown(worse)}",
-    )
+    _, theme, merit, fault, is_passive = main_finding(better, worse) or _by_example(better, worse)
+    if is_passive and better.plan[-1].card not in (None, worse.plan[-1].card):
+        merit = f"{_own_point(better)}, and also {merit}"
     sequel = _proof(better.position, values, good, bad) or (
         "" if theme in ("block", "out") else _sequel(better, worse, bad)
     )
@@ -71,16 +69,30 @@ def plainly(position: Position, plan: Plan) -> str:
     return f"only shifts the {card.pretty}" if column else f"gets the {card.pretty} out of the waste"
 
 
+def _own_point(branch: Branch) -> str:
+    """What a plan does itself, beside what it leaves alone."""
+    if branch.plan[0].goes_up and not branch.steps[0].after.due:
+        return "scores a card"
+    return plainly(branch.position, branch.plan).removeprefix("only ")
+
+
 def _proof(position: Position, values: tuple[Candidate, Candidate], good: str, bad: str) -> str:
     first, second = (outcome(value, position) for value in values)
     return f". With best play {good} {first}, and {bad} {second}" if first and second else ""
 
 
+def _changes(better: Branch, worse: Branch) -> list[tuple[int, int]]:
+    """For each deal, what the worse move adds to the mover's final score, and to the best of the others."""
+    ends = [
+        [standing(line.last, better.position.turn) for line in branch.lines] for branch in (better, worse)
+    ]
+    return [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
+
+
 def _sequel(better: Branch, worse: Branch, bad: str) -> str:
     """What it comes to in the end, as far as the lines show it beyond doubt."""
     position = better.position
-    ends = [[standing(line.last, position.turn) for line in branch.lines] for branch in (better, worse)]
-    changes = [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
+    changes = _changes(better, worse)
     swings = [theirs - mine for mine, theirs in changes]
     if fmean(swings) >= max(2, 1.5 * pstdev(swings) / sqrt(len(swings))):
         others = "they get" if position.rules.players == 2 else "your strongest rival gets"
@@ -93,24 +105,46 @@ def _sequel(better: Branch, worse: Branch, bad: str) -> str:
         balance = f": a net loss of {theirs - mine}" * (mine * theirs > 0)
         return f". In games played out after {bad}, {listed(parts)}{balance}"
     mine, best = standing(position, position.turn)
-    quiet_wins = [
-        line.last.ending == "blocked" and line.last.winners == (position.turn,) for line in better.lines
-    ]
+    quiet_wins = [line.last.ending == "blocked" and line.keeps_lead(position) for line in better.lines]
     if mine > best and not better.steps and fmean(quiet_wins) >= 0.7:
         return f". You lead {mine} to {best}, so a quiet game that blocks suits you"
     return ""
 
 
-def _shown(branch: Branch) -> str:
-    """How a line goes on, in the progress of cards that can be seen now."""
-    position = branch.position
-    seen = (
+def _by_example(better: Branch, worse: Branch) -> Finding:
+    """Where no story holds: of the deals on which the better move gains, the middle one."""
+    swings = [theirs - mine for mine, theirs in _changes(better, worse)]
+    wins = [[line.last.winners == (each.position.turn,) for line in each.lines] for each in (better, worse)]
+    gains, losses = [number for number, swing in enumerate(swings) if swing > 0], sum(s < 0 for s in swings)
+    games = f"{counted(len(swings), 'game')} played out"
+    if sum(wins[0]) > sum(wins[1]):
+        gains = [number for number in range(len(swings)) if wins[0][number] > wins[1][number]]
+        tally = f"wins {sum(wins[0])} of {games}, against {sum(wins[1])}. In one where it gains"
+    elif len(gains) > losses:
+        tally = f"ends better in {len(gains)} of {games}, and worse in {losses}. In one where it gains"
+    else:
+        gains, tally = [0], f"comes out ahead in the search, though not in {games}. In the first of those"
+    number = sorted(gains, key=swings.__getitem__)[len(gains) // 2]
+    merit = f"has no one simple point, but {tally}, {_shown(better, worse, number)}"
+    return Finding(
+        0, None, merit, f"goes another way on the same sampled cards: {_shown(worse, better, number)}"
+    )
+
+
+def _shown(branch: Branch, other: Branch, number: int) -> str:
+    """The first cards now in sight that get on sooner in a line than in the other's, and how it ends."""
+    position, line, twin = branch.position, branch.lines[number], other.lines[number]
+    apart = (
         (before.turn, f"{move.card.pretty} {'up' if move.goes_up else f'to column {move.column}'}")
-        for before, move, _ in islice(branch.replay(), len(branch.plan), None)
+        for before, move, _ in islice(branch.replay(number), len(branch.plan), None)
         if move.card and before.makes_progress(move) and move.card not in position.unseen(before.turn)
+        if twin.when(event := Event(before.turn, move.card, move.goes_up)) >= line.when(event) + _APART
     )
     turns = [
-        f"{'you' if seat == position.turn else 'they'} play {listed(words for _, words in moves)}"
-        for seat, moves in groupby(islice(seen, _MOVES_SHOWN), key=lambda step: step[0])
+        f"{'you' if seat == position.turn else 'they'} get {listed(words for _, words in moves)}"
+        for seat, moves in groupby(islice(apart, _MOVES_SHOWN), key=lambda step: step[0])
     ]
-    return "; ".join(turns) or "no card now in sight moves again"
+    mine, best = standing(line.last, position.turn)
+    result = f"you {'win' if mine > best else 'lose' if mine < best else 'draw'} {mine} to {best}"
+    end = f"the game blocks and {result}" if line.last.ending == "blocked" else result
+    return f"{', then '.join(turns)} sooner; in the end {end}" if turns else end

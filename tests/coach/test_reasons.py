@@ -15,9 +15,10 @@ from dsai.game.cards import CARDS, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 
-LESSONS = [
-    json.loads(line) for line in Path(__file__).with_name("lessons.jsonl").read_text("utf-8").splitlines()
-]
+LESSONS, CLAIMS = (
+    [json.loads(line) for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()]
+    for name in ("lessons.jsonl", "claims.jsonl")
+)
 BY_NAME = {card.pretty: card for card in CARDS}
 CARD = "((?:10|[2-9AJQK])[♣♦♥♠])"
 JUDGE = create_engine("best:nodes=300")
@@ -33,6 +34,13 @@ def test_a_reason_names_the_card_that_matters(lesson):
     reason = reason_for(Position.parse(lesson["position"]), Move(lesson["better"]), Move(lesson["worse"]))
     assert reason.theme == lesson["theme"]
     assert all(lesson["names"] in text for text in (reason.merit, reason.fault, reason.lesson))
+
+
+@pytest.mark.parametrize("case", CLAIMS, ids=lambda case: case["kind"])
+def test_a_reason_says_what_holds_and_not_what_only_seems_to(case):
+    lesson = reason_for(Position.parse(case["position"]), Move(case["better"]), Move(case["worse"])).lesson
+    assert re.search(case["says"], lesson)
+    assert not re.search(case["never"], lesson)
 
 
 def test_a_lesson_says_first_what_was_wrong():
