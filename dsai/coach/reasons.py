@@ -71,7 +71,7 @@ def plainly(position: Position, plan: Plan) -> str:
 
 def _own_point(branch: Branch) -> str:
     """What a plan does itself, beside what it leaves alone."""
-    if branch.plan[0].goes_up and not branch.steps[0].after.due:
+    if branch.plan[-1].goes_up and (len(branch.plan) > 1 or not branch.steps[0].after.due):
         return "scores a card"
     return plainly(branch.position, branch.plan).removeprefix("only ")
 
@@ -119,13 +119,15 @@ def _by_example(better: Branch, worse: Branch) -> Finding:
     games = f"{counted(len(swings), 'game')} played out"
     if sum(wins[0]) > sum(wins[1]):
         gains = [number for number in range(len(swings)) if wins[0][number] > wins[1][number]]
-        tally = f"wins {sum(wins[0])} of {games}, against {sum(wins[1])}. In one where it gains"
+        tally = f"wins {sum(wins[0])} of {games}, against {sum(wins[1])}"
     elif len(gains) > losses:
-        tally = f"ends better in {len(gains)} of {games}, and worse in {losses}. In one where it gains"
+        tally = f"ends better in {len(gains)} of {games}, and worse in {losses}"
     else:
-        gains, tally = [0], f"comes out ahead in the search, though not in {games}. In the first of those"
+        tally = f"comes out ahead in the search, though not in {games}"
+    if not gains:
+        return Finding(0, None, f"has no one simple point, but {tally}", "comes out behind in the search")
     number = sorted(gains, key=swings.__getitem__)[len(gains) // 2]
-    merit = f"has no one simple point, but {tally}, {_shown(better, worse, number)}"
+    merit = f"has no one simple point, but {tally}. In one where it gains, {_shown(better, worse, number)}"
     return Finding(
         0, None, merit, f"goes another way on the same sampled cards: {_shown(worse, better, number)}"
     )
