@@ -47,7 +47,7 @@ class Visitor:
     def go(self, place):
         """To a game, given its state, or to another part of the page."""
         self.page.goto(f"{self.address}/#/" + (place if isinstance(place, str) else f"game/{place['id']}"))
-        self.page.locator(".card, .levels").first.wait_for()
+        self.page.locator(".card:visible, .levels:visible").first.wait_for()
         return self
 
     def press(self, name):
@@ -84,7 +84,7 @@ class Visitor:
         other.page = self.page.context.new_page()
         other.page.on("pageerror", lambda error: self.faults.append(error.stack))
         other.page.goto(self.page.url)
-        other.page.locator(".card, .levels").first.wait_for()
+        other.page.locator(".card:visible, .levels:visible").first.wait_for()
         return other
 
     def lose_answer(self, route, arrives=True):
