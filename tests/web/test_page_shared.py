@@ -20,7 +20,7 @@ def join(browser):
         visitors.append(visitor := Visitor(browser, device, **options))
         prepare(visitor.page)
         visitor.page.goto(device.link)
-        visitor.page.locator(".card").first.wait_for()
+        visitor.page.locator(".card:visible").first.wait_for()
         return visitor
 
     yield join

@@ -149,7 +149,7 @@ class Monkey:
 
     def reload(self, _):
         self.page.reload()
-        self.page.locator(".card").first.wait_for()
+        self.page.locator(".card:visible").first.wait_for()
         if self.visitor.state()["race"]:
             self.visitor.count("#overlay:not([hidden])", 1)
 

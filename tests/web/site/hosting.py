@@ -80,7 +80,7 @@ class SiteVisitor(Visitor):
 
     def reload(self):
         self.page.reload()
-        self.page.locator(".card, .levels").first.wait_for()
+        self.page.locator(".card:visible, .levels:visible").first.wait_for()
 
     def wait_until_kept(self):
         self.page.evaluate("navigator.serviceWorker.ready.then(() => {})")

@@ -204,6 +204,6 @@ def test_the_first_load_shows_its_progress_and_its_failure(arrive, host):
       new MutationObserver(() => shares.add(document.querySelector("progress")?.position))
         .observe(document, { subtree: true, attributeFilter: ["value"] });""")
     visitor.press("Try again")
-    visitor.page.locator(".card").first.wait_for()
+    visitor.page.locator(".card:visible").first.wait_for()
     shares = visitor.page.evaluate("[...shares].filter((share) => share > 0)")
     assert len(shares) > 2 and shares == sorted(shares) and shares[-1] == 1
