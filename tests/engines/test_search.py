@@ -178,8 +178,8 @@ def test_a_search_stops_on_request(spec):
 @pytest.mark.parametrize("spec", ["expectimax", "mcts:eval=playout", "mcts:threads=2"])
 def test_ctrl_c_ends_a_search_and_the_engine_still_works(spec):
     engine, position = create_engine(spec), choices()[0]
-    threading.Timer(0.05, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt):  # on a busy machine it may come before the search begins
+        threading.Timer(0.05, _thread.interrupt_main).start()
         engine.analyse(position, FOR_EVER)
     assert engine.analyse(position, Limits(nodes=200)).nodes >= 200
 

@@ -1,9 +1,7 @@
 import csv
 import json
-import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -51,13 +49,21 @@ def test_a_checkpoint_holds_all_that_the_next_step_needs(tmp_path):
 
 def test_a_killed_run_resumes(run_dsai, tmp_path):
     out, checkpoint = tmp_path / "w", tmp_path / "w.checkpoint"
-    script = "from dsai.training import trainer; trainer.SAVE_SECONDS = 0; from dsai.cli import main; main()"
+    script = """
+import os
+from dsai.cli import main
+from dsai.training import trainer
+
+def save_and_die(checkpoint, path, save=trainer.Checkpoint.save):
+    save(checkpoint, path)
+    if checkpoint.curve:
+        os._exit(9)  # as a kill does, this skips all cleaning up
+
+trainer.SAVE_SECONDS, trainer.Checkpoint.save = -1, save_and_die
+main()
+"""
     arguments = ["train", "--out", str(out), "--games", "640", "--jobs", "1"]
-    with subprocess.Popen([sys.executable, "-c", script, *arguments], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None and not (checkpoint.exists() and Checkpoint.load(checkpoint).curve):
-            time.sleep(0.02)
-        process.kill()
-    assert process.returncode == (-signal.SIGKILL if sys.platform != "win32" else 1)
+    assert subprocess.call([sys.executable, "-c", script, *arguments], stdout=subprocess.DEVNULL) == 9
     killed = Checkpoint.load(checkpoint)
     assert 0 < killed.games["two-player"] < 640
 
