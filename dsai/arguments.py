@@ -23,6 +23,12 @@ def whole_number(name: str, value: SupportsIndex) -> int:
     raise InputError(f"{name} is a whole number, not {_described(value)}")
 
 
+def check_range(name: str, value: int | None, allowed: range, where: str = "") -> None:
+    """None passes: it stands for an option that was left out."""
+    if value is not None and value not in allowed:
+        raise InputError(f"{name} must be {allowed[0]} to {allowed[-1]}{where}, not {value}")
+
+
 def plain_number(value: Any) -> Any:
     """NumPy's integers become Python's, which JSON can hold. Anything else stays as it is."""
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value

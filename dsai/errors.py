@@ -1,6 +1,7 @@
 """The errors that bad input raises. A message is one line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -19,6 +20,15 @@ class PositionError(InputError):
     keyword: str | None = None
     seat: int | None = None  # of the last `player` line before it
     column: int | None = None
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Begins the message of an InputError with where the fault is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def quoted(text: object) -> str:

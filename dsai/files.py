@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -12,6 +12,8 @@ from dsai.arguments import expect
 from dsai.errors import InputError, quoted
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_PATIENCE = 10  # seconds that one write waits for another
+_owned: set[Path] = set()  # by this process
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
@@ -55,48 +57,37 @@ def decode(data: bytes) -> str:
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace a file in one step, making its folder if need be. Raises InputError."""
-    target = user_path(path)
-    with _explained(f"cannot write {shown(path)}"):
+    target = _real(path)
+    lock = nullcontext() if target in _owned else _locked(path, _PATIENCE)
+    with lock, _explained(f"cannot write {shown(path)}"):
         data = content.encode() if isinstance(content, str) else content
-        if target.exists() and not target.is_file():  # such as a pipe, which must not be replaced
-            target.write_bytes(data)
+        if _is_stream(path):
+            user_path(path).write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(target)), data)
-
-
-@contextmanager
-def owning(path: str | os.PathLike[str], wait: float = 0) -> Iterator[None]:
-    """Be a file's only writer. Raises InputError if another still is after `wait` seconds.
-
-    The system gives the lock up when its process dies, so a kill never leaves a file locked.
-    """
-    from filelock import FileLock, Timeout
-
-    target = Path(os.path.realpath(user_path(path)))
-    lock = FileLock(target.with_name(f"{_mark(target)}.lock"), wait, poll_interval=0.005)
-    with _explained(f"cannot write {shown(path)}"):
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError("another dsai is writing it, so stop that one or wait for it") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # while it is held, so that filelock sends a rival to a new one
-            os.unlink(lock.lock_file)
-        lock.release()
+            _replace(target, data)
 
 
 def write_checked(path: Path, old: bytes | None, new: bytes | None) -> bool:
     """Replace a file only if it still holds `old`. None stands for no file. Raises InputError."""
-    with owning(path, wait=10), _explained(f"cannot write {shown(path)}"):
-        if (path.read_bytes() if path.exists() else None) != old:
+    with _locked(path, _PATIENCE), _explained(f"cannot write {shown(path)}"):
+        if path.exists() if old is None else not (path.is_file() and path.read_bytes() == old):
             return False
         if new is None:
             path.unlink()
         else:
-            _replace(Path(os.path.realpath(path)), new)
+            _replace(_real(path), new)
         return True
+
+
+@contextmanager
+def owning(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Be a file's only writer for a whole run. Raises InputError at once if it has another."""
+    with _locked(path, wait=0):
+        _owned.add(target := _real(path))
+        try:
+            yield
+        finally:
+            _owned.discard(target)
 
 
 def data_folder() -> Path:
@@ -111,6 +102,37 @@ def shown(path: str | os.PathLike[str]) -> str:
     """A path for a message: whole, unless it is absurd."""
     name = os.fspath(path)
     return repr(name) if len(name) <= 300 else quoted(name)
+
+
+def _real(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(user_path(path)))
+
+
+def _is_stream(path: str | os.PathLike[str]) -> bool:
+    """Such as a pipe, which has no lock and must not be replaced."""
+    return os.path.exists(user_path(path)) and not os.path.isfile(user_path(path))
+
+
+@contextmanager
+def _locked(path: str | os.PathLike[str], wait: float) -> Iterator[None]:
+    """The system gives the lock up when its process dies, so a kill never leaves a file locked."""
+    from filelock import FileLock, Timeout
+
+    if _is_stream(path):
+        yield
+        return
+    lock = FileLock(_real(path).with_name(f"{_mark(_real(path))}.lock"), wait, poll_interval=0.005)
+    with _explained(f"cannot write {shown(path)}"):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError("another dsai is writing it, so stop that one or wait for it") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # while it is held, so that filelock sends a rival to a new one
+            os.unlink(lock.lock_file)
+        lock.release()
 
 
 def _mark(target: Path) -> str:

@@ -13,7 +13,7 @@ from dsai.arena.checks import check_text
 from dsai.arena.event import Entrant, Event
 from dsai.arena.sprt import Sprt
 from dsai.arguments import plain_number
-from dsai.errors import InputError, quoted, unknown_name
+from dsai.errors import InputError, quoted, unknown_name, within
 from dsai.files import read_text, shown, user_path
 from dsai.game.rules import Rules
 
@@ -26,7 +26,7 @@ _SPRT_KEYS = [field.name for field in fields(Sprt)]
 def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Event:
     """Raises InputError, naming the file and the key."""
     text = read_text(path, MAX_BYTES, "event file")
-    try:
+    with within(shown(path)):
         settings = _parse_toml(text)
         _check_keys("key", settings, [*_EVENT_KEYS, "engines"])
         if not isinstance(engines := settings.pop("engines", None), list):
@@ -41,8 +41,6 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
         file = user_path(path)
         directory = file.resolve().parent if file.is_file() else None  # a pipe has no folder
         return build_event(engines, settings | given, directory)
-    except InputError as error:
-        raise InputError(f"{shown(path)}: {error}") from None
 
 
 def build_event(engines: Sequence[Any], settings: Mapping[str, Any], directory: Path | None = None) -> Event:
@@ -82,7 +80,7 @@ def _check_keys(kind: str, table: Mapping[str, Any], known: Collection[str]) -> 
 
 
 def _entrant(number: int, engine: Any) -> Entrant:
-    try:
+    with within(f"engine {number}"):
         if not isinstance(engine, Mapping):
             return Entrant(engine)
         if misplaced := [key for key in engine if key in _EVENT_KEYS and key not in _ENGINE_KEYS]:
@@ -92,8 +90,6 @@ def _entrant(number: int, engine: Any) -> Entrant:
             raise InputError('it needs a spec, as in spec = "greedy"')
         given = {key: plain_number(value) for key, value in engine.items() if value is not None}
         return Entrant(given.pop("spec", None), **given)
-    except InputError as error:
-        raise InputError(f"engine {number}: {error}") from None
 
 
 def _sprt(value: object) -> Sprt:

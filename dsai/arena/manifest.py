@@ -15,7 +15,7 @@ from dsai.arena.schedule import random_seed
 from dsai.arena.sprt import Sprt
 from dsai.engines.builds import UNKNOWN
 from dsai.engines.spec import kind_of
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, quoted, within
 from dsai.files import read_text, shown, write_atomically
 from dsai.game.rules import Rules
 from dsai.text import listed, printable
@@ -62,10 +62,8 @@ def read_manifest(folder: Path) -> tuple[Event, list[Identity]]:
     with reading(file):
         saved = load(file)
         identities = [{k: str(e[k]) for k in e.keys() & {"version", "weights"}} for e in saved["engines"]]
-        try:
+        with within(shown(file)):
             return _event_of(saved, saved.get("report") or _report_in_results(folder)), identities
-        except InputError as error:
-            raise InputError(f"{shown(file)}: {error}") from None
 
 
 def describe(event: Event, identities: Sequence[Identity]) -> dict[str, Any]:

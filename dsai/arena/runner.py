@@ -134,9 +134,7 @@ def _protocol_log(name: _Path, folder: Folder | None) -> Iterator[TextIO]:
     path = user_path(name)
     if folder and path.resolve() in [(folder.path / own).resolve() for own in (*FILES, "event.json")]:
         raise InputError(f"the log needs a file of its own, and {shown(name)} is the result folder's")
-    with ExitStack() as stack:
-        if path.is_file() or not path.exists():  # and not /dev/stderr, say
-            stack.enter_context(owning(path))
+    with owning(path), ExitStack() as stack:
         try:
             file = stack.enter_context(open(path, "a", encoding="utf-8"))
         except OSError as error:

@@ -15,27 +15,16 @@ from dsai.text import PLAIN_SIGNS
 from dsai.version import VERSION
 
 # Modules import what is heavy inside their commands, so that `dsai --help` stays quick.
-_MODULES = {
-    "play": "play",
-    "hint": "coach",
-    "analyze": "coach",
-    "puzzles": "coach",
-    "practice": "coach",
-    "follow": "coach",
-    "match": "arena",
-    "tournament": "arena",
-    "report": "arena",
-    "tune": "arena",
-    "engine": "protocol",
-    "check-engine": "protocol",
-    "show": "positions",
-    "moves": "positions",
-    "perft": "positions",
-    "bench": "bench",
-    "decisions": "bench",
-    "train": "train",
-    "selfplay": "train",
+_COMMANDS = {
+    "play": ["play"],
+    "coach": ["hint", "analyze", "puzzles", "practice", "follow"],
+    "arena": ["match", "tournament", "report", "tune"],
+    "protocol": ["engine", "check-engine"],
+    "positions": ["show", "moves", "perft"],
+    "bench": ["bench", "decisions"],
+    "train": ["train", "selfplay"],
 }
+_MODULES = {command: module for module, commands in _COMMANDS.items() for command in commands}
 
 
 def _show_version(asked: bool) -> None:

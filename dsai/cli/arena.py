@@ -9,9 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from dsai.cli.options import RulesOption
+from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
 from dsai.errors import InputError, quoted
 from dsai.files import shown, user_path
 
@@ -19,72 +17,60 @@ if TYPE_CHECKING:
     from dsai.arena.results import Results
 
 
-def _option(metavar: str, words: str) -> Any:
-    return typer.Option(metavar=metavar, help=words, show_default=False)
-
-
-_Seed = Annotated[int | None, _option("S", "Decides the deals. Random unless given, and kept in the folder.")]
-_Jobs = Annotated[int | None, _option("J", "How many games to play at once. By default one for each core.")]
+_Seed = Annotated[int | None, option("S", "Decides the deals. Random unless given, and kept in the folder.")]
+_Jobs = Annotated[int | None, option("J", "How many games to play at once. By default one for each core.")]
 _Ms = Annotated[
-    float | None, _option("MILLISECONDS", "Time for each decision. With no limit a searcher takes 100.")
+    float | None, option("MILLISECONDS", "Time for each decision. With no limit a searcher takes 100.")
 ]
-_Nodes = Annotated[int | None, _option("N", "Nodes for each decision. Such games repeat exactly.")]
-_Out = Annotated[str | None, _option("DIR", "Keep the games and a report here. The same command resumes.")]
-_Scheduler = Annotated[str | None, _option("ADDRESS", "Play on this Dask cluster.")]
-_Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
-_Clock = Annotated[str | None, _option("SECONDS[+INC]", "A clock for each game, such as 10+0.05.")]
-_Timeout = Annotated[float | None, _option("SECONDS", "How late an outside engine's answer may be.")]
-_Log = Annotated[str | None, _option("FILE", "Add every line to and from an outside engine to this file.")]
-_Evals = Annotated[bool, typer.Option("--evals", help="Keep each move's evaluation and time in its record.")]
+_Nodes = Annotated[int | None, option("N", "Nodes for each decision. Such games repeat exactly.")]
+_Out = Annotated[str | None, option("DIR", "Keep the games and a report here. The same command resumes.")]
+_Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster.")]
+_Clock = Annotated[str | None, option("SECONDS[+INC]", "A clock for each game, such as 10+0.05.")]
+_Timeout = Annotated[float | None, option("SECONDS", "How late an outside engine's answer may be.")]
+_Log = Annotated[str | None, option("FILE", "Add every line to and from an outside engine to this file.")]
+_Evals = Annotated[bool, flag("--evals", "Keep each move's evaluation and time in its record.")]
 _Luck = Annotated[
     bool | None,
-    typer.Option(
-        "--luck/--no-luck",
-        help="Also give the score without the cards' luck. On, except among greedy and book alone.",
-        show_default=False,
-    ),
+    flag("--luck/--no-luck", "Also give the score without luck. On, except among greedy and book alone."),
 ]
 
 
 def match(
-    first: Annotated[str, typer.Argument(metavar="A", help="An engine, such as best or exec:./mine.")],
-    second: Annotated[str, typer.Argument(metavar="B", help="Its opponent, in all the other seats.")],
+    first: Annotated[str, argument("A", "An engine, such as best or exec:./mine.")],
+    second: Annotated[str, argument("B", "Its opponent, in all the other seats.")],
     pairs: Annotated[
-        int | None,
-        _option("N", "Deals, each played from every seat. By default 100, or until the SPRT ends."),
+        int | None, option("N", "Deals, each played from every seat. By default 100, or until the SPRT ends.")
     ] = None,
     seed: _Seed = None,
     jobs: _Jobs = None,
     ms: _Ms = None,
     nodes: _Nodes = None,
     clock: _Clock = None,
-    option: Annotated[list[str] | None, _option("NAME=VALUE", "Set an option of A. Repeat for more.")] = None,
-    opponent_option: Annotated[list[str] | None, _option("NAME=VALUE", "The same for B.")] = None,
+    option: Annotated[list[str] | None, option("NAME=VALUE", "Set an option of A. Repeat for more.")] = None,
+    opponent_option: Annotated[list[str] | None, option("NAME=VALUE", "The same for B.")] = None,
     rules: RulesOption = "standard",
     pace: Annotated[
-        str | None, _option("A,B", "Each engine's seconds a move in a race. By default 1,1.")
+        str | None, option("A,B", "Each engine's seconds a move in a race. By default 1,1.")
     ] = None,
     sprt: Annotated[
-        str | None, _option("ELO0,ELO1", "Stop when it is clear which of these is A's lead.")
+        str | None, option("ELO0,ELO1", "Stop when it is clear which of these is A's lead.")
     ] = None,
-    alpha: Annotated[float, _option("P", "The SPRT's chance of a false H1. By default 0.05.")] = 0.05,
-    beta: Annotated[float, _option("P", "The SPRT's chance of a false H0. By default 0.05.")] = 0.05,
+    alpha: Annotated[float, option("P", "The SPRT's chance of a false H1. By default 0.05.")] = 0.05,
+    beta: Annotated[float, option("P", "The SPRT's chance of a false H0. By default 0.05.")] = 0.05,
     sprt_model: Annotated[
-        str, _option("MODEL", "Bounds in normalized (the default) or logistic Elo.")
+        str, option("MODEL", "Bounds in normalized (the default) or logistic Elo.")
     ] = "normalized",
     sprt_adjusted: Annotated[
-        bool, typer.Option("--sprt-adjusted", help="Test the score without luck, which takes fewer games.")
+        bool, flag("--sprt-adjusted", "Test the score without luck, which takes fewer games.")
     ] = False,
     luck: _Luck = None,
     evals: _Evals = False,
     log: _Log = None,
     timeout: _Timeout = None,
-    restart: Annotated[
-        bool, typer.Option("--restart", help="Start outside engines afresh for each game.")
-    ] = False,
+    restart: Annotated[bool, flag("--restart", "Start outside engines afresh for each game.")] = False,
     out: _Out = None,
     scheduler: _Scheduler = None,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Play two engines against each other, and say how sure the result is."""
     from dsai.arena.runner import run_match
@@ -120,19 +106,19 @@ def match(
 
 
 def tournament(
-    file: Annotated[str, typer.Argument(metavar="FILE.toml", help="The event. Flags override its keys.")],
-    pairs: Annotated[int | None, _option("N", "Deals in each match, each played from every seat.")] = None,
+    file: Annotated[str, argument("FILE.toml", "The event. Flags override its keys.")],
+    pairs: Annotated[int | None, option("N", "Deals in each match, each played from every seat.")] = None,
     seed: _Seed = None,
     jobs: _Jobs = None,
     ms: _Ms = None,
     nodes: _Nodes = None,
-    rules: Annotated[str | None, _option("OPTIONS", "Such as draw=3,passes=3.")] = None,
+    rules: Annotated[str | None, option("OPTIONS", "Such as draw=3,passes=3.")] = None,
     luck: _Luck = None,
     evals: _Evals = False,
     log: _Log = None,
     out: _Out = None,
     scheduler: _Scheduler = None,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Run a round robin, gauntlet, Swiss or knockout, and rate its engines."""
     from dsai.arena.runner import run_tournament
@@ -143,11 +129,9 @@ def tournament(
 
 
 def report(
-    folder: Annotated[str, typer.Argument(metavar="DIR", help="The --out of a match or tournament.")],
-    luck: Annotated[
-        bool, typer.Option("--luck", help="Measure the luck of games that were played without.")
-    ] = False,
-    as_json: _Json = False,
+    folder: Annotated[str, argument("DIR", "The --out of a match or tournament.")],
+    luck: Annotated[bool, flag("--luck", "Measure the luck of games that were played without.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Rebuild the standings and the page of a result folder, without playing."""
     from dsai.arena.runner import read_results, write_results
@@ -159,15 +143,14 @@ def report(
 
 
 def tune(
-    engine: Annotated[str, typer.Argument(metavar="ENGINE", help="Such as exec:./mine or py:mine.py:Mine.")],
+    engine: Annotated[str, argument("ENGINE", "Such as exec:./mine or py:mine.py:Mine.")],
     names: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[NAME[=LOW..HIGH]]...", help="By default every number that has a range."),
+        list[str] | None, argument("[NAME[=LOW..HIGH]]...", "By default every number that has a range.")
     ] = None,
-    pairs: Annotated[int, _option("N", "Deals to tune on. By default 2000.")] = 2000,
-    option: Annotated[list[str] | None, _option("NAME=VALUE", "Set an option, or where it starts.")] = None,
-    sprt: Annotated[str, _option("ELO0,ELO1", "The bounds of the closing match. By default 0,20.")] = "0,20",
-    proof_pairs: Annotated[int, _option("N", "The most deals for that match. By default 5000.")] = 5000,
+    pairs: Annotated[int, option("N", "Deals to tune on. By default 2000.")] = 2000,
+    option: Annotated[list[str] | None, option("NAME=VALUE", "Set an option, or where it starts.")] = None,
+    sprt: Annotated[str, option("ELO0,ELO1", "The bounds of the closing match. By default 0,20.")] = "0,20",
+    proof_pairs: Annotated[int, option("N", "The most deals for that match. By default 5000.")] = 5000,
     seed: _Seed = None,
     jobs: _Jobs = None,
     ms: _Ms = None,
@@ -176,7 +159,7 @@ def tune(
     rules: RulesOption = "standard",
     timeout: _Timeout = None,
     out: _Out = None,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Find the best values of an engine's numeric options, and prove the gain in a match."""
     from dsai.arena import tuning

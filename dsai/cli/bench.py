@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from dsai.cli.options import JsonOption, argument, flag
 from dsai.errors import InputError
 
 
 def bench(
     peers: Annotated[
-        bool,
-        typer.Option("--peers", help="Also compare with the peers that are installed, and with two cores."),
+        bool, flag("--peers", "Also compare with the peers that are installed, and with two cores.")
     ] = False,
     match_pairs: Annotated[
         int | None,
@@ -24,7 +24,7 @@ def bench(
         ),
     ] = None,
     seconds: Annotated[float, typer.Option(metavar="S", help="About how long to time each figure.")] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Measure the engine's speed, and print its signature."""
     from dsai.bench import report
@@ -57,14 +57,14 @@ def bench(
 
 
 def decisions(
-    engine: Annotated[str, typer.Argument(metavar="SPEC", help="The engine to examine.")] = "best:ms=1",
+    engine: Annotated[str, argument("SPEC", "The engine to examine.")] = "best:ms=1",
     file: Annotated[Path | None, typer.Option(help="Other decisions than the shipped ones.")] = None,
     make: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=10**5, help="Print N new decisions instead.")
     ] = None,
     nodes: Annotated[int, typer.Option(min=1, max=10**9, help="To value each new decision.")] = 60_000,
     seed: Annotated[int, typer.Option(help="Seeds the games of new decisions.")] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Measure an engine's loss a decision, in seconds. It is finer than a match, but only a guide."""
     from dsai.bench import decisions

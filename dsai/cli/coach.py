@@ -7,31 +7,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dsai.cli.options import RulesOption
-from dsai.errors import InputError
+from dsai.arguments import check_range
+from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
+from dsai.errors import InputError, within
 from dsai.files import user_path, write_atomically
 from dsai.text import printable
 
 if TYPE_CHECKING:
     from dsai.game.record import Record
 
-_Engine = Annotated[
-    str | None,
-    typer.Option("--engine", metavar="SPEC", help="Another judge than best, such as best:nodes=1000000."),
-]
-_Theme = Annotated[
-    str | None, typer.Option("--theme", metavar="NAME", help="hold, place, dig, king, block, out or build.")
-]
-_Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_Engine = Annotated[str | None, option("SPEC", "Another judge than best, such as best:nodes=1000000.")]
+_Theme = Annotated[str | None, option("NAME", "hold, place, dig, king, block, out or build.")]
 
 
 def hint(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A position, or - for standard input.")],
+    file: Annotated[str, argument("FILE", "A position, or - for standard input.")],
     engine: _Engine = None,
-    move: Annotated[
-        str | None, typer.Option("--move", metavar="MOVE", help="Why not this move? Any legal one will do.")
-    ] = None,
-    as_json: _Json = False,
+    move: Annotated[str | None, option("MOVE", "Why not this move? Any legal one will do.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Rank the moves of a position, with winning chances and reasons.
 
@@ -46,21 +39,16 @@ def hint(
 
 
 def analyze(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Game records, or - for standard input.")],
-    game: Annotated[
-        int | None, typer.Option(metavar="N", help="Which game, from 1, in a file of several.")
-    ] = None,
+    file: Annotated[str, argument("FILE", "Game records, or - for standard input.")],
+    game: Annotated[int | None, option("N", "Which game, from 1, in a file of several.")] = None,
     player: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Sum up this player's games, or those of a seat's number."),
+        str | None, option("NAME", "Sum up this player's games, or those of a seat's number.")
     ] = None,
-    every: Annotated[
-        bool, typer.Option("--all", help="Sum up every game of the file, for each player.")
-    ] = False,
-    errors: Annotated[bool, typer.Option("--errors", help="List only inaccuracies and worse.")] = False,
-    html: Annotated[str | None, typer.Option(metavar="FILE", help="Also write the review as a page.")] = None,
+    every: Annotated[bool, flag("--all", "Sum up every game of the file, for each player.")] = False,
+    errors: Annotated[bool, flag("--errors", "List only inaccuracies and worse.")] = False,
+    html: Annotated[str | None, option("FILE", "Also write the review as a page.")] = None,
     engine: _Engine = None,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Review a recorded game: the cost of each move, each player's luck, and where it turned."""
     from tqdm import tqdm
@@ -73,8 +61,7 @@ def analyze(
     if html in ("", "-"):
         raise InputError("--html needs the name of a file for the page")
     records = read_records(file)
-    if game is not None and not 1 <= game <= len(records):
-        raise InputError(f"--game must be 1 to {len(records)} for this file, not {game}")
+    check_range("--game", game, range(1, len(records) + 1), " for this file")
     if every or player is not None:
         if html or errors:
             raise InputError("--html and --errors are for the review of one game, not for --all or --player")
@@ -107,10 +94,8 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
     studies: dict[str, list[Study]] = {}
     with as_judge(engine) as judge:
         for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
-            try:
+            with within(f"game {number + 1}"):
                 played = Game.replay(records[number])
-            except InputError as error:
-                raise InputError(f"game {number + 1}: {error}") from None
             studies.setdefault(name, []).append(study := Study(seat))
             study.advance(played, judge)
     players = [{"name": name, **summed(each)} for name, each in studies.items()]
@@ -121,7 +106,7 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
 def puzzles(
     count: Annotated[int, typer.Option(metavar="N", min=1, help="How many, spread from easy to hard.")] = 10,
     theme: _Theme = None,
-    as_json: _Json = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Print positions that have one clearly right move. To solve them one by one: dsai practice"""
     from dataclasses import asdict
@@ -139,13 +124,9 @@ def puzzles(
 
 def practice(theme: _Theme = None) -> None:
     """Solve puzzles, and put right the mistakes of your own games. --theme mine asks only those."""
-    from dsai.terminal.practice import played_here, practise
-    from dsai.web.routes.coach import played_in
-    from dsai.web.server import saves_folder
-    from dsai.web.store import Folder
+    from dsai.terminal.practice import practise
 
-    store = Folder(saves_folder())  # the browser's, so that the two keep one notebook
-    practise(store, [*played_in(store), *played_here()], theme)
+    practise(theme)
 
 
 def _is_same_file(target: str, source: str) -> bool:
@@ -158,17 +139,14 @@ def _is_same_file(target: str, source: str) -> bool:
 
 def follow(
     file: Annotated[
-        str | None,
-        typer.Argument(metavar="FILE", help="Where the record is kept. If it exists, that game is resumed."),
+        str | None, argument("FILE", "Where the record is kept. If it exists, that game is resumed.")
     ] = None,
     rules: RulesOption = "",
-    position: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Join a game under way, from its position.")
-    ] = None,
+    position: Annotated[str | None, option("FILE", "Join a game under way, from its position.")] = None,
     play: Annotated[
-        int | None, typer.Option(metavar="SEAT", help="Let dsai choose this player's moves; 0 for nobody's.")
+        int | None, option("SEAT", "Let dsai choose this player's moves; 0 for nobody's.")
     ] = None,
-    new: Annotated[bool, typer.Option("--new", help="Do not resume the last unfinished game.")] = False,
+    new: Annotated[bool, flag("--new", "Do not resume the last unfinished game.")] = False,
     engine: _Engine = None,
 ) -> None:
     """Keep up with a game on a real table, give hints, or play one side of it."""

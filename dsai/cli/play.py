@@ -3,9 +3,8 @@
 import sys
 from typing import Annotated
 
-import typer
-
-from dsai.cli.options import DealOption, RulesOption
+from dsai.arguments import check_range
+from dsai.cli.options import DealOption, RulesOption, argument, flag, option
 from dsai.errors import InputError
 
 _LEVELS = range(1, 7)
@@ -14,43 +13,36 @@ _LOOPBACK = "127.0.0.1"
 
 
 def play(
-    file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="A saved game to go on with in the terminal.")
-    ] = None,
-    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, not in the browser.")] = False,
+    file: Annotated[str | None, argument("FILE", "A saved game to go on with in the terminal.")] = None,
+    terminal: Annotated[bool, flag("--terminal", "Play here, not in the browser.")] = False,
     level: Annotated[
-        int | None, typer.Option(metavar="N", help=f"The opponent: 1 (weakest) to 6; usually {_USUAL_LEVEL}.")
+        int | None, option("N", f"The opponent: 1 (weakest) to 6; usually {_USUAL_LEVEL}.")
     ] = None,
     rules: RulesOption = "",
     deal: DealOption = None,
-    seat: Annotated[int | None, typer.Option(metavar="N", help="Your seat, from 1.")] = None,
-    series: Annotated[int | None, typer.Option(metavar="N", help="Play a series, to this many wins.")] = None,
-    tutor: Annotated[bool, typer.Option("--tutor", help="Terminal: be warned before a mistake.")] = False,
-    engine: Annotated[
-        str | None, typer.Option(metavar="SPEC", help="Terminal: any engine as the opponent.")
-    ] = None,
+    seat: Annotated[int | None, option("N", "Your seat, from 1.")] = None,
+    series: Annotated[int | None, option("N", "Play a series, to this many wins.")] = None,
+    tutor: Annotated[bool, flag("--tutor", "Terminal: be warned before a mistake.")] = False,
+    engine: Annotated[str | None, option("SPEC", "Terminal: any engine as the opponent.")] = None,
     player: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WHO", help="Terminal or --share: human, human:NAME or an engine, once a seat."),
+        list[str] | None, option("WHO", "Terminal or --share: human, human:NAME or an engine, once a seat.")
     ] = None,
-    share: Annotated[
-        bool, typer.Option("--share", help="Play with others, each on their own device.")
-    ] = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Terminal: go on with the last game.")] = False,
-    port: Annotated[int | None, typer.Option(metavar="N", help="Browser: the port to listen on.")] = None,
+    share: Annotated[bool, flag("--share", "Play with others, each on their own device.")] = False,
+    resume: Annotated[bool, flag("--resume", "Terminal: go on with the last game.")] = False,
+    port: Annotated[int | None, option("N", "Browser: the port to listen on.")] = None,
     host: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help=f"Browser: where to listen, if not on {_LOOPBACK}.")
+        str | None, option("ADDRESS", f"Browser: where to listen, if not on {_LOOPBACK}.")
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the table's address.")] = False,
+    no_browser: Annotated[bool, flag("--no-browser", "Only print the table's address.")] = False,
 ) -> None:
     """Play a game against the computer, in the browser or the terminal."""
     from dsai.game.rules import Rules
     from dsai.session.seats import HUMAN
     from dsai.session.series import MOST_WINS
 
-    _check_range("--level", level, _LEVELS)
-    _check_range("--series", series, range(1, MOST_WINS + 1))
-    _check_range("--port", port, range(2**16))
+    check_range("--level", level, _LEVELS)
+    check_range("--series", series, range(1, MOST_WINS + 1))
+    check_range("--port", port, range(2**16))
     if sum(choice is not None for choice in (level, engine, player or None)) > 1 or (player and seat):
         raise InputError("name the players one way: by --level or --engine with --seat, or by --player")
     opponent = engine if level is None else f"level{level}"
@@ -74,7 +66,7 @@ def play(
     if player and len(player) in (3, 4) and "players" not in rules.lower():
         rules += f",players={len(player)}"  # naming that many is enough
     chosen = Rules.parse(rules)
-    _check_range("--seat", seat, chosen.seats)
+    check_range("--seat", seat, chosen.seats)
     if chosen.mode == "race" and only_here:
         raise InputError("the race is played in the browser, where --level chooses the opponent")
     opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
@@ -99,8 +91,3 @@ def play(
 
 def _given(**options: object) -> dict[str, object]:
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _check_range(option: str, value: int | None, allowed: range) -> None:
-    if value is not None and value not in allowed:
-        raise InputError(f"{option} must be {allowed[0]} to {allowed[-1]}, not {value}")

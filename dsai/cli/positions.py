@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dsai.cli.options import DealOption, RulesOption
-from dsai.errors import InputError, quoted
+from dsai.arguments import check_range
+from dsai.cli.options import DealOption, RulesOption, argument, flag, option
+from dsai.errors import InputError, quoted, within
 
 if TYPE_CHECKING:
     from dsai.game.position import Position
@@ -19,17 +20,14 @@ _FILE_HELP = "A position, or - for standard input."
 
 def show(
     file: Annotated[
-        str | None,
-        typer.Argument(metavar="FILE", help="A position or game records, or - for standard input."),
+        str | None, argument("FILE", "A position or game records, or - for standard input.")
     ] = None,
     deal: DealOption = None,
     moves: _Moves = "",
     rules: RulesOption = "",
-    game: Annotated[int | None, typer.Option(metavar="N", help="Which record of the file, from 1.")] = None,
-    after: Annotated[
-        int | None, typer.Option(metavar="N", help="After this many of its moves. By default all.")
-    ] = None,
-    text: Annotated[bool, typer.Option("--text", help="Print the written position.")] = False,
+    game: Annotated[int | None, option("N", "Which record of the file, from 1.")] = None,
+    after: Annotated[int | None, option("N", "After this many of its moves. By default all.")] = None,
+    text: Annotated[bool, flag("--text", "Print the written position.")] = False,
 ) -> None:
     """Draw the table of a numbered deal, a position or a recorded game."""
     from dsai.files import read_text
@@ -53,7 +51,7 @@ def show(
         Screen().show(position)
 
 
-def moves(file: Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]) -> None:
+def moves(file: Annotated[str, argument("FILE", _FILE_HELP)]) -> None:
     """List the legal moves of a position, one a line."""
     from dsai.game.reading import read_position_text
     from dsai.game.sketch import Sketch
@@ -83,13 +81,11 @@ def _recorded(text: str, number: int | None, after: int | None) -> "Position":
     from dsai.game.referee import Game
 
     records = parse_records(text)
-    if number is not None and not 1 <= number <= len(records):
-        raise InputError(f"--game must be 1 to {len(records)} for this file, not {number}")
+    check_range("--game", number, range(1, len(records) + 1), " for this file")
     if number is None and len(records) > 1:
         print(f"Showing the first of {len(records):,} games; --game N picks another.", file=sys.stderr)
     game = Game.replay(records[(number or 1) - 1])
-    if after is not None and not 0 <= after <= len(game.history):
-        raise InputError(f"--after must be 0 to {len(game.history)} for this game, not {after}")
+    check_range("--after", after, range(len(game.history) + 1), " for this game")
     return [*(step.position for step in game.history), game.position][-1 if after is None else after]
 
 
@@ -100,8 +96,6 @@ def _dealt(deal: int | None, rules: str, moves: str) -> "Game":
         raise InputError("say which deal, as in --deal 7")
     game = Game(deal, rules)
     for number, move in enumerate(moves.replace(",", " ").split(), 1):
-        try:
+        with within(f"move {number} of --moves, {quoted(move)}"):
             game.play(move)
-        except InputError as error:
-            raise InputError(f"move {number} of --moves, {quoted(move)}: {error}") from None
     return game

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from dsai.cli.options import RulesOption
+from dsai.cli.options import RulesOption, argument, option
 
 
 def engine(
-    spec: Annotated[str, typer.Argument(metavar="SPEC", help="Such as best or level3.")] = "best",
+    spec: Annotated[str, argument("SPEC", "Such as best or level3.")] = "best",
 ) -> None:
     """Speak the engine protocol on standard input and output."""
     from dsai.engines.protocol import serve
@@ -26,9 +26,7 @@ def check_engine(
         list[str], typer.Argument(metavar="COMMAND", help='What starts it, such as "python3 mine.py".')
     ],
     rules: RulesOption = "standard",
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="How late an answer may be.", show_default=False)
-    ] = None,
+    timeout: Annotated[float | None, option("SECONDS", "How late an answer may be.")] = None,
 ) -> None:
     """Tell what a program gets wrong about the engine protocol. Exits with 1 if a check fails."""
     import os

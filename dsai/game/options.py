@@ -96,11 +96,6 @@ def chosen(rules: object) -> dict[str, Value]:
     }
 
 
-def in_words(rules: object) -> list[str]:
-    """A sentence for each of those."""
-    return [each.words for each in chosen(rules).values()]
-
-
 def form() -> dict[str, Any]:
     """The options and the rule sets, as JSON for the page."""
     return {

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar, get_args
 
 from dsai.arguments import expect
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, quoted, within
 from dsai.files import read_text, shown
 from dsai.game.cards import MOVE_NAMES, MOVES, Card, Move
 from dsai.game.deals import MAX_DEAL, check_deal
@@ -109,10 +109,8 @@ class Record:
 def read_records(path: str | os.PathLike[str]) -> list[Record]:
     """The records in a file, or on standard input for `-`: at least one. Raises InputError."""
     text = read_text(path, MAX_FILE_BYTES, "game record")
-    try:
+    with within("standard input" if path == "-" else shown(path)):
         return parse_records(text)
-    except InputError as error:
-        raise InputError(f"{'standard input' if path == '-' else shown(path)}: {error}") from None
 
 
 def parse_records(text: str) -> list[Record]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, SupportsIndex
 from dsai._core.rules import playouts
 from dsai._core.rules.board import Dealer
 from dsai.arguments import expect
-from dsai.errors import IllegalMoveError, InputError
+from dsai.errors import IllegalMoveError, InputError, within
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
 from dsai.game.picture import notebook_html
@@ -313,10 +313,8 @@ def _opening(dealer: Dealer, rules: Rules) -> Position:
 
 
 def _start_of(record: Record) -> Sketch:
-    try:
+    with within('the record\'s "start"'):
         start = Sketch.parse(record.start or "")
-    except InputError as error:
-        raise InputError(f'the record\'s "start": {error}') from None
     if start.rules != record.rules:
         raise InputError(f'the record\'s rules are {record.rules}, but its "start" has {start.rules}')
     return start

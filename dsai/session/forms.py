@@ -15,6 +15,7 @@ from dsai.session.seats import HUMAN, LEVELS_BY_NAME, MAX_NAME, Seat
 Json = dict[str, Any]
 Pace = NewType("Pace", float)  # a computer's seconds a move in a race
 _Value = TypeVar("_Value")
+_FLAGS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("false", "0", "no", "off"), False)
 _converter = Converter(detailed_validation=False)
 to_json = _converter.unstructure
 
@@ -46,10 +47,7 @@ def _whole(value: object) -> int:
 
 
 def _flag(value: object) -> bool:
-    flags = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(
-        ("false", "0", "no", "off"), False
-    )
-    return _exactly(bool, flags.get(str(value).lower(), value), "true or false")
+    return _exactly(bool, _FLAGS.get(str(value).lower(), value), "true or false")
 
 
 def _pace(value: Any) -> float:
@@ -72,10 +70,6 @@ def _seat(value: object) -> Seat:
     return Seat(level, is_computer=True, label=name)
 
 
-def _hook(reader: Callable[[Any], object]) -> Callable[[Any, Any], object]:
-    return lambda value, _: reader(value)
-
-
 _READERS: dict[Any, Callable[[Any], object]] = {
     str: _text,
     int: _whole,
@@ -88,7 +82,7 @@ _READERS: dict[Any, Callable[[Any], object]] = {
     datetime: datetime.fromisoformat,
 }
 for _kind, _reader in _READERS.items():
-    _converter.register_structure_hook(_kind, _hook(_reader))
+    _converter.register_structure_hook(_kind, lambda value, _, read=_reader: read(value))
 _converter.register_structure_hook_func(  # cattrs would take a text for a list of its letters
     lambda kind: getattr(kind, "__origin__", None) is list,
     lambda items, kind: [_converter.structure(x, get_args(kind)[0]) for x in _exactly(list, items, "a list")],

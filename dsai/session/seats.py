@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from dsai.engines.levels import LEVELS, Level
-from dsai.engines.spec import runs_code
+from dsai.engines.spec import kind_of, runs_code
 
 HUMAN = "human"
 MAX_NAME = 40
@@ -21,7 +21,7 @@ class Seat:
     @classmethod
     def of(cls, player: str) -> Self:
         """From `human`, `human:NAME` or an engine's spec."""
-        return cls(player, _kind(player) != HUMAN)
+        return cls(player, kind_of(player) != HUMAN)
 
     @property
     def level(self) -> Level | None:
@@ -31,10 +31,6 @@ class Seat:
         if self.is_computer:
             return {"level": self.player, "name": self.label}
         return {"level": None, "name": self.player.partition(":")[2]}
-
-
-def _kind(player: str) -> str:
-    return player.partition(":")[0].strip().lower()
 
 
 def names_of(seats: Sequence[Seat]) -> list[str]:
@@ -47,7 +43,7 @@ def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
     """What to call the players of a record. A name that is missing, or is another's too, gets a number."""
 
     def title(player: str) -> str:
-        if _kind(player) != HUMAN:
+        if kind_of(player) != HUMAN:
             return LEVELS_BY_NAME[player].title if player in LEVELS_BY_NAME else player.strip()
         return player.partition(":")[2].strip() if ":" in player else unnamed
 

@@ -73,6 +73,14 @@ class Header:
     acted: int = 0  # the revision that a person last made
     clock: float = 0.0
 
+    @property
+    def people(self) -> list[int]:
+        return [number for number, seat in enumerate(self.seats, 1) if not seat.is_computer]
+
+    @property
+    def when(self) -> str:
+        return self.started.isoformat(timespec="seconds")
+
 
 class Session:
     """Every method that changes the game raises InputError, and changes nothing, if it is not allowed."""
@@ -84,8 +92,7 @@ class Session:
         if len(header.seats) != game.rules.players:
             raise InputError(f"these rules need {game.rules.players} seats, not {len(header.seats)}")
         self.game, self.header, self.series, self.extra = game, header, series, extra or {}
-        self.names = names_of(header.seats)
-        self.people = [number for number, seat in enumerate(header.seats, 1) if not seat.is_computer]
+        self.names, self.people = names_of(header.seats), header.people
         self.clock = None
         if game.rules.mode == "race" and game.deal is not None:
             paces = {n: header.pace or s.level.pace for n, s in enumerate(header.seats, 1) if s.level}
@@ -104,7 +111,8 @@ class Session:
 
     def play(self, caller: Caller, seat: int, move: Move | str) -> Step:
         self.position_for(caller, seat)
-        self._check_running()
+        if not self.is_live:
+            raise IllegalMoveError("the race is paused")
         try:
             step = self._move(seat, move)
         except IllegalMoveError as error:
@@ -287,10 +295,6 @@ class Session:
             raise InputError(f"no person sits in seat {seat}")
         if seat not in self.held_by(caller):
             raise InputError(f"that is {whose(self.names[seat - 1])} seat")
-
-    def _check_running(self) -> None:
-        if not self.is_live:
-            raise IllegalMoveError("the race is paused")
 
     def _too_late(self, caller: Caller, seat: int, move: Move | str) -> IllegalMoveError | None:
         unseen = 0 if caller.revision is None else self.header.revision - caller.revision

@@ -16,7 +16,7 @@ def summary(record: Record, header: Header) -> Json:
     """A game as the history lists it."""
     over, series = record.ending != "unfinished", Series.of(record)
     return {
-        "started": header.started.isoformat(timespec="seconds"),
+        "started": header.when,
         "rules": str(record.rules),
         "deal": record.deal if over or not header.secret else None,
         "seats": [seat.to_json() for seat in header.seats],

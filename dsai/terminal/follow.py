@@ -12,16 +12,17 @@ from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
 from dsai.files import data_folder, shown, user_path
 from dsai.game.position import Position
-from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.sketch import Sketch
 from dsai.game.words import describe_move
+from dsai.session import saved
 from dsai.session.frames import seen_by
 from dsai.session.real import RealSession
 from dsai.session.seats import Seat
 from dsai.session.session import LOCAL, Header, Turn
 from dsai.session.typed_turn import ClashError, read_turn
+from dsai.store import RecordFolder
 from dsai.terminal import commentary
 from dsai.terminal.first_cards import ask_first_cards
 from dsai.terminal.prompt import UNDO, Prompt
@@ -46,7 +47,9 @@ def follow_game(
             f"{shown(save.path)} exists already: name another file for a new game, "
             f"or leave out {'--new' if new else '--position'} to go on with that one"
         )
-    record = _followed(save) if save.path.exists() else None
+    record = save.read() if save.path.exists() else None
+    if record and record.deal is not None:
+        raise InputError(f"{shown(save.path)} is not the record of a game on a real table")
     if (known := record or start) and rules not in (None, known.rules):
         raise InputError(f"this game's rules are {known.rules}, not {rules}")
     rules = known.rules if known else rules or STANDARD
@@ -65,32 +68,27 @@ def follow_game(
             screen.say(f"Resuming after {counted(len(record.moves), 'move')}; {other}.")
         game = Game.replay(record) if record else Game.at_table(start or ask_first_cards(screen, rules))
         screen.say("Type help for the commands.")
-        _Follow(RealSession(game, header, record.extra if record else {}), save, screen, engine).run()
+        _Follow(RealSession(game, header, record.extra if record else {}), save, engine).run()
 
 
 def _usual_path(rules: Rules | None, resume: bool) -> Path:
-    folder = data_folder() / "followed"
-    if resume and (last := max(folder.glob("*.json"), default=None)):
+    """Only the last game can still be on the table, so no earlier one stands in for a damaged one."""
+    folder = RecordFolder(data_folder() / "followed")
+    if resume and (last := max(folder.names(), default=None)):
         try:
-            record = _followed(Save(last))
+            record = folder.open(last, saved.resume).record()
         except InputError as error:
             raise InputError(f"{error}; --new starts another game") from None
         if record.ending == "unfinished" and rules in (None, record.rules):
-            return last
-    return folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.json"
-
-
-def _followed(save: Save) -> Record:
-    if (record := save.read()).deal is not None:
-        raise InputError(f"{shown(save.path)} is not the record of a game on a real table")
-    return record
+            return folder.file(last)
+    return folder.file(f"{datetime.now():%Y-%m-%d-%H%M%S-%f}")
 
 
 class _Follow(Prompt[RealSession]):
     judge: Engine
 
-    def __init__(self, session: RealSession, save: Save, screen: Screen, engine: Engine) -> None:
-        super().__init__(session, save, screen)
+    def __init__(self, session: RealSession, save: Save, engine: Engine) -> None:
+        super().__init__(session, save)
         game, self.judge = session.game, engine
         self.help = commentary.FOLLOW_HELP + commentary.RACE_HELP * (game.rules.mode == "race")
         self.racer = game.history[-1].seat if game.history else game.position.turn
@@ -138,9 +136,6 @@ class _Follow(Prompt[RealSession]):
 
     def refuse(self, error: InputError) -> None:
         self.screen.say(str(error), "red")
-
-    def resumed(self, record: Record) -> RealSession:
-        return RealSession(Game.replay(record), self.session.header, record.extra)
 
     def parting_words(self) -> str:
         advice = "Give that file to dsai analyze for a review, or to dsai follow to go on."

@@ -10,10 +10,9 @@ from random import SystemRandom
 
 from dsai.engines.base import Limits
 from dsai.engines.spec import create_engine, runs_code
-from dsai.errors import InputError
-from dsai.files import shown, user_path, write_atomically
+from dsai.errors import InputError, within
+from dsai.files import shown, user_path, write_atomically, write_checked
 from dsai.game.cards import END, Move
-from dsai.game.record import Record
 from dsai.game.referee import Game, Step
 from dsai.game.rules import Rules
 from dsai.game.typed import parse_move
@@ -53,12 +52,10 @@ def resume_game(file: str | None, specs: Sequence[str], opponent: str | None, tu
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
     kept = [opponent if opponent is not None and Seat.of(s).is_computer else s for s in record.players]
+    save = save if saves.is_ours(save.path) else saves.Save(saves.new_path())
     with ExitStack() as stack:
         try:
-            session = resume(record, _header(record.rules, specs or kept))
-            play = _Play(
-                session, save if saves.is_ours(save.path) else saves.Save(saves.new_path()), stack, tutor
-            )
+            play = _Play(resume(record, _header(record.rules, specs or kept)), save, stack, tutor)
         except InputError as error:
             raise InputError(f"{error} (--player says who takes each seat of a saved game)") from None
         play.run()
@@ -74,15 +71,11 @@ class _Play(Prompt[Session]):
     help = commentary.HELP
 
     def __init__(self, session: Session, save: saves.Save, engines: ExitStack, tutor: bool) -> None:
-        super().__init__(session, save, Screen())
+        super().__init__(session, save)
         self.closing, self.tutor = engines, tutor
-        self.copies: set[str] = set()  # the files that `save` wrote, and may write again unasked
-        self.commands |= {
-            "turn t": self._turn,
-            UNDO: self._undo,
-            "resign": self._resign,
-            "tutor": self._tutor,
-        }
+        self.copies: dict[Path, bytes] = {}  # what `save` wrote, which it may write over unasked
+        self.commands |= {"turn t": self._turn, UNDO: self._undo, "resign": self._resign}
+        self.commands["tutor"] = self._tutor
         self.verbs["save"] = self._copy
         self._sit_down()
 
@@ -106,9 +99,6 @@ class _Play(Prompt[Session]):
             raise InputError("type a move such as 7h 5, or end, or help")
         if self._stands(move := parse_move(self.position, line)):
             self._tell(self.session.play(LOCAL, self.position.turn, move))
-
-    def resumed(self, record: Record) -> Session:
-        return resume(record, self.session.header)
 
     def parting_words(self) -> str:
         record = self.session.record()
@@ -143,10 +133,8 @@ class _Play(Prompt[Session]):
         self._sit_down()
 
     def _computer_move(self, turn: Turn) -> Step | None:
-        try:
+        with within(f"{self.session.names[turn.seat - 1]} cannot go on"):
             return self.session.answer(turn, self.engines[turn.seat].choose(turn.position, _THINKING))
-        except InputError as error:
-            raise InputError(f"{self.session.names[turn.seat - 1]} cannot go on: {error}") from None
 
     def _tell(self, step: Step | None) -> None:
         self.keep()
@@ -182,16 +170,16 @@ class _Play(Prompt[Session]):
     def _copy(self, file: str) -> None:
         if not (file := file.strip("\"'")) and not self.save.failure:
             self.screen.say(f"Every move is saved in {self.save.path}. For a copy, type save FILE.")
-        elif file in ("", "-"):
+            return
+        if file in ("", "-"):
             raise InputError("name a file for the copy, as in save game.json")
-        elif (
-            file in self.copies
-            or not os.path.exists(user_path(file))
-            or self._agrees(f"{shown(file)} exists. Replace it?")
-        ):
-            write_atomically(file, self.session.record().to_json() + "\n")
-            self.copies.add(file)
-            self.screen.say(f"Saved. Go on from here with: dsai play {_argument(user_path(file))}")
+        path, data = user_path(file), f"{self.session.record().to_json()}\n".encode()
+        if not write_checked(path, self.copies.get(path) if os.path.exists(path) else None, data):
+            if not self._agrees(f"{shown(file)} exists. Replace it?"):
+                return
+            write_atomically(path, data)
+        self.copies[path] = data
+        self.screen.say(f"Saved. Go on from here with: dsai play {_argument(path)}")
 
     def _agrees(self, question: str) -> bool:
         return self.screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")

@@ -1,13 +1,11 @@
 """Puzzles and one's own mistakes, in the terminal."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 
 from dsai.coach.findings import THEMES
 from dsai.coach.judge import as_judge
-from dsai.coach.notebook import MINE, Notebook, Played, Shelf, with_notebook
+from dsai.coach.notebook import MINE, Notebook, with_notebook
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.coach.text import progress_text, wrapped
 from dsai.errors import InputError
@@ -16,30 +14,17 @@ from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.typed import parse_move
 from dsai.game.words import short_move
-from dsai.session.seats import Seat
-from dsai.terminal import commentary, saves
+from dsai.store import Folder, RecordFolder
+from dsai.terminal import commentary
 from dsai.terminal.prompt import QUIT
 from dsai.terminal.screen import Screen
 
 _HELP = "Type the best move, such as 7h 5, 7h f or end. Or type moves, skip or quit."
 
 
-def played_here() -> Iterator[Played]:
-    """The games that were played in the terminal."""
-    for path in saves.new_path().parent.glob("*.json"):
-        with suppress(InputError, OSError):
-            record = saves.Save(path).read()
-            people = [
-                number for number, name in enumerate(record.players, 1) if not Seat.of(name).is_computer
-            ]
-            yield Played(
-                record,
-                people,
-                datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat(timespec="seconds"),
-            )
-
-
-def practise(shelf: Shelf, games: Sequence[Played], theme: str | None) -> None:
+def practise(theme: str | None) -> None:
+    shelf = Folder()  # the browser's, so that the two keep one notebook
+    games = [*shelf.played(), *RecordFolder().played()]
     screen = Screen()
     with_notebook(shelf, lambda notebook: notebook.next_puzzle(theme))  # a bad theme is refused at once
     waiting = with_notebook(shelf, lambda notebook: notebook.waiting(games))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from dsai.coach.hints import hint
 from dsai.coach.text import hint_text
@@ -12,9 +12,9 @@ from dsai.engines.base import Engine
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Card
 from dsai.game.position import Position
-from dsai.game.record import Record
 from dsai.game.sketch import Sketch
 from dsai.session.frames import sketch_for
+from dsai.session.saved import resume
 from dsai.session.session import Session, StaleError
 from dsai.terminal import commentary
 from dsai.terminal.saves import Save
@@ -28,8 +28,9 @@ class Prompt(ABC, Generic[_Session]):
     help: str
     judge: Engine | None = None  # of hints, if not the usual one
 
-    def __init__(self, session: _Session, save: Save, screen: Screen) -> None:
-        self.session, self.save, self.screen = session, save, screen
+    def __init__(self, session: _Session, save: Save) -> None:
+        self.session, self.save = session, save
+        self.screen = screen = Screen()
         self.drawn: Position | None = None
         self.fresh: set[tuple[int, Card]] = set()  # what has moved since the table was last drawn
         # By their names. The first are typed alone, and the others before something else.
@@ -59,9 +60,6 @@ class Prompt(ABC, Generic[_Session]):
         """Take a line that is no command."""
 
     @abstractmethod
-    def resumed(self, record: Record) -> _Session: ...
-
-    @abstractmethod
     def parting_words(self) -> str: ...
 
     def run(self) -> None:
@@ -72,7 +70,7 @@ class Prompt(ABC, Generic[_Session]):
                         self.keep()
                         self.step()
                     except StaleError:
-                        self.session = self.resumed(self.save.read())
+                        self.session = cast(_Session, resume(self.save.read(), self.session.header))
                         self.screen.say(commentary.OVERTAKEN, "yellow")
         finally:
             if self.save.failure:

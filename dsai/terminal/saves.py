@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from dsai.errors import InputError
-from dsai.files import data_folder, decode, read_bytes, shown, write_checked
+from dsai.errors import InputError, within
+from dsai.files import decode, read_bytes, shown, write_checked
 from dsai.game.record import MAX_FILE_BYTES, Record, parse_records
 from dsai.game.referee import Game
+from dsai.session.saved import resume
 from dsai.session.series import Series
 from dsai.session.session import StaleError
+from dsai.store import RecordFolder
 
 
 class Save:
@@ -25,13 +27,11 @@ class Save:
     def read(self) -> Record:
         """Raises InputError, naming the file, unless it has one game that can have gone that way."""
         self._stored = read_bytes(self.path, MAX_FILE_BYTES, "game record")
-        try:
+        with within(shown(self.path)):
             self._record, *others = parse_records(decode(self._stored))
             if others:
                 raise InputError(f"it has {len(others) + 1:,} games, and only one can be resumed")
             Game.replay(self._record)
-        except InputError as error:
-            raise InputError(f"{shown(self.path)}: {error}") from None
         return self._record
 
     def keep(self, record: Record) -> None:
@@ -53,12 +53,12 @@ class Save:
 
 def new_path() -> Path:
     """A name that no other game has, even one begun in the same second."""
-    return _folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.json"
+    return RecordFolder().file(f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}")
 
 
 def is_ours(path: Path) -> bool:
     """Whether a file is one that we save to unasked. The user's own files are never changed that way."""
-    return path.resolve().parent == _folder().resolve()
+    return path.resolve().parent == RecordFolder().path.resolve()
 
 
 def goes_on(record: Record) -> bool:
@@ -69,17 +69,11 @@ def goes_on(record: Record) -> bool:
     )
 
 
-def last_unfinished(warn: Callable[[str], None]) -> Path:
-    """Raises InputError if there is none. A damaged save is passed over, and left as it is."""
-    saves = filter(Path.is_file, _folder().glob("*.json"))
-    for path in sorted(saves, key=lambda path: path.stat().st_mtime_ns, reverse=True):
-        try:
-            if goes_on(Save(path).read()):
-                return path
-        except InputError as error:
-            warn(f"Passing over a damaged save. {error}")
+def last_unfinished(say: Callable[[str], None]) -> Path:
+    """Raises InputError if there is none."""
+    folder = RecordFolder()
+    games = folder.open_each(folder.names(), resume, lambda why: say(f"Passing over a damaged save. {why}"))
+    for name, session in games:
+        if goes_on(session.record()):
+            return folder.file(name)
     raise InputError("there is no unfinished game to resume: start one with dsai play --terminal")
-
-
-def _folder() -> Path:
-    return data_folder() / "terminal"

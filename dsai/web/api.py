@@ -3,9 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from importlib import import_module
 from inspect import signature
-from pkgutil import iter_modules
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -13,8 +11,10 @@ from dsai.errors import InputError, PositionError, unknown_name
 from dsai.session import forms
 from dsai.session.forms import Json
 from dsai.session.session import StaleError
+from dsai.store import MissingError
 from dsai.web import routes
-from dsai.web.host import Host, MissingError
+from dsai.web.host import Host
+from dsai.web.routes import archive, board, coach, follow, games  # noqa: F401  # for their routes
 
 MAX_REQUEST_BYTES, MAX_IMPORT_BYTES = 10**6, 32 * 10**6
 
@@ -24,9 +24,6 @@ class ForbiddenError(InputError):
 
 
 _STATUS: dict[type[InputError], int] = {ForbiddenError: 403, MissingError: 404, StaleError: 409}
-
-for _module in iter_modules(routes.__path__, f"{routes.__name__}."):
-    import_module(_module.name)
 
 
 def answer(

@@ -13,11 +13,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from dsai.store import Folder
 from dsai.web import api
 from dsai.web.guard import Guard, respond
 from dsai.web.host import Host
 from dsai.web.routes import ANYONE
-from dsai.web.store import Folder
 from dsai.web.watchdog import watch
 
 _REVIEW_THREADS = 4
@@ -34,12 +34,12 @@ _TYPES = {
 }
 
 
-def create_app(folder: Path, host: str = "127.0.0.1") -> ASGIApp:
+def create_app(folder: Path | None = None, host: str = "127.0.0.1") -> ASGIApp:
     """`folder` holds the saved games, and `host` is the address that the server listens on."""
     return Guard(create_site(server_host(folder)), host)
 
 
-def server_host(folder: Path) -> Host:
+def server_host(folder: Path | None = None) -> Host:
     return Host(Folder(folder), watch, ThreadPoolExecutor(_REVIEW_THREADS).map)
 
 

@@ -19,16 +19,12 @@ from dsai.session import saved
 from dsai.session.forms import Json
 from dsai.session.session import Session, StaleError
 from dsai.session.view import summary
-from dsai.web.store import Store
+from dsai.store import MissingError, Store
 
 GAME_NAME = re.compile(r"[0-9a-f]{12}")
 _GAMES_KEPT, _ENGINES_KEPT = 256, 16  # in memory
 
 Watch = Callable[[Engine], AbstractContextManager[object]]
-
-
-class MissingError(InputError):
-    """There is no such game, or it cannot be opened."""
 
 
 @dataclass
@@ -65,13 +61,13 @@ class Host:
     @contextmanager
     def open(self, name: str, reread: bool = True) -> Iterator[Session]:
         """The session, to this caller alone. What has changed is saved before the block is left."""
+        if not GAME_NAME.fullmatch(name):
+            raise MissingError("there is no such game among the saved ones")
         kept = self._kept(name)
         with ExitStack() as afterwards, kept.lock:
-            stored = kept.stored if kept.session and kept.stored and not reread else self._stored(name)
+            stored = kept.stored if kept.session and kept.stored and not reread else self.store.fetch(name)
             if not kept.session or stored != kept.stored:
-                with self._reading(name):
-                    kept.session = saved.resume(*saved.read(decode(stored)))
-                kept.stored = stored
+                kept.session, kept.stored = self.store.open(name, saved.resume, stored), stored
             header = kept.session.header
             before = header.revision, header.aids
             kept.session.tick(monotonic())
@@ -120,34 +116,9 @@ class Host:
 
     def history(self, names: list[str] | None = None) -> Json:
         """Every game, the last played first, and a notice for each save that would not open."""
-        games, notices = [], []
-        for name in self.names() if names is None else names:
-            try:
-                stored = self._stored(name)
-                with self._reading(name):
-                    games.append({"id": name, **summary(*saved.read(decode(stored)))})
-            except MissingError as error:
-                notices.append(str(error))
-        return {"games": games, "notices": notices}
-
-    def _stored(self, name: str) -> bytes:
-        try:
-            stored = self.store.read(name) if GAME_NAME.fullmatch(name) else None
-        except InputError as error:  # out of reach, which is not to say damaged
-            raise MissingError(error) from None
-        if stored is None:
-            raise MissingError("there is no such game among the saved ones")
-        return stored
-
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except saved.NewerError as error:
-            raise MissingError(f"the game {name} {error}") from None
-        except InputError as error:
-            place = self.store.set_aside(name)
-            raise MissingError(f"a saved game was damaged, and is set aside as {place}: {error}") from None
+        notices: list[str] = []
+        games = self.store.open_each(self.names() if names is None else names, summary, notices.append)
+        return {"games": [{"id": name, **game} for name, game in games], "notices": notices}
 
     def _save(self, name: str, kept: _Kept, session: Session) -> None:
         kept.session = None  # if the write fails, the next caller must find the game as it is saved

@@ -6,15 +6,14 @@ import socket
 import sys
 import webbrowser
 from contextlib import suppress
-from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from dsai.errors import InputError, quoted
-from dsai.files import data_folder
 
 DEFAULT_PORT = 8752
 LOOPBACK = "127.0.0.1"
+_SCREENS = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
 _REASONS = {  # by name, since each system has numbers of its own
     errno.EADDRINUSE: "that port is already in use, so choose another with --port",
     errno.EACCES: "permission denied, so choose another port with --port",
@@ -43,11 +42,7 @@ def serve(
             print(warning, file=sys.stderr)
         if new_game:
             _deal(**new_game)
-        run(create_app(saves_folder(), host), listener, ws="none")
-
-
-def saves_folder() -> Path:
-    return data_folder() / "table"
+        run(create_app(host=host), listener, ws="none")
 
 
 def address_of(host: str, listener: socket.socket) -> str:
@@ -65,11 +60,9 @@ def run(app: Any, listener: socket.socket, **settings: Any) -> None:
     import uvicorn
 
     print("Every move is saved. Press Ctrl+C to stop.", file=sys.stderr)
-    config = uvicorn.Config(
-        app, log_level="warning", lifespan="off", timeout_graceful_shutdown=15, **settings
-    )
+    settings |= {"log_level": "warning", "lifespan": "off", "timeout_graceful_shutdown": 15}
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        uvicorn.Server(uvicorn.Config(app, **settings)).run([listener])
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -92,29 +85,20 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"cannot listen on {place}{'' if port is None else f', port {port}'}: {reason}")
 
 
-def _deal(
-    rules: str = "standard",
-    deal: int | None = None,
-    level: int = 3,
-    seat: int = 1,
-    series: int | None = None,
-) -> None:
+def _deal(rules: str = "standard", level: int = 3, seat: int = 1, **more: Any) -> None:
     from dsai.game.rules import Rules
     from dsai.session.seats import Seat
+    from dsai.store import Folder
     from dsai.web.host import Host
     from dsai.web.routes import Call, games
-    from dsai.web.store import Folder
 
-    host = Host(Folder(saves_folder()))
+    host = Host(Folder())
     seats = [Seat() if number == seat else Seat.of(f"level{level}") for number in Rules.parse(rules).seats]
-    last = next(iter(host.names()), None)
-    games.new_game(Call(host), seats, rules, deal, series=series, replaces=last)
+    games.new_game(Call(host), seats, rules, replaces=next(iter(host.names()), None), **more)
 
 
 def _open_browser(address: str) -> None:
     # With no screen, `webbrowser` would start a text browser in this very terminal.
-    has_screen = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(
-        os.environ
-    )
+    has_screen = sys.platform in ("win32", "darwin") or _SCREENS & os.environ.keys()
     if not (has_screen and webbrowser.open(address)):
         print("No browser could be started: open that address in one.", file=sys.stderr)

@@ -5,6 +5,7 @@ from importlib import import_module
 from secrets import token_hex
 from typing import Any, Protocol
 
+from dsai.store import Store
 from dsai.web import api
 from dsai.web.host import Host
 
@@ -21,7 +22,7 @@ class Saves(Protocol):
     def write(self, name: str, text: str | None) -> None: ...
 
 
-class BrowserStore:
+class BrowserStore(Store):
     def __init__(self, saves: Saves) -> None:
         self._saves = saves
 

@@ -18,9 +18,9 @@ from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.session.seats import Seat
 from dsai.session.session import Header, Session
+from dsai.store import Folder
 from dsai.web.api import answer
 from dsai.web.host import Host
-from dsai.web.store import Folder
 
 JUDGE = create_engine("best:nodes=300")
 # The mover must take the one place on the 4♣ before the other 5♣ does.

@@ -10,7 +10,7 @@ from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import Card
 from dsai.game.deals import MAX_DEAL
 from dsai.game.opening import Opening
-from dsai.game.options import form, in_words
+from dsai.game.options import chosen, form
 from dsai.game.position import Position
 from dsai.game.record import Record
 from dsai.game.referee import Game, quick_record
@@ -194,7 +194,8 @@ def test_the_form_offers_what_the_parser_takes():
         for value in option["values"]:
             given = {"players": value["players"], "mode": value["modes"][-1], option["name"]: value["value"]}
             rules = Rules.parse(",".join(f"{name}={text}" for name, text in given.items()))
-            assert (value["words"] in in_words(rules)) == (value["value"] != option["default"])
+            words = [each.words for each in chosen(rules).values()]
+            assert (value["words"] in words) == (value["value"] != option["default"])
     assert all(str(Rules.parse(each["rules"])) == each["rules"] for each in form()["sets"])
     assert str(Rules.parse("turned=plays,aces=free,start=2")) == "start=2,aces=free,turned=plays"
 

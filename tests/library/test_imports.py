@@ -14,6 +14,7 @@ LAYERS = [
     ["cli"],
     ["bench"],
     ["web", "terminal", "interop"],
+    ["store"],
     ["session"],
     ["coach", "training"],
     ["arena"],

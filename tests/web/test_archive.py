@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from tables import PERSON, SKETCH, moves_of
 
+from dsai.store import Folder
 from dsai.web import api
 from dsai.web.host import Host
-from dsai.web.store import Folder
 
 SAMPLES = Path(__file__).with_name("samples")
 

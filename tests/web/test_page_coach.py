@@ -9,8 +9,8 @@ from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.session.seats import Seat
 from dsai.session.session import Header, Session
+from dsai.store import Folder
 from dsai.web.host import Host
-from dsai.web.store import Folder
 
 LESSONS = (Path(__file__).parents[1] / "coach" / "lessons.jsonl").read_text("utf-8").splitlines()
 MISSED = next(json.loads(line)["position"] for line in LESSONS if '"place"' in line)

@@ -11,13 +11,14 @@ import pytest
 from tables import COMPUTER, PERSON, first_moment, greedy_record, only_going_out_is_left
 
 from dsai.game.referee import Game
+from dsai.store import Store
 from dsai.web.api import answer
 from dsai.web.host import Host
 
 FIRST = "2H 9C 8D KS 5S 5D JC 3C 4C 6C 7C TC QC KC".split()  # noqa: SIM905
 
 
-class Memory(dict):
+class Memory(dict, Store):
     names, read = lambda self: [*self][::-1], dict.get
 
     def replace(self, name, old, new):
@@ -26,6 +27,9 @@ class Memory(dict):
         self.pop(name, None)
         self.update({name: new} if new else {})
         return True
+
+    def set_aside(self, name):
+        pytest.fail("a save was taken for damaged")
 
 
 @pytest.fixture

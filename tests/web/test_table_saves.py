@@ -10,8 +10,8 @@ from dsai.errors import InputError
 from dsai.game.record import read_records
 from dsai.game.referee import Game
 from dsai.session.session import LOCAL, StaleError
+from dsai.store import Folder
 from dsai.web.host import Host
-from dsai.web.store import Folder
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -103,7 +103,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(api, monkeypatch):
 
     state = api.new()
     with monkeypatch.context() as patch:
-        patch.setattr("dsai.web.store.write_checked", disk_full)
+        patch.setattr("dsai.store.write_checked", disk_full)
         assert "no space" in api.refusal(f"games/{state['id']}/move", revision=0, seat=1, move="AC-F")
     assert api.get(f"games/{state['id']}") == state
 

@@ -1,6 +1,8 @@
 """All the games in one file, to keep or to carry to another device."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
@@ -9,15 +11,15 @@ from cattrs import structure
 
 from dsai.coach import notebook
 from dsai.coach.notebook import Notebook, with_notebook
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, quoted, within
 from dsai.files import decode
 from dsai.game.record import Record
 from dsai.session import saved
 from dsai.session.forms import Json
 from dsai.session.session import Header
+from dsai.store import MAX_SAVE_BYTES, Store
 from dsai.web.host import GAME_NAME
 from dsai.web.routes import Call, route
-from dsai.web.store import MAX_SAVE_BYTES, Store
 
 FORMAT = 1
 KIND = "dsai games"
@@ -26,38 +28,36 @@ KIND = "dsai games"
 @route("GET", "export")
 def export(call: Call) -> Json:
     """`archive` is the file's content, and `notices` tell of what is not in it."""
-    games, notices = {}, []
+    games, notes, notices = {}, None, list[str]()
     for name in call.host.names():
-        try:
+        with _or_left_out(f"the game {name}", notices):
             games[name] = _exported(call, name)
-        except InputError as error:
-            notices.append(f"the game {name} is left out: {error}")
-    try:
+    with _or_left_out("the coach's notebook", notices):
         notes = _json(call.host.store.read(notebook.NAME) or b"null")
-    except InputError as error:
-        notes, notices = None, [*notices, f"the coach's notebook is left out: {error}"]
-    return {
-        "archive": {"kind": KIND, "format": FORMAT, "games": games, "notebook": notes},
-        "notices": notices,
-    }
+    archive = {"kind": KIND, "format": FORMAT, "games": games, "notebook": notes}
+    return {"archive": archive, "notices": notices}
 
 
 @route("POST", "import")
 def import_games(call: Call, body: bytes) -> Json:
     """Nothing that is here already is lost, and the same file a second time changes nothing."""
     archive = _archive(body)
-    counts, notices = dict.fromkeys(("added", "continued", "known"), 0), []
+    counts, notices = dict.fromkeys(("added", "continued", "known"), 0), list[str]()
     for name, save in reversed(archive["games"].items()):  # so that the last played is the last written
-        try:
+        with _or_left_out(f"the game {quoted(name)}", notices):
             counts[_take(call.host.store, name, save)] += 1
-        except InputError as error:
-            notices.append(f"the game {quoted(name)} is left out: {error}")
         call.host.on_change(name)
-    try:
+    with _or_left_out("the coach's notebook", notices):
         _take_notes(call.host.store, archive.get("notebook"))
-    except InputError as error:
-        notices.append(f"the coach's notebook is left out: {error}")
     return counts | {"notices": notices}
+
+
+@contextmanager
+def _or_left_out(what: str, notices: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        notices.append(f"{what} is left out: {error}")
 
 
 def _exported(call: Call, name: str) -> Any:
@@ -85,10 +85,8 @@ def _json(data: bytes) -> Any:
 
 
 def _archive(body: bytes) -> Json:
-    try:
+    with within("this is not a whole file of exported games"):
         archive = _json(body)
-    except InputError as error:
-        raise InputError(f"this is not a whole file of exported games: {error}") from None
     if not isinstance(archive, dict) or archive.get("kind") != KIND:
         raise InputError("this is not a file of exported games. A game's record opens in Analyse")
     if isinstance(archive.get("format"), int | float) and archive["format"] > FORMAT:

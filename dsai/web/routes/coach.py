@@ -1,27 +1,22 @@
 """Why not this move, practice, progress and the strategy guide."""
 
-from contextlib import suppress
-
 from dsai.coach.guide import guide as guide_page
 from dsai.coach.guide import tip_puzzle
 from dsai.coach.hints import hint
 from dsai.coach.judge import rounded
 from dsai.coach.lines import Branch
-from dsai.coach.notebook import Notebook, Played, with_notebook
+from dsai.coach.notebook import Notebook, with_notebook
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.errors import InputError
-from dsai.files import decode
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.sketch import Sketch
 from dsai.game.words import doing, short_move
-from dsai.session import saved
 from dsai.session.forms import Json
 from dsai.session.frames import frame_of, frames_of, log_entry, sketch_for
 from dsai.text import capitalised
 from dsai.web.routes import Call, route
-from dsai.web.store import Store
 
 _DECISIONS_A_CALL = 10
 
@@ -88,7 +83,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> Json:
 @route("POST", "progress")
 def progress(call: Call, study: bool = True) -> Json:
     """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
-    games = played_in(call.host.store)
+    games = list(call.host.store.played())
 
     def go_on(notebook: Notebook) -> Json:
         if study and (waiting := notebook.waiting(games)):
@@ -102,18 +97,6 @@ def progress(call: Call, study: bool = True) -> Json:
 @route("GET", "guide")
 def guide(call: Call) -> Json:
     return guide_page()
-
-
-def played_in(store: Store) -> list[Played]:
-    games = []
-    for name in store.names():
-        with suppress(InputError):  # it is no game, or History will say what is wrong with it
-            record, header = saved.read(decode(store.read(name) or b""))
-            people = [number for number, seat in enumerate(header.seats, 1) if not seat.is_computer]
-            games.append(
-                Played(record, people, header.started.isoformat(timespec="seconds"), bool(header.aids))
-            )
-    return games
 
 
 def _posed(puzzle: Puzzle, is_own: bool) -> Json:

@@ -13,7 +13,7 @@ from dsai.session.forms import Json
 from dsai.session.seats import HUMAN, LEVELS_BY_NAME, Seat
 from dsai.web.app import server_host
 from dsai.web.routes import Call, games
-from dsai.web.server import address_of, announce, listen, run, saves_folder
+from dsai.web.server import address_of, announce, listen, run
 from dsai.web.share.access import Owner, Sharing
 from dsai.web.share.app import create_shared_app
 from dsai.web.share.invite import own_addresses
@@ -41,7 +41,7 @@ def share(port: int | None, host: str, open_browser: bool, new_game: Json) -> No
         with _listen(host, port, keys.last_run.port) as listener:
             reached_at = own_addresses() if host in (EVERYWHERE, "::") else []
             addresses = [address_of(each, listener) for each in reached_at or [host]]
-            sharing = Sharing(server_host(saves_folder()), keys, addresses)
+            sharing = Sharing(server_host(), keys, addresses)
             # The same command again goes on with the same game, so a restart leaves everyone in their seats.
             if new_game not in ({}, keys.last_run.new_game) or not _goes_on(sharing):
                 _deal(sharing, **new_game)
