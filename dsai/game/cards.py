@@ -112,7 +112,7 @@ END, DONE = MOVES[-2:]
 
 
 def card_of(rank: int, suit: str) -> Card:
-    return Card(RANKS[rank - 1] + suit)
+    return CARDS[4 * (rank - 1) + SUITS.index(suit)]
 
 
 def goes_on(card: Card, under: Card) -> bool:

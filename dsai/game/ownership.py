@@ -1,5 +1,6 @@
 """Whose cards are on the foundations, where only the scores are known. Seats count from 0 here."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,10 +30,11 @@ class Capacity:
     """
 
     def __init__(self, claims: Sequence[Claim], players: int) -> None:
-        self._total = sum(claim.copies for claim in claims)
+        kinds = Counter((copies, seats) for _, copies, seats in claims).items()
+        self._total = sum(count * copies for (copies, _), count in kinds)
         groups = (group for size in range(1, players + 1) for group in combinations(range(players), size))
         self._most = {
-            group: sum(min(claim.copies, len(claim.seats.intersection(group))) for claim in claims)
+            group: sum(n * min(copies, len(seats.intersection(group))) for (copies, seats), n in kinds)
             for group in groups
         }
 
@@ -53,7 +55,7 @@ class Ownership:
 
     @cached_property
     def is_settled(self) -> bool:
-        return len(list(islice(self._ways(), 2))) == 1
+        return not self._open or len(list(islice(self._ways(), 2))) == 1
 
     @cached_property
     def example(self) -> Way:
@@ -81,28 +83,35 @@ class Ownership:
         return Ownership((*self.claims, Claim(card, 1, frozenset([seat]))), scores)
 
     @cached_property
+    def _open(self) -> list[Claim]:
+        return [claim for claim in self.claims if len(claim.seats) > claim.copies]
+
+    @cached_property
     def _capacities(self) -> list[Capacity]:
-        """For each claim, that of the later ones."""
-        return [Capacity(self.claims[place + 1 :], len(self.scores)) for place in range(len(self.claims))]
+        """For each open claim, that of the later ones."""
+        return [Capacity(self._open[place + 1 :], len(self.scores)) for place in range(len(self._open))]
 
     def _ways(self, random: Random | None = None) -> Iterator[Way]:
-        def share_out(place: int, scores: Sequence[int]) -> Iterator[Way]:
-            if place == len(self.claims):
-                yield [set() for _ in scores]
+        sure: Way = [set() for _ in self.scores]
+        for card, copies, seats in self.claims:
+            for seat in seats if len(seats) == copies else ():
+                sure[seat].add(card)
+
+        def share_out(place: int, way: Way) -> Iterator[Way]:
+            if place == len(self._open):
+                yield way
                 return
-            card, copies, seats = self.claims[place]
+            card, copies, seats = self._open[place]
             choices = list(combinations(sorted(seats), copies))
             if random:
                 random.shuffle(choices)
             for owners in choices:
-                left = [score - (seat in owners) for seat, score in enumerate(scores)]
-                if len(choices) == 1 or self._capacities[place].allows(left):
-                    for way in share_out(place + 1, left):
-                        for seat in owners:
-                            way[seat].add(card)
-                        yield way
+                further = [cards | {card} if seat in owners else cards for seat, cards in enumerate(way)]
+                left = [score - len(cards) for score, cards in zip(self.scores, further, strict=True)]
+                if self._capacities[place].allows(left):
+                    yield from share_out(place + 1, further)
 
-        return share_out(0, self.scores)
+        return share_out(0, sure)
 
     def _traded(self, way: Way, random: Random) -> Way:
         """Even out the bias of choosing card by card: pairs of seats redeal the cards that either could own.

@@ -61,26 +61,29 @@ def read_statements(text: str) -> Iterator[Statement]:
     """Raises PositionError for a line that cannot be read."""
     seat = None
     for line, words, comment in _split(text):
-        keyword = None
         try:
-            if words.startswith(("{", "[{")):
-                raise InputError("this looks like a game record, not a position; 'dsai analyze' reviews one")
-            if (match := _KEYWORD.fullmatch(words)) is None:
-                raise InputError(f"{quoted(words)} needs a keyword before it, such as 'columns' or 'waste'")
-            if (keyword := _keyword(match[1])) is None:
-                raise unknown_name("keyword", match[1], _READERS)
-            if ".." in words:
-                raise InputError("'...' could be any number of cards: write each one, or '??x3' for three")
-            value = _READERS[keyword](match[2].rstrip(" :,."))
+            keyword, value, doubt = _read(words, comment)
         except InputError as error:
-            raise Statement(line, keyword or "", None, seat).error(
-                error, getattr(error, "column", None)
-            ) from None
+            at_fault = Statement(line, _keyword(words) or "", None, seat)
+            raise at_fault.error(error, getattr(error, "column", None)) from None
         seat = value if keyword == "player" else seat
-        yield Statement(line, keyword, value, seat, _doubt(keyword, words, comment))
+        yield Statement(line, keyword, value, seat, doubt)
 
 
-@lru_cache(256)  # an engine is sent position after position, and most lists stay as they were
+@lru_cache(256)  # an engine is sent position after position, and most lines stay as they were
+def _read(words: str, comment: str) -> tuple[str, Any, str]:
+    if words.startswith(("{", "[{")):
+        raise InputError("this looks like a game record, not a position; 'dsai analyze' reviews one")
+    if (match := _KEYWORD.fullmatch(words)) is None:
+        raise InputError(f"{quoted(words)} needs a keyword before it, such as 'columns' or 'waste'")
+    if (keyword := _keyword(words)) is None:
+        raise unknown_name("keyword", match[1], _READERS)
+    if ".." in words:
+        raise InputError("'...' could be any number of cards: write each one, or '??x3' for three")
+    return keyword, _READERS[keyword](match[2].rstrip(" :,.")), _doubt(keyword, words, comment)
+
+
+@lru_cache(256)  # and so do most columns
 def read_cards(text: str) -> tuple[Card | None, ...]:
     """A list of cards, with None for each unknown one. Raises InputError."""
     text = _plain(text)
@@ -158,14 +161,14 @@ def _split(text: str) -> Iterator[tuple[int, str, str]]:
             words, *comment = _COMMENT.split(part, maxsplit=1)
             words = words.strip(" ,")
             # A `;` ends a comment as a line break does, unless what follows it is plainly more prose.
-            is_prose = in_comment and not ((match := _KEYWORD.match(words)) and _keyword(match[1]))
+            is_prose = in_comment and not _keyword(words)
             if words and not is_prose:
                 yield number if len(lines) > 1 else place, words, "".join(comment)
             in_comment = is_prose or bool(comment)
 
 
-def _keyword(word: str) -> str | None:
-    word = word.lower()
+def _keyword(words: str) -> str | None:
+    word = match[1].lower() if (match := _KEYWORD.match(words)) else ""
     return next((keyword for keyword in (word, word + "s") if keyword in _READERS), None)
 
 

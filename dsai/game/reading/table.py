@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -64,16 +65,16 @@ class _Section:
         return keyword in self.statements
 
     def get(self, keyword: str, default: object = ()) -> Any:
-        return self.statements[keyword].value if keyword in self else default
+        return self.statements[keyword].value if keyword in self.statements else default
 
     def error(self, keyword: str, cause: str, column: int | None = None) -> InputError:
         return self.statements.get(keyword, self.heading._replace(keyword=keyword)).error(cause, column)
 
-    @property
+    @cached_property
     def played(self) -> list[Card]:
         return [card for card in self.get("played") if card]
 
-    @property
+    @cached_property
     def lists_all_played(self) -> bool:
         return "played" in self and None not in self.get("played")
 
@@ -87,7 +88,7 @@ class _Section:
                 place = "the played cards" if keyword == "played" else f"the {keyword}"
                 yield from ((card, keyword, None, place) for card in statement.value if card)
 
-    @property
+    @cached_property
     def in_columns(self) -> int:
         return sum(column.hidden + len(column.cards) for column in self.get("columns"))
 
@@ -234,9 +235,11 @@ class _Table:
                         f"{player.name} played the {card.pretty}, but the foundations hold {more} such card"
                     )
                     raise player.error("played", cause)
-        places = [{card: place for card, *_, place in deck.places()} for deck in self.decks]
-        claims = []
-        for card in sorted(up, key=by_suit):
+        alone = [frozenset([seat]) for seat in range(self.rules.players)]
+        claims = [Claim(card, 1, alone[n]) for n, player in enumerate(self.players) for card in player.played]
+        unchecked = up if self.one_deck else up - said  # a deck of one's own has been checked for twins
+        places = [{card: place for card, *_, place in deck.places()} for deck in self.decks if unchecked]
+        for card in sorted(unchecked, key=by_suit):
             sure = {seat for seat, player in enumerate(self.players) if card in player.played}
             excuses = {}
             for seat, player in enumerate(self.players):
@@ -252,7 +255,6 @@ class _Table:
                 raise self.common.error(
                     "foundations", f"the foundations hold the {card.pretty}{times}, but {but}"
                 )
-            claims += [Claim(card, 1, frozenset([seat])) for seat in sure]
             if up[card] > len(sure):
                 claims.append(Claim(card, up[card] - len(sure), seats - sure))
         return tuple(claims)
