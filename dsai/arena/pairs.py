@@ -17,8 +17,8 @@ from dsai.engines.base import Engine
 from dsai.engines.guest import Guest
 from dsai.engines.outside import OutsideEngine
 from dsai.errors import InputError, quoted
-from dsai.game.cards import END
 from dsai.game.record import Record
+from dsai.game.referee import count_turns
 from dsai.text import printable
 
 _REPLAYS = 5  # of one game, for pauses
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, record: Record, seating: Sequence[int], line: str) -> Self:
-        turns = record.moves.count(END)
+        turns = count_turns(record)
         shares = zip(record.extra.get("luck", ()), seating, strict=False)
         luck = sum(share for share, side in shares if side == 0)
         if record.loser:  # its side loses, also where that has other seats

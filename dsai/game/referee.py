@@ -294,6 +294,23 @@ def stalled_after(stalled: int, position: Position, move: Move) -> int:
     return 0 if move == END or position.makes_progress(move) else stalled + (move != DONE)
 
 
+def count_turns(record: Record) -> int:
+    """Of a dealt game. Under `turned=plays` an `end` may keep the turn, and only the cards say when."""
+    if record.rules.turned != "plays":
+        return record.moves.count(END)
+    dealer, turns = Dealer(check_deal(record.deal)), 0
+    board = dealer.opening(record.rules._core)  # boards alone, as a match does this for every game
+    for move in record.moves:
+        try:
+            seat, board = board.turn, board.after(move)
+        except ValueError:
+            raise InputError(f"its move {move} is not legal") from None
+        while board.due:
+            board = board.reveal(dealer.due_card(board))
+        turns += board.turn != seat
+    return turns
+
+
 def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players: Sequence[str]) -> Record:
     """A whole game with `greedy` or `book` in each seat, played in the core. Raises InputError."""
     rules = as_rules(rules)

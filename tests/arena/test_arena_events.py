@@ -15,7 +15,7 @@ from dsai.arena.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, 
 from dsai.arena.workers import all_cores
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
-from dsai.game.cards import DONE
+from dsai.game.cards import DONE, END
 from dsai.game.record import read_records
 from dsai.game.referee import Game
 
@@ -29,6 +29,15 @@ class Mine:
 
 def replayed(folder):
     return [Game.replay(record) for record in read_records(folder / "games.jsonl")]
+
+
+def test_an_end_that_keeps_the_turn_is_not_counted_as_one(tmp_path):
+    results = run_match("book", "greedy", pairs=2, seed=1, rules="turned=plays", out=tmp_path)
+    games = replayed(tmp_path)
+    movers = [[*(step.seat for step in game.history), game.position.turn] for game in games]
+    turns = sum(one != other for seats in movers for one, other in pairwise(seats))
+    assert results.to_dict()["mean_turns"] == turns / 4
+    assert turns < sum(game.moves.count(END) for game in games)
 
 
 def test_a_match_reports_what_its_records_show(run_dsai, tmp_path):
