@@ -1,13 +1,13 @@
 """The one way to draw a chart: two axes, and marks that are given in the units of the data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from dsai.pages.render import render
-
 Point = tuple[float, float]
+Shape = tuple[str, dict[str, object], tuple["Shape | str", ...]]  # an SVG element: tag, attributes, children
 
 
 class Axis(NamedTuple):
@@ -42,6 +42,7 @@ class Dot(NamedTuple):
     y: float
     x_error: float = 0
     y_error: float = 0
+    note: str = ""
 
 
 class Flag(NamedTuple):
@@ -62,40 +63,85 @@ class Chart:
     dots: Sequence[Dot] = ()
     bounds: Sequence[tuple[float, str]] = ()  # dashed lines across, each with its words
     flags: Sequence[Flag] = ()
-    area: Sequence[Point] = ()  # a shaded polygon
+    area: Sequence[Point] = ()  # a polygon, shaded with the first line's pen
     width: int = 760
     height: int = 250  # of the part with the marks
 
-    @property
-    def left(self) -> int:
-        return 24 + 8 * max(len(text) for _, text in self.y.ticks) + 18 * bool(self.y.title)
+    def svg(self) -> str:
+        """It can stand in a report, or be a file of its own."""
+        from dsai.pages.render import render  # the static site has no Jinja, and needs only `shape`
 
-    @property
-    def top(self) -> int:
+        return render("chart.svg", shape=self.shape())
+
+    def shape(self) -> Shape:
+        """As plain data, which chart.css styles."""
+        height = self._bottom + 24 + 20 * bool(self.x.title) + 24 * bool(self.flags)
+        parts = *self._grid(height), *self._marks(), *self._flags()
+        box, role = f"0 0 {self.width} {height}", "group" if self.flags else "img"
+        return _shape("svg chart", *parts, viewBox=box, width=self.width, role=role, aria_label=self.label)
+
+    def _grid(self, height: int) -> Iterator[Shape]:
+        left, right, top, bottom = self._left, self._across(self.x.high), self._top, self._bottom
+        yield _shape("rect plot", x=left, y=top, width=right - left, height=self.height)
+        for value, text in self.x.ticks:
+            yield _shape("path grid", d=f"M{self._across(value)} {top}V{bottom}")
+            yield _shape("text", text, x=self._across(value), y=bottom + 17)
+        for value, text in self.y.ticks:
+            yield _shape("path grid", d=f"M{left} {self._down(value)}H{right}")
+            yield _shape("text", text, x=left - 8, y=self._down(value) + 4, text_anchor="end")
+        for value, text in self.bounds:
+            yield _shape("path bound", d=f"M{left} {self._down(value)}H{right}")
+            yield _shape("text", text, x=left + 6, y=self._down(value) - 6, text_anchor="start")
+        yield _shape("text", self.x.title, x=(left + right) / 2, y=height - 8)
+        yield _shape("text", self.y.title, transform=f"translate(16 {(top + bottom) / 2}) rotate(-90)")
+
+    def _marks(self) -> Iterator[Shape]:
+        if self.area:
+            pen = self.lines[0].pen if self.lines else 1
+            yield _shape(f"polygon pen-{pen}", opacity=0.15, points=self._path(self.area))
+        for row, (points, name, pen) in enumerate(self.lines):
+            sample = _shape("path mark", d=f"M{self._left} {20 * row + 10}h30")
+            key = [sample, _shape("text", name, x=self._left + 38, y=20 * row + 14, text_anchor="start")]
+            line = _shape("polyline mark", points=self._path(points))
+            yield _shape(f"g pen-{pen}", line, *(key if name else ()))
+        for x, y, wide, tall, note in self.dots:
+            yield _shape("path mark pen-1", d=f"M{self._path([(x - wide, y - tall), (x + wide, y + tall)])}")
+            yield _shape("circle pen-1", _shape("title", note), cx=self._across(x), cy=self._down(y), r=4)
+
+    def _flags(self) -> Iterator[Shape]:
+        """Close flags stand side by side, and inside the picture."""
+        place = 0.0
+        for number, (x, note, link, pen) in enumerate(self.flags, 1):
+            place = min(max(self._across(x), place + 21), self.width - 12 - 21 * (len(self.flags) - number))
+            pole = _shape("path bound", d=f"M{self._across(x)} {self._top}V{self._bottom}")
+            disc = _shape("circle", cx=place, cy=self._bottom + 34, r=10)
+            figure = _shape("text", str(number), x=place, y=self._bottom + 39)
+            yield _shape(f"a pen-{pen}", _shape("title", note), pole, disc, figure, href=link)
+
+    @cached_property
+    def _left(self) -> int:
+        return 16 + 8 * max(len(text) for _, text in self.y.ticks) + 26 * bool(self.y.title)
+
+    @cached_property
+    def _top(self) -> int:
         return 10 + 20 * sum(bool(line.name) for line in self.lines)
 
     @property
-    def bottom(self) -> int:
-        return self.top + self.height
+    def _bottom(self) -> int:
+        return self._top + self.height
 
-    def across(self, value: float) -> float:
-        return self.x.place(value, self.left, self.width - 24)
+    def _across(self, value: float) -> float:
+        return self.x.place(value, self._left, self.width - 24)
 
-    def down(self, value: float) -> float:
-        return self.y.place(value, self.bottom, self.top)
+    def _down(self, value: float) -> float:
+        return self.y.place(value, self._bottom, self._top)
 
-    def path(self, points: Sequence[Point]) -> str:
-        return " ".join(f"{self.across(x)},{self.down(y)}" for x, y in points)
+    def _path(self, points: Sequence[Point]) -> str:
+        return " ".join(f"{self._across(x)},{self._down(y)}" for x, y in points)
 
-    @property
-    def flag_places(self) -> list[float]:
-        """Close flags stand side by side, and inside the picture."""
-        places: list[float] = []
-        for index, flag in enumerate(self.flags):
-            room = self.width - 12 - 21 * (len(self.flags) - 1 - index)
-            places.append(min(max([self.across(flag.x), *(place + 21 for place in places[-1:])]), room))
-        return places
 
-    def svg(self) -> str:
-        """It can stand in a page, or be a file of its own."""
-        return render("chart.svg", chart=self)
+def _shape(kind: str, *children: Shape | str, **attributes: object) -> Shape:
+    """`kind` is the tag, and then any classes."""
+    tag, _, classes = kind.partition(" ")
+    named = {name.replace("_", "-"): value for name, value in attributes.items()}
+    return tag, {"class": classes or None, **named}, children

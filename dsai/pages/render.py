@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-_STATIC = files("dsai") / "web" / "static"  # every page draws its tables with the game's own table.js
+_STATIC = files("dsai") / "web" / "static"  # table.js and the styles are the game's own
 _IMPORT = re.compile(r'(?m)^((?:import .*|}) from ")\./([\w.]+)"')
 _templates = Environment(
     loader=PackageLoader("dsai.pages"),
@@ -21,7 +21,7 @@ _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(template: str, **data: object) -> str:
-    own = {"nonce": secrets.token_hex(16), "modules": _modules, "table_style": _table_style}
+    own = {"nonce": secrets.token_hex(16), "modules": _modules, "style": _style}
     return _templates.get_template(template).render(data | own)
 
 
@@ -39,5 +39,5 @@ def _modules() -> dict[str, str]:
 
 
 @cache
-def _table_style() -> str:
-    return "".join((_STATIC / "css" / name).read_text("utf-8") for name in ("cards.css", "table.css"))
+def _style(*names: str) -> str:
+    return "".join((_STATIC / "css" / name).read_text("utf-8") for name in names)

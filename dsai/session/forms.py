@@ -81,8 +81,8 @@ _READERS: dict[Any, Callable[[Any], object]] = {
     Record: Record.from_dict,
     datetime: datetime.fromisoformat,
 }
-for _kind, _reader in _READERS.items():
-    _converter.register_structure_hook(_kind, lambda value, _, read=_reader: read(value))
+for _kind in _READERS:
+    _converter.register_structure_hook(_kind, lambda value, kind: _READERS[kind](value))
 _converter.register_structure_hook_func(  # cattrs would take a text for a list of its letters
     lambda kind: getattr(kind, "__origin__", None) is list,
     lambda items, kind: [_converter.structure(x, get_args(kind)[0]) for x in _exactly(list, items, "a list")],

@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from dsai.store import Folder
+from dsai.store import Folder, RecordFolder
 from dsai.web import api
 from dsai.web.guard import Guard, respond
 from dsai.web.host import Host
@@ -40,7 +40,9 @@ def create_app(folder: Path | None = None, host: str = "127.0.0.1") -> ASGIApp:
 
 
 def server_host(folder: Path | None = None) -> Host:
-    return Host(Folder(folder), watch, ThreadPoolExecutor(_REVIEW_THREADS).map)
+    store = Folder(folder)
+    terminal = RecordFolder(store.path.with_name("terminal"))
+    return Host(store, watch, ThreadPoolExecutor(_REVIEW_THREADS).map, terminal=terminal)
 
 
 def create_site(host: Host, *more: BaseRoute) -> Starlette:

@@ -44,9 +44,11 @@ class Host:
         watch: Watch = nullcontext,
         map: Callable[..., Any] = map,
         engines: int = _ENGINES_KEPT,
+        terminal: Store | None = None,
     ) -> None:
         """Each search runs inside `watch`, which may hold it up or stop it. `map` may use threads."""
         self.store, self._watch, self.map = store, watch, map
+        self.terminal = terminal  # its games, which the page may only look at
         self.on_change: Callable[[str], object] = lambda name: None
         self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
         self._engine = lru_cache(engines)(_seated_engine)

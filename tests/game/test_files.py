@@ -75,6 +75,16 @@ def test_a_file_has_one_owner_at_a_time(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_only_its_owner_writes_an_owned_file(tmp_path, monkeypatch):
+    with owning(path := tmp_path / "review.html"):
+        write_atomically(path, "the owner's")
+        monkeypatch.setattr("dsai.files._owned", set())  # as another process has it
+        monkeypatch.setattr("dsai.files._PATIENCE", 0)
+        with pytest.raises(InputError, match="another dsai is writing it"):
+            write_atomically(path, "a rival's")
+    assert path.read_text() == "the owner's"
+
+
 def test_the_data_folder_can_be_chosen(tmp_path, monkeypatch):
     monkeypatch.setenv("DSAI_DATA", str(tmp_path))
     assert data_folder() == tmp_path

@@ -189,6 +189,23 @@ def test_a_users_own_file_is_changed_only_when_they_say_so(play, tmp_path):
     assert json.loads(file.read_text())["moves"] == ["4D-3", "7D-7"]
 
 
+def test_a_copy_is_written_again_unasked_only_while_it_is_as_it_was_left(play, tmp_path, monkeypatch):
+    file, questions = tmp_path / "copy.json", []
+    answers = iter([f"save {file}", "4d", f"save {file}", "7d", f"save {file}", "n", "quit"])
+
+    def type_while_another_writes(prompt):
+        questions.append(prompt)
+        if (answer := next(answers)) == "7d":
+            assert json.loads(file.read_text())["moves"] == ["4D-3"]
+            file.write_text("another's")
+        return answer
+
+    monkeypatch.setattr(builtins, "input", type_while_another_writes)
+    play(*AGAINST_GREEDY)
+    assert sum("Replace it?" in question for question in questions) == 1
+    assert file.read_text() == "another's"
+
+
 def test_with_nowhere_to_save_the_game_goes_on_and_is_printed(play):
     data_folder().write_text("a file is in the way")
     code, out, _ = play(*AGAINST_GREEDY, typed=["4d", "7d"])

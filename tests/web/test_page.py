@@ -28,7 +28,7 @@ from dsai.game.referee import Game
 _DOT_IS_ON_THE_LINE = """() => {
   const { cx, cy } = document.querySelector(".graph circle");
   const dot = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
-  return document.querySelector(".graph .curve").isPointInStroke(dot);
+  return document.querySelector(".graph polyline").isPointInStroke(dot);
 }"""
 
 

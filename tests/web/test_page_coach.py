@@ -27,6 +27,7 @@ def test_a_lost_game_leads_from_history_to_its_lesson(folder, visit):
     Host(Folder(folder)).add(Session(game, Header(seats, secret=False)))
     visitor = visit("history", size=(360, 640))
     visitor.sees("#progress", "Take the place")
+    visitor.count("#progress .chart circle", 1)
     assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 360
     visitor.page.get_by_role("link", name="Put 1 mistake right").click()
     visitor.sees("#puzzle", "From one of your games")
@@ -42,6 +43,17 @@ def test_a_lost_game_leads_from_history_to_its_lesson(folder, visit):
     visitor.sees("#puzzle", "Nothing is left there")
     play(visitor, shipped()[0].position, shipped()[0].answers[0])
     visitor.sees("#status", "Right")
+
+
+def test_a_series_from_the_terminal_shows_in_history(run_dsai, monkeypatch, folder, visit):
+    monkeypatch.setenv("DSAI_DATA", str(folder.parent))
+    people = "--player=human:Ann", "--player=human:Bo", "--rules", "aces=free,start=2"
+    run_dsai("play", *people, "--series", 2, typed="end\nresign\ny\ny\nquit\n")
+    visitor = visit("history")
+    visitor.count(".games li", 2)
+    visitor.sees(".games", "First to 2, game 2: Ann\xa00, Bo\xa01")
+    visitor.page.locator(".games").get_by_role("link", name="Analyse").click()
+    visitor.count("#log li", 1)
 
 
 def test_the_guide_has_a_position_to_try_for_each_tip(visit):

@@ -52,7 +52,7 @@ def call(monkeypatch):
 def test_they_load_no_server_and_no_numpy():
     script = "import sys, dsai.web.api; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "starlette", "uvicorn", "filelock"} & set(loaded)
+    assert not {"numpy", "starlette", "uvicorn", "filelock", "jinja2"} & set(loaded)
 
 
 def test_advance_makes_an_automatic_move_only_if_asked_and_only_once(call):

@@ -90,6 +90,15 @@ def test_the_history_reports_a_damaged_save(api, folder):
     assert len(history["games"]) == 1 and "set aside" in history["notices"][0]
 
 
+def test_a_damaged_save_of_the_terminal_is_named_and_left_where_it_is(api, folder):
+    (terminal := folder.with_name("terminal")).mkdir()
+    (terminal / "bad.json").write_text("{")
+    (terminal / "good.json").write_text(Game(7).record(["human:Ann", "exec:./mine"]).to_json())
+    history = api.get("terminal")
+    assert [game["names"] for game in history["games"]] == [["Ann", "Engine"]]
+    assert "bad.json" in history["notices"][0] and (terminal / "bad.json").read_text() == "{"
+
+
 def test_a_newer_save_is_left_alone(api, folder):
     path = folder / f"{api.new()['id']}.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"table": {"format": 2}}))

@@ -4,6 +4,7 @@ from functools import lru_cache
 from threading import Lock
 from time import monotonic
 
+from dsai.arguments import check_range
 from dsai.coach.hints import hint
 from dsai.coach.review import Reviewing
 from dsai.errors import InputError
@@ -15,6 +16,7 @@ from dsai.game.sketch import Sketch
 from dsai.session.forms import Json
 from dsai.session.frames import frame_of, frames_of, log_entry
 from dsai.session.seats import titles_of
+from dsai.web.charts import review_chart
 from dsai.web.host import Host
 from dsai.web.routes import Call, route
 
@@ -61,15 +63,17 @@ def board_hint(call: Call, position: str, **_: object) -> Json:
 
 
 @route("POST", "board/review")
-def review(call: Call, record: Record, **_: object) -> Json:
+def review(call: Call, record: Record, seat: int = 1, **_: object) -> Json:
     """Each request takes the review a little further, so one that nobody waits for costs nothing."""
+    check_range("seat", seat, record.rules.seats)
     reviewing, lock = _reviewing(within_limit(record))
     with lock:
         until = monotonic() + _REVIEW_STRETCH
         while not reviewing.is_finished and monotonic() < until:
             reviewing.advance(_REVIEW_BATCH, call.host.map)
         found = reviewing.result().to_dict() if reviewing.is_finished else None
-        return {"progress": 1 if found else reviewing.done / reviewing.total, "review": found}
+        chart = found and review_chart(found, len(record.moves), seat, titles_of(record.players)[seat - 1])
+        return {"progress": 1 if found else reviewing.done / reviewing.total, "review": found, "chart": chart}
 
 
 @lru_cache(maxsize=64)

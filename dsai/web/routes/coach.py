@@ -16,6 +16,7 @@ from dsai.game.words import doing, short_move
 from dsai.session.forms import Json
 from dsai.session.frames import frame_of, frames_of, log_entry, sketch_for
 from dsai.text import capitalised
+from dsai.web.charts import progress_chart
 from dsai.web.routes import Call, route
 
 _DECISIONS_A_CALL = 10
@@ -91,7 +92,8 @@ def progress(call: Call, study: bool = True) -> Json:
                 notebook.study(waiting[0], judge, _DECISIONS_A_CALL)
         return notebook.progress() | {"waiting": len(notebook.waiting(games))}
 
-    return with_notebook(call.host.store, go_on)
+    found = with_notebook(call.host.store, go_on)
+    return found | {"chart": progress_chart(found["games"]) if found["games"] else None}
 
 
 @route("GET", "guide")

@@ -15,8 +15,11 @@ from dsai.session.seats import Seat
 from dsai.session.series import Series, seat_order
 from dsai.session.session import Header, Session
 from dsai.session.tutor import warning_for
+from dsai.session.view import summary
 from dsai.web.routes import Call, route
 from dsai.web.routes.board import hint_for, within_limit
+
+_TERMINAL_GAMES = 100  # the last played, as each comes with its record
 
 
 def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> Json:
@@ -39,6 +42,16 @@ def rule_options(call: Call) -> Json:
 @route("GET", "games")
 def history(call: Call) -> Json:
     return call.host.history(call.client.games())
+
+
+@route("GET", "terminal")
+def terminal_history(call: Call) -> Json:
+    def listed(record: Record, header: Header) -> Json:
+        return summary(record, header) | {"record": replace(record, extra={}).to_dict()}
+
+    store, notices = call.host.terminal, list[str]()
+    games = store.open_each(store.names()[:_TERMINAL_GAMES], listed, notices.append) if store else ()
+    return {"games": [game for _, game in games], "notices": notices}
 
 
 @route("POST", "games")

@@ -2,23 +2,33 @@
 // The page of past games, and the results against each level.
 
 /** @import { Level, Summary } from "./types.js" */
-import { api, constant } from "./api.js";
+import { api, constant, statusOf } from "./api.js";
 import { archiveButtons } from "./archive.js";
 import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
 import { nextInSeries, otherSeat, startGame } from "./newgame.js";
 import { progressPanel } from "./progress.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
+import { setLastOpened } from "./work.js";
+
+/** @typedef {Summary & { record: object }} TerminalGame */
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const told = new Set();
 
-/** The saved games, the last played first. Says once what could not be opened. @returns {Promise<Summary[]>} */
-export async function savedGames() {
-  const { games, notices } = await api("games");
+/** The last played first. Says once what could not be opened. @param {string} route */
+async function gamesAt(route) {
+  const { games, notices } = await api(route);
   for (const notice of notices) if (!told.has(notice)) told.add(notice) && notify(notice);
   return games;
 }
+
+/** @returns {Promise<Summary[]>} */
+export const savedGames = () => gamesAt("games");
+
+/** A guest at a shared table sees none. @returns {Promise<TerminalGame[]>} */
+const terminalGames = () =>
+  gamesAt("terminal").catch((error) => (statusOf(error) === 403 ? [] : Promise.reject(error)));
 
 /** Whether a game has ended and its series waits for the next. @param {Summary} game */
 export const awaitsNextGame = ({ ending, series }) =>
@@ -62,8 +72,26 @@ async function remove({ id, names, ending }) {
 const redraw = async () => (await historyPage.open())();
 
 /** @param {Summary} game */
-function gameRow(game) {
-  const { id, names, scores, ending, winners, aids, rules, deal, started, real, series } = game;
+function savedRow(game) {
+  const { id, ending, deal } = game;
+  return gameRow(game, [
+    html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
+    awaitsNextGame(game) && button("Next game", () => nextInSeries(id).catch(complain), { class: "quiet" }),
+    deal !== null &&
+      button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),
+    button("Delete", () => remove(game).catch(complain), { class: "quiet" }),
+  ]);
+}
+
+/** @param {TerminalGame} game */
+function terminalRow(game) {
+  const onclick = () => setLastOpened(JSON.stringify(game.record));
+  return gameRow(game, [game.ending ? html("a", { href: "#/board", onclick }, "Analyse") : false]);
+}
+
+/** @param {Summary} game @param {(HTMLElement | false)[]} actions */
+function gameRow(game, actions) {
+  const { names, scores, ending, winners, aids, rules, deal, started, real, series } = game;
   const how = ending === "resigned" ? " by resignation" : wonByLastCard(game) ? " with the 52nd card" : "";
   const facts = [
     ending ? verdict(winners, names) + how : "In play",
@@ -84,22 +112,14 @@ function gameRow(game) {
       series && html("small", {}, seriesInWords(series, names)),
     ),
     html("b", {}, scores.join(" – ")),
-    html(
-      "span",
-      {},
-      html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
-      awaitsNextGame(game) && button("Next game", () => nextInSeries(id).catch(complain), { class: "quiet" }),
-      deal !== null &&
-        button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),
-      button("Delete", () => remove(game).catch(complain), { class: "quiet" }),
-    ),
+    html("span", {}, actions),
   );
 }
 
 export const historyPage = {
   async open() {
-    /** @type {[Level[], Summary[]]} */
-    const [levels, saved] = await Promise.all([constant("levels"), savedGames()]);
+    /** @type {[Level[], Summary[], TerminalGame[]]} */
+    const [levels, saved, terminal] = await Promise.all([constant("levels"), savedGames(), terminalGames()]);
     const games = saved.filter((game, n) => game.played || n === 0);
     return () =>
       fill(
@@ -112,7 +132,12 @@ export const historyPage = {
           levels.map((level, rank) => levelTile(level, rank, games)),
         ),
         html("div", { class: "heading" }, html("h2", {}, "Games"), archiveButtons(redraw)),
-        games.length ? html("ul", { class: "games" }, games.map(gameRow)) : html("p", {}, "None yet."),
+        games.length ? html("ul", { class: "games" }, games.map(savedRow)) : html("p", {}, "None yet."),
+        terminal.length > 0 && [
+          html("h2", {}, "In the terminal"),
+          html("p", {}, "To go on with the last game or series, run “dsai play --resume”."),
+          html("ul", { class: "games" }, terminal.map(terminalRow)),
+        ],
       );
   },
   leave() {},

@@ -1,9 +1,10 @@
 // @ts-check
 // The top of History: the player's loss a decision from game to game, and what costs them most.
 
-/** @import { Level, Seat } from "./types.js" */
+/** @import { Level, Seat, Shape } from "./types.js" */
 import { api } from "./api.js";
-import { button, fill, html, svg } from "./dom.js";
+import { chart } from "./chart.js";
+import { button, fill, html } from "./dom.js";
 import { complain, messageOf } from "./messages.js";
 import { startGame, usualGame } from "./newgame.js";
 import { count } from "./words.js";
@@ -15,29 +16,12 @@ import { count } from "./words.js";
  * @property {Level | null} next_level
  * @property {number} mistakes
  * @property {number} waiting
+ * @property {Shape} chart
  */
 /** @typedef {{ theme: string, title: string, loss: number }} Cost */
 
-const GAMES_DRAWN = 30;
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-
 /** @type {(share: number, digits?: number) => string} */
 const points = (share, digits = 1) => `${(100 * share).toFixed(digits)} points`;
-
-/** A bar for each game. @param {Progress["games"]} games */
-function bars(games) {
-  const [top, width] = [Math.max(0.01, ...games.map(({ loss }) => loss)), 100 / Math.max(10, games.length)];
-  const label = `Points lost a decision, oldest game first: ${games.map(({ loss }) => (100 * loss).toFixed(1))}`;
-  return svg(
-    "svg",
-    { viewBox: "0 0 100 40", preserveAspectRatio: "none", role: "img", "aria-label": label },
-    games.map(({ started, loss }, n) => {
-      const height = 0.5 + (39 * loss) / top;
-      const title = svg("title", {}, `${DAY.format(new Date(started))}: ${points(loss, 2)}`);
-      return svg("rect", { x: n * width, y: 40 - height, width: 0.8 * width, height }, title);
-    }),
-  );
-}
 
 /** @param {Level} level */
 function playAgainst({ name }) {
@@ -50,7 +34,7 @@ function playAgainst({ name }) {
 }
 
 /** @param {Progress} progress */
-function content({ games, recent, next_level: level, mistakes, waiting }) {
+function content({ games, recent, next_level: level, mistakes, waiting, chart: shape }) {
   const note = waiting > 0 && html("small", {}, `Looking through ${count(waiting, "game")}…`);
   if (!games.length) return note;
   const costs = recent.themes.filter(({ theme }) => theme !== "other").slice(0, 3);
@@ -65,8 +49,8 @@ function content({ games, recent, next_level: level, mistakes, waiting }) {
         {},
         `In your last ${recent.games > 1 ? `${recent.games} games` : "game"}: about the level of ${recent.level.title}.`,
       ),
-      bars(games.slice(-GAMES_DRAWN)),
-      html("small", {}, "Each bar is a game, the latest on the right. Lower is better."),
+      chart(shape),
+      html("small", {}, "Each dot is a game, the latest on the right. Lower is better."),
     ),
     html(
       "div",

@@ -1,11 +1,11 @@
 // @ts-check
 // The review of a game: a way from each of my mistakes to the next, the graph, and each player's play and luck.
 
-/** @import { Opened, Review } from "./types.js" */
+/** @import { Opened, Review, Shape } from "./types.js" */
 import { api } from "./api.js";
+import { Graph } from "./chart.js";
 import { $, button, enable, fill, html, isEnabled, setText } from "./dom.js";
 import { moveInWords } from "./frames.js";
-import { Graph } from "./graph.js";
 import { announce, complain } from "./messages.js";
 import { coloured } from "./panel.js";
 import { whyNot } from "./why.js";
@@ -79,9 +79,9 @@ export class ReviewSheet {
     fill($("review"), html("h3", {}, "Reviewing the game…"), bar);
     try {
       while (this.run === bar) {
-        const { progress, review } = await api("board/review", { record: game.record });
+        const { progress, review, chart } = await api("board/review", { record: game.record, seat: near });
         bar.value = progress;
-        if (review && this.run === bar) return this.finish(review);
+        if (review && this.run === bar) return this.finish(review, chart);
       }
     } catch (error) {
       if (this.run !== bar) return;
@@ -90,20 +90,19 @@ export class ReviewSheet {
     }
   }
 
-  /** @param {Review} review */
-  finish(review) {
+  /** @param {Review} review @param {Shape} chart */
+  finish(review, chart) {
     const { names, log, seats, record } = this.game;
     const isPerson =
       seats?.map(({ level }) => !level) ?? record?.players.map((player) => /^human\b/.test(player)) ?? [];
     /** @param {number} seat */
     const isMine = (seat) => isPerson[seat - 1] || !isPerson.includes(true);
-    const dots = review.turning_points.map(shownAt);
     this.review = review;
     this.grades = new Map(review.decisions.map(({ index, grade }) => [index, grade]));
     this.mistakes = review.decisions
       .filter(({ seat, grade }) => isMine(seat) && ERRORS.includes(grade))
       .map(({ index }) => index);
-    this.graph = new Graph(review.graph, dots, { names, near: this.near, moves: log.length }, this.go);
+    this.graph = new Graph(chart, log.length, this.go);
     const turningPoints = review.turning_points.map((point) =>
       button(
         [

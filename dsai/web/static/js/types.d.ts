@@ -109,6 +109,9 @@ export interface Summary {
   series: Series | null;
 }
 
+/** An SVG element: its tag, attributes and children. */
+export type Shape = [string, Record<string, string | number | null>, (Shape | string)[]];
+
 /** A card of a real table that has to be named. */
 export interface Asking {
   seat: number;

@@ -1,0 +1,56 @@
+"""The page's charts. They are drawn here, as a report's are, and chart.js shows them."""
+
+from itertools import pairwise
+
+from dsai.pages.chart import Axis, Chart, Dot, Line, Point, Shape
+from dsai.session.forms import Json
+
+_GAMES_DRAWN = 30
+
+
+def review_chart(review: Json, moves: int, near: int, name: str) -> Shape:
+    """The winning chances, with the turning points on the line of the seat that is `near`."""
+    players = len(review["players"])
+    lines = {
+        seat: [(point["index"], point["wins"][seat - 1]) for point in review["graph"]]
+        for seat in ([near] if players == 2 else range(1, players + 1))
+    }
+    # An error is seen in the position before its move, and a card in the one after.
+    turning = (point["index"] + (point["kind"] == "card") for point in review["turning_points"])
+    return Chart(
+        f"Winning chance of {name} through the game",
+        Axis(0, moves or 1, least_step=max(1, moves / 5)),
+        Axis(0, 1, style=".0%", least_step=0.5),
+        [Line(points, pen=seat) for seat, points in sorted(lines.items(), key=lambda each: each[0] != near)],
+        [Dot(index, _height(lines[near], index)) for index in turning],
+        bounds=[(1 / players, "")],
+        area=[(0, 0), *lines[near], (lines[near][-1][0], 0)],
+        width=290,
+        height=56,
+    ).shape()
+
+
+def progress_chart(games: list[Json]) -> Shape:
+    latest = list(enumerate(games, 1))[-_GAMES_DRAWN:]
+    dots = [
+        Dot(number, points := 100 * game["loss"], note=f"{game['started'][:10]}: {points:.2f} points")
+        for number, game in latest
+    ]
+    top = 1.1 * max(1, *(dot.y for dot in dots))
+    return Chart(
+        f"Points lost a decision, oldest game first: {', '.join(f'{dot.y:.1f}' for dot in dots)}",
+        Axis(dots[0].x - 0.5, dots[-1].x + 0.5, least_step=1),
+        Axis(0, top, least_step=top / 4),
+        [Line([dot[:2] for dot in dots])],
+        dots,
+        width=360,
+        height=70,
+    ).shape()
+
+
+def _height(line: list[Point], x: float) -> float:
+    """A line runs straight from one decision to the next."""
+    for (left, low), (right, high) in pairwise(line):
+        if x <= right:
+            return low + (high - low) * max(0, x - left) / (right - left)
+    return line[-1][1]
