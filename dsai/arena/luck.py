@@ -7,7 +7,7 @@ been. Those are equally likely, so luck averages exactly zero, however wrong the
 from collections.abc import Callable
 
 from dsai._core.rules.board import Board
-from dsai.engines.judge import wins
+from dsai.engines.estimates import wins
 from dsai.game.referee import Game
 from dsai.game.rules import Rules
 

@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 from typing import cast
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
-from dsai.engines.judge import estimate
+from dsai.engines.estimates import estimate
 from dsai.engines.spec import engine_of
 from dsai.errors import InputError
 from dsai.game.cards import Move

@@ -11,7 +11,7 @@ from dsai._core.rules.board import Board
 from dsai._core.rules.playouts import POLICIES
 from dsai.arguments import expect, whole_number
 from dsai.engines.base import Engine
-from dsai.engines.judge import wins
+from dsai.engines.estimates import wins
 from dsai.engines.spec import engine_of
 from dsai.errors import IllegalMoveError, InputError, quoted
 from dsai.game.deals import check_deal

@@ -9,7 +9,7 @@ from dsai.arena.luck import luck_of
 from dsai.arena.runner import read_results, run_match, run_tournament
 from dsai.arena.sprt import Sprt
 from dsai.arena.statistics import Adjusted
-from dsai.engines.judge import wins
+from dsai.engines.estimates import wins
 from dsai.errors import InputError
 from dsai.game.referee import Game
 

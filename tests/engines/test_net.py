@@ -6,7 +6,7 @@ from game.sampling import EVERY_RULES, SOME_RULES, parts_of, some_positions
 from dsai import Card, Game, InputError, Limits, Position, Rules, create_engine
 from dsai._core.net import layers
 from dsai._core.search import base
-from dsai.engines.judge import estimate
+from dsai.engines.estimates import estimate
 from dsai.engines.weights import NETS, SHIPPED, Weights, net_name, shipped_weights, write_weights
 from dsai.game.layout import Column
 

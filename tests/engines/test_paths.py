@@ -10,7 +10,7 @@ from game.sampling import SOME_RULES, some_positions
 from dsai import create_engine
 from dsai._core.learning.fitting import Learner
 from dsai._core.machine import processor
-from dsai.engines.judge import estimate
+from dsai.engines.estimates import estimate
 from dsai.training.model import Model, zeros
 
 pytestmark = pytest.mark.skipif(len(processor.PATHS) < 2, reason="this processor has only the portable path")

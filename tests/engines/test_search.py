@@ -13,7 +13,7 @@ from game.sampling import EVERY_RULES, some_positions
 from dsai import Game, InputError, Limits, Rules, create_engine
 from dsai._core.search.expectimax import Expectimax
 from dsai._core.search.mcts import Mcts
-from dsai.engines.judge import estimate
+from dsai.engines.estimates import estimate
 from dsai.engines.weights import NETS, net_name, shipped_weights
 from dsai.game.cards import END
 

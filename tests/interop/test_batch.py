@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from environments import VARIANTS, shuffle_or_end
 
-from dsai.engines.judge import estimate
+from dsai.engines.estimates import estimate
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import MOVES, Card, Move
