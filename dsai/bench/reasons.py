@@ -6,8 +6,9 @@ from random import Random
 
 import typer
 
+from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import decisions
-from dsai.coach.hints import hint
+from dsai.coach.hints import Option, hint
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank
 from dsai.game.position import Position
 from dsai.game.words import doing
@@ -21,25 +22,22 @@ Label each reason as a player who wants to improve would: *explains* (I see why 
 whose turn it is. docs/rules.md has the rules, and docs/formats.md the form of a position."""
 
 
-def clear_decisions(first_deal: int) -> Iterator[Position]:
-    """From each game one, drawn at random, in which the best move leads by 3 points or more."""
+def clear_decisions(first_deal: int) -> Iterator[tuple[Position, Option]]:
+    """From each game one, drawn at random, in which the hint's best move leads by 3 points or more."""
     with as_judge() as judge:
-
-        def leads(position: Position, least: float, nodes: int | None = None) -> bool:
-            best, *others = rank(judge, [position], nodes)
-            return bool(others) and best.win - others[0].win >= least
-
         for steps in decisions(count(first_deal), ["level5", "level3", "book"]):
-            positions = (step.position for step in Random(len(steps)).sample(steps, len(steps)))
-            likely = (each for each in positions if leads(each, LEAST_ERROR / 2, _SCREENING_NODES))
-            yield from islice((each for each in likely if leads(each, LEAST_ERROR)), 1)
+            for position, *_ in Random(len(steps)).sample(steps, len(steps)):
+                if lead_of(rank(judge, [position], _SCREENING_NODES)) >= LEAST_ERROR / 2:
+                    best, second, *_ = hint(position).moves
+                    if (best.win or 0) - (second.win or 0) >= LEAST_ERROR:
+                        yield position, best
+                        break
 
 
 def main(number: int = 100, first_deal: int = 400_000) -> None:
     """Print the positions and reasons as Markdown."""
     print(_HEADING)
-    for place, position in enumerate(islice(clear_decisions(first_deal), number), 1):
-        best = hint(position).moves[0]
+    for place, (position, best) in enumerate(islice(clear_decisions(first_deal), number), 1):
         reason = f"{capitalised(doing(position, best.plan))} {best.why}."
         print(f"\n## {place}\n\n```\n{position.text()}\n```\n\n{reason}")
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import typer
 
+from dsai import __version__
 from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import played
 from dsai.coach.guide import FIGURES, FORMAT, guide_text
@@ -177,9 +178,10 @@ def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") ->
                     if key not in found[name] and applies(case):
                         found[name][key] = measure(case, judge, nodes, makes_it)
         tips = {name: figures(judge, found[name], *TIPS[name][1:]) for name in TIPS}
-    write_atomically(
-        FIGURES, json.dumps({"format": FORMAT, "games": games, "nodes": nodes, "tips": tips}, indent=1) + "\n"
-    )
+    if bare := [name for name, tip in tips.items() if not tip["puzzle"]]:
+        raise SystemExit(f"no clear position to try came up for {', '.join(bare)}: give more --games")
+    stored = {"format": FORMAT, "version": __version__, "games": games, "nodes": nodes, "tips": tips}
+    write_atomically(FIGURES, json.dumps(stored, indent=1) + "\n")
     write_atomically(page, guide_text())
 
 

@@ -1,26 +1,34 @@
 """How one card fares after a better and after a worse move, in figures and in words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from math import inf
-from statistics import median
+from math import inf, sqrt
+from statistics import fmean, median
 
 from dsai.coach.lines import Branch, Event
 from dsai.game.cards import CARDS, Card
+from dsai.game.layout import Layout
 from dsai.game.position import Position
-from dsai.game.words import where
-from dsai.text import listed
+from dsai.game.words import column_of, where
+from dsai.text import counted
 
-CLEAR, SLIGHT, STRIKING = 0.12, 0.03, 0.3  # of a card that is about to move: 3 rounds, 1 and 9
+_LEAST_GAIN = 0.025  # less than a round, for a card that is about to move
+_A_TURN = "waits a turn longer"
+
+
+def at_least(samples: Sequence[float], caution: float) -> float:
+    """Their mean, less so many standard errors."""
+    mean = fmean(samples)
+    return mean - caution * sqrt(fmean([(each - mean) ** 2 for each in samples]) / len(samples))
 
 
 @dataclass(frozen=True)
 class Comparison:
     better: Branch
     worse: Branch
-    clear: float  # the least difference in `Branch.soon` that counts
+    caution: float  # the standard errors by which a difference must stand out
 
     @property
     def position(self) -> Position:
@@ -34,7 +42,7 @@ class Comparison:
     @property
     def reversed(self) -> "Comparison":
         """In which a card's gain is what the better move costs it."""
-        return Comparison(self.worse, self.better, self.clear)
+        return replace(self, better=self.worse, worse=self.better)
 
     def mine(self, card: Card, up: bool = True) -> "Fate":
         return Fate(self, Event(self.position.turn, card, up))
@@ -44,11 +52,6 @@ class Comparison:
         rules = self.position.rules
         rivals = (seat for seat in rules.seats if seat != self.position.turn and rules.decks > 1)
         return (Fate(self, Event(seat, card)) for seat in rivals)
-
-    def lids(self) -> list["Fate"]:
-        """The mover's cards that lie directly on face-down ones, and how soon they move off."""
-        columns = self.position.layout(self.position.turn).columns
-        return [self.mine(run[0], up=False) for hidden, run in columns if hidden]
 
 
 @dataclass(frozen=True)
@@ -60,40 +63,74 @@ class Fate:
     def card(self) -> Card:
         return self.event.card
 
+    @property
+    def is_mine(self) -> bool:
+        return self.event.seat == self.pair.position.turn
+
+    @property
+    def branches(self) -> tuple[Branch, Branch]:
+        """First the one that should suit its owner."""
+        return (self.pair.better, self.pair.worse) if self.is_mine else (self.pair.worse, self.pair.better)
+
     @cached_property
     def gain(self) -> float:
         """How much the better move speeds the mover's card, or delays a rival's. 0 unless that is clear."""
-        sooner = self.pair.better.soon(self.event) - self.pair.worse.soon(self.event)
-        gain = sooner if self.event.seat == self.pair.position.turn else -sooner
-        return gain if gain >= self.pair.clear else 0
+        early, late = (branch.soon(self.event) for branch in self.branches)
+        gains = [one - two for one, two in zip(early, late, strict=True)]
+        mean = fmean(gains)
+        return mean if mean >= _LEAST_GAIN and at_least(gains, self.pair.caution) > 0 else 0
+
+    def other(self, card: Card, up: bool = True) -> "Fate":
+        """Of another card of the same owner."""
+        return Fate(self.pair, Event(self.event.seat, card, up))
+
+    def waiting(self) -> list["Fate"]:
+        """Its owner's cards that could use a place in the columns, and how soon they move."""
+        lids = (run[0] for hidden, run in self.layout.columns if hidden)
+        return [
+            self.other(card, up=False) for card in (*lids, *self.layout.waste, *self.layout.stock) if card
+        ]
+
+    @property
+    def layout(self) -> Layout:
+        return self.pair.position.layout(self.event.seat)
+
+    @property
+    def column(self) -> int | None:
+        return column_of(self.layout, self.card)
 
     @property
     def hidden(self) -> int:
         """The face-down cards directly under it."""
-        columns = self.pair.position.layout(self.event.seat).columns
-        return sum(hidden for hidden, run in columns if run[:1] == (self.card,))
+        return sum(hidden for hidden, run in self.layout.columns if run[:1] == (self.card,))
 
     @property
-    def worth(self) -> float:
-        """A card counts for more if others follow it, or if it lies on face-down ones."""
-        return 1 + len(self.followers) / 4 + (0.4 + self.hidden / 5) * bool(self.hidden)
+    def under(self) -> Card | None:
+        """The known card directly beneath it."""
+        pile = self.layout.columns[self.column - 1].cards if self.column else self.layout.waste
+        place = pile.index(self.card) if self.card in pile else 0
+        return pile[place - 1] if place else None
 
     @property
     def distance(self) -> int:
         """How many cards must go up before it can."""
         return len([*takewhile(lambda card: not self.pair.position.can_go_up(card), CARDS[self.card :: -4])])
 
+    @property
+    def nearness(self) -> str:
+        return f"{counted(self.distance, 'card')} short of going up" if self.distance else "ready to go up"
+
     @cached_property
-    def followers(self) -> list[Card]:
-        """Its owner's next few cards of that suit, as far as they have been seen and fare the same."""
-        fates = (Fate(self.pair, Event(self.event.seat, card)) for card in CARDS[self.card + 4 :: 4][:3])
-        return [fate.card for fate in takewhile(lambda fate: fate.place and fate.gain, fates)]
+    def followers(self) -> list["Fate"]:
+        """Its owner's next few cards of that suit, as far as they are seen, need it and fare the same."""
+        fates = map(self.other, CARDS[self.card + 4 :: 4][: 3 * self.event.up])
+        return [*takewhile(lambda fate: fate.place and fate.distance and fate.gain, fates)]
 
     @cached_property
     def overtaker(self) -> "Fate | None":
         """A rival's copy that mostly gets up first after the worse move, though not after the better."""
         mine, better, worse = self.event._replace(up=True), self.pair.better, self.pair.worse
-        for rival in self.pair.theirs(self.card):
+        for rival in self.pair.theirs(self.card) if self.is_mine else ():
             surely = min(better.share(mine, before=rival.event), worse.share(rival.event, before=mine))
             if rival.place and rival.gain and surely > 0.5:
                 return rival
@@ -107,7 +144,7 @@ class Fate:
     @property
     def whose(self) -> str:
         rules = self.pair.position.rules
-        if self.event.seat == self.pair.position.turn:
+        if self.is_mine:
             return "your" if rules.decks > 1 else "the"
         return "their" if rules.players == 2 else f"player {self.event.seat}'s"
 
@@ -119,15 +156,10 @@ class Fate:
     def located(self) -> str:
         return f"{self.name} ({self.place})"
 
-    @property
-    def train(self) -> str:
-        cards = [card.pretty for card in self.followers]
-        return f", with {self.whose} {listed(cards)} to follow" if cards else ""
-
-    @property
+    @cached_property
     def waits(self) -> str:
-        """What the worse move does to the mover's card."""
-        better, worse = self.pair.better, self.pair.worse
+        """What the move that suits its owner less does to it."""
+        better, worse = self.branches
         aim = "get up" if self.event.up else "move"
         if worse.share(self.event) <= 0.35:
             return f"may never {aim}"
@@ -138,14 +170,14 @@ class Fate:
             return f"is less likely ever to {aim}"
         if rounds < 1 or not self.pair.counts_turns:
             return "often waits longer"
-        return f"waits about {rounds} turns longer" if rounds > 1 else "waits a turn longer"
-
-    @property
-    def held_up(self) -> str:
-        """What the better move does to a card that it delays."""
-        return Fate(self.pair.reversed, self.event).waits
+        return f"waits about {rounds} turns longer" if rounds > 1 else _A_TURN
 
     @property
     def loses_out(self) -> str:
-        """The same, and who profits by it."""
-        return self.waits + (f", while {self.overtaker.located} takes the place" if self.overtaker else "")
+        """The same, and who profits by it: with a copy of the card or, for a lost turn, in any race."""
+        if self.overtaker:
+            return f"{self.waits}, while {self.overtaker.located} takes the place"
+        races = (self.other(card) for card in CARDS[4:] if self.waits == _A_TURN)
+        if rival := next((each.overtaker for each in races if each.place and each.overtaker), None):
+            return f"{self.waits}, and with that turn lost {rival.located} usually gets up before yours"
+        return self.waits

@@ -1,21 +1,22 @@
 """Where the lines of a better and a worse move part.
 
-Each kind of finding is a story that the position suggests, about cards that have been seen. It is told
-only if the lines bear it out: what it promises must come sooner after one move than after the other.
+A move can start a chain for its player, start one for a rival, or stop one by covering a card or using up
+a place. Each story here is such a first link, and `chains` has the rest. The lines must bear all of it out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
 
-from dsai.coach.fates import CLEAR, SLIGHT, STRIKING, Comparison, Fate
+from dsai.coach.chains import Link, chain, links
+from dsai.coach.fates import Comparison, Fate
 from dsai.coach.lines import Branch, Step
-from dsai.coach.uses import any_use, first_use
-from dsai.game.cards import CARDS, Card, goes_on
+from dsai.game.cards import CARDS, END, Card, goes_on
 from dsai.game.layout import Layout
 from dsai.game.position import Position
-from dsai.game.words import column_of
-from dsai.text import counted, listed
+from dsai.game.words import rank_name
+from dsai.text import listed
 
 THEMES = {
     "hold": "Hold a card back",
@@ -36,12 +37,13 @@ class Finding(NamedTuple):
     merit: str  # its subject is the better move
     fault: str  # its subject is the worse one
     is_passive: bool = False  # whether the merit is only that the better move leaves something alone
+    is_trade: bool = False  # whether the worse move helps both sides
 
 
 def main_finding(better: Branch, worse: Branch) -> Finding | None:
-    """The weightiest story, or failing that the card whose fate differs most."""
-    for kind, clear in (_stories, CLEAR), (_stories, SLIGHT), (_partings, STRIKING):
-        if found := [*kind(Comparison(better, worse, clear))]:
+    """The weightiest story that the lines show beyond doubt or, failing that, on balance."""
+    for caution in 2, 0.7:
+        if found := [*_stories(Comparison(better, worse, caution))]:
             return max(found, key=lambda finding: finding.weight)
     return None
 
@@ -53,32 +55,22 @@ def standing(position: Position, seat: int) -> tuple[int, int]:
 
 
 def _stories(pair: Comparison) -> Iterator[Finding]:
-    for story in _going_out, _blocking, _place_to_build, _wrong_king, _race:
+    better, worse = pair.better, pair.worse
+    for story in _going_out, _blocking, _quiet_lead, _place_lost, _wrong_king:
         yield from story(pair)
-    steps = pair.better.steps
-    is_given_up = not (steps and pair.worse.rest.due and pair.worse.could_still_play(steps[0]))
-    for place, step in enumerate(steps if is_given_up else []):
-        for merit in _place_taken, _way_opened, _digging, _uncovering, _plain_progress:
-            for each in merit(pair, step):
-                words = pair.better.leading_to(step) + each.merit
-                yield each._replace(weight=each.weight * _LATER**place, merit=words)
-    for place, step in enumerate(pair.worse.steps):
+    is_given_up = not (better.steps and worse.rest.due and worse.could_still_play(better.steps[0]))
+    for step in better.steps[len(better.plan) - 1 :] if is_given_up else ():
+        if better.follows(step) or worse.plan == (END,):
+            later = _LATER ** (len(better.needs(step)) - len(better.plan) + 2 * (not better.follows(step)))
+            for merit in _place_taken, _digging, _chain_started, _plain_progress:
+                for each in merit(pair, step):
+                    yield each._replace(
+                        weight=each.weight * later, merit=better.leading_to(step) + each.merit
+                    )
+    for step in filter(worse.follows, worse.steps):
+        later = _LATER ** max(0, len(worse.needs(step)) - len(worse.plan))
         for each in *_gift(pair, step), *_covering(pair, step):
-            words = pair.worse.leading_to(step) + each.fault
-            yield each._replace(weight=each.weight * _LATER**place, fault=words)
-
-
-def _partings(pair: Comparison) -> Iterator[Finding]:
-    lead_in = "has no simple point, but in the games played out"
-    for fate in (each for card in CARDS for each in (pair.mine(card), *pair.theirs(card))):
-        if fate.place and fate.gain:
-            if fate.event.seat == pair.position.turn:
-                merit = f"{lead_in} it helps {fate.located} to get up{fate.train}"
-                fault = f"means that {fate.name} {fate.waits}"
-            else:
-                merit = f"{lead_in} it holds up {fate.located}"
-                fault = f"lets {fate.name} get up sooner{fate.train}"
-            yield Finding(fate.gain * fate.worth / (4 + fate.distance), None, merit, fault)
+            yield each._replace(weight=each.weight * later, fault=worse.leading_to(step) + each.fault)
 
 
 # Stories about the whole turn.
@@ -98,61 +90,73 @@ def _blocking(pair: Comparison) -> Iterator[Finding]:
     )
     left = position.blocking[0]
     soon = f", {left} turns from now if nobody makes progress" * (left > 1 and pair.counts_turns)
-    if mine > best and better >= 0.5 and better - worse >= 3 * pair.clear:
+    if mine > best and better >= 0.5 and better - worse >= 0.15 * pair.caution:
         merit = f"lets the game block while you lead {mine} to {best}{soon}"
-        yield Finding(1.5 * better, "block", merit, "opens up a game that you would win by standing still")
+        fault = "opens up a game that you would win by standing still"
+        steps = pair.worse.steps[: len(pair.worse.plan)]
+        if gift := next((each for step in steps for each in _gift(pair, step)), None):
+            fault = f"starts the count towards a block again, and {gift.fault}"
+        yield Finding(4 * better, "block", merit, fault)
     elif mine <= best and worse - better >= 0.5:
         state = f"you trail {mine} to {best}" if mine < best else "you are only level"
         yield Finding(2 * worse, "block", "keeps the game alive", f"lets the game block while {state}{soon}")
 
 
-def _place_to_build(pair: Comparison) -> Iterator[Finding]:
-    """A waiting card has a place in the columns after one move, and none after the other."""
+def _quiet_lead(pair: Comparison) -> Iterator[Finding]:
+    """The game will not block at this very score, but soon enough for the lead to last."""
+    position, better, worse = pair.position, pair.better.quiet_wins, pair.worse.quiet_wins
+    mine, best = standing(position, position.turn)
+    is_stirred = any(
+        step.before.makes_progress(step.move) for step in pair.worse.steps[: len(pair.worse.plan)]
+    )
+    if (
+        mine > best
+        and is_stirred
+        and not pair.better.steps
+        and better >= max(0.6, worse + 0.1 * pair.caution)
+    ):
+        merit = f"keeps the game heading for a block while you lead {mine} to {best}"
+        fault = (
+            "counts as progress, so the count towards a block starts again and they get more turns: "
+            f"your lead then lasts to a block in {worse:.0%} of the games played out instead of {better:.0%}"
+        )
+        if max(position.idle) >= position.rules.players:
+            yield Finding((better - worse) / 4, "block", merit, fault)
+
+
+def _place_lost(pair: Comparison) -> Iterator[Finding]:
+    """A waiting card has a place in the columns, and the worse move uses it up."""
     position, better, worse = pair.position, pair.better, pair.worse
-    seat, own = position.turn, position.layout(position.turn)
-    for fate in *pair.lids(), *(pair.mine(card, up=False) for card in (*own.waste, *own.stock) if card):
+    seat = position.turn
+    for fate in pair.mine(CARDS[0]).waiting():
         card, used = fate.card, better.step_of(fate.card)
         table = used.before if used else better.rest
-        if worse.step_of(card) or worse.rest.fits(card, seat) or not (table.fits(card, seat) and fate.gain):
+        if worse.step_of(card) or worse.rest.fits(card, seat):
+            continue
+        if not (position.fits(card, seat) and table.fits(card, seat) and fate.gain):
             continue
         if used.move.goes_up if used else better.share(fate.event, before=pair.mine(card).event) < 0.5:
             continue  # it goes straight up, and needs no place
-        spot, use = _spot(table.layout(seat), card), any_use(fate)
-        weight = fate.gain * (fate.worth + 0.4 + 0.5 * bool(first_use(fate)))
-        theme = "king" if card.rank == 13 else "dig" if fate.hidden else "build"
-        if position.fits(card, seat):
-            merit = f"gives the place {spot} to" if used else f"keeps the place {spot} for"
-            taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
-            fault = f"{worse.leading_to(taker)}leaves no place for {fate.name}, which {fate.waits}"
-            theme = "hold" if worse.plan[-1].goes_up else theme
-            yield Finding(1.3 * weight, theme, f"{merit} {fate.located}{use}", fault, is_passive=not used)
-        else:
-            maker = next(step for step in better.steps if step.after.fits(card, seat))
-            if worse.makes_place_for(card) or worse.makes_place_for(maker.card):
-                continue  # whatever the rest of its turn then does with that place
-            merit = f"{better.leading_to(maker)}makes a place {spot} for {fate.located}{use}"
-            yield Finding(weight, theme, merit, f"leaves {fate.name} with no place, so it {fate.waits}")
+        taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
+        if not worse.follows(taker) or (used and not better.follows(used)):
+            continue
+        spot, (weight, rest) = _spot(table.layout(seat), card), chain(fate)
+        merit = f"gives the place {spot} to" if used else f"keeps the place {spot} for"
+        fault = f"{worse.leading_to(taker)}leaves no place for {fate.name}, which {fate.loses_out}"
+        theme = "hold" if worse.plan[-1].goes_up else _theme(fate)
+        yield Finding(1.3 * weight, theme, f"{merit} {fate.located}{rest or _use(fate)}", fault, not used)
 
 
 def _wrong_king(pair: Comparison) -> Iterator[Finding]:
     """The last empty column goes to a king that a waiting queen cannot go on."""
     king, seat = pair.worse.plan[-1].card, pair.position.turn
     if king and king.rank == 13 and pair.better.rest.fits(king, seat) > pair.worse.rest.fits(king, seat):
-        for queen in pair.lids():
-            if queen.card.rank == 12 and not goes_on(queen.card, king) and queen.gain:
+        for queen in pair.mine(king).waiting():
+            if queen.card.rank == 12 and queen.hidden and not goes_on(queen.card, king) and queen.gain:
                 wanted = f"a {'black' if king.is_red else 'red'} king, which {queen.located} needs"
                 fault = f"gives the last empty column to the wrong colour, so {queen.name} {queen.waits}"
                 merit = f"keeps the empty column for {wanted}"
-                yield Finding(2.5 * queen.gain * queen.worth, "king", merit, fault, is_passive=True)
-
-
-def _race(pair: Comparison) -> Iterator[Finding]:
-    """A place on a foundation that is decided later, by who gets there first."""
-    for fate in map(pair.mine, CARDS[4:]):
-        if fate.place and (rival := fate.overtaker):
-            merit = f"wins a race that comes later: {fate.located} usually gets up before {rival.located}"
-            fault = f"changes the timing, so that {rival.name} usually takes that place first"
-            yield Finding(0.7 * rival.gain / (1 + fate.distance / 3), "place", merit, fault)
+                yield Finding(2.5 * chain(queen).weight, "king", merit, fault, is_passive=True)
 
 
 # Stories about one step of the better turn.
@@ -170,20 +174,11 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
             if pair.worse.rest.can_go_up(step.card):
                 fault = f"leaves {place} open to them, and {fate.name} {fate.waits}"
             elif pair.worse.share(rival.event, before=fate.event) > 0.5:
-                fault = (
-                    f"gives them time: {rival.whose} copy usually gets up first, and {fate.name} {fate.waits}"
-                )
+                fault = f"gives {rival.whose} copy time to get there first, and {fate.name} {fate.waits}"
             else:
                 fault = f"means that {fate.name} {fate.waits}"
-            yield Finding(0.7 * (fate.gain + rival.gain) * (fate.worth + rival.worth), "place", merit, fault)
-
-
-def _way_opened(pair: Comparison, step: Step) -> Iterator[Finding]:
-    if step.move.goes_up and step.card.rank < 13 and pair.mine(step.card).gain:
-        fate = pair.mine(CARDS[step.card + 4])
-        if fate.place and fate.gain and not step.before.can_go_up(fate.card):
-            merit = f"opens the way for {fate.located}{fate.train}"
-            yield Finding(fate.gain * fate.worth, "build", merit, f"means that {fate.name} {fate.loses_out}")
+            weight = chain(fate).weight + chain(rival).weight
+            yield Finding(weight * (1.3 if rival.place else 0.7), "place", merit, fault)
 
 
 def _digging(pair: Comparison, step: Step) -> Iterator[Finding]:
@@ -194,104 +189,175 @@ def _digging(pair: Comparison, step: Step) -> Iterator[Finding]:
         playable = sum(step.after.can_go_up(card) or step.after.fits(card, due.seat) for card in unseen)
         odds = f", and {playable} of the {len(unseen)} cards that it may be could move at once"
         merit = f"turns {which} in column {due.column}{odds * (playable > 0 and len(unseen) > 1)}"
-        fault = f"leaves column {due.column} shut, as {lid.name} {lid.waits}"
-        yield Finding(lid.gain * (1.5 + lid.hidden / 5), "dig", merit, fault)
+        fault = f"leaves column {due.column} shut, as {lid.name} {lid.loses_out}"
+        yield Finding(lid.gain * (1.7 + lid.hidden / 5), "dig", merit, fault)
 
 
-def _uncovering(pair: Comparison, step: Step) -> Iterator[Finding]:
-    seat, own = pair.position.turn, pair.position.layout(pair.position.turn)
-    card = _under(own, step.card)
-    if card is None or card != _under(step.before.layout(seat), step.card):
-        return
-    if step.after.can_go_up(card) and (fate := pair.mine(card)).gain:
-        use = f"can go up{fate.train}"
-    elif card in own.waste and step.after.fits(card, seat) and (fate := pair.mine(card, up=False)).gain:
-        use = f"can go {_spot(step.after.layout(seat), card)}{any_use(fate)}"
-    else:
-        return
-    merit = f"uncovers {fate.name}{' in the waste' * (card in own.waste)}, which {use}"
-    yield Finding(fate.gain * fate.worth, "build", merit, f"means that {fate.name} {fate.loses_out}")
+def _chain_started(pair: Comparison, step: Step) -> Iterator[Finding]:
+    fate = pair.mine(step.card, up=step.move.goes_up)
+    for link in _first_links(fate) if fate.gain else ():
+        then, worse = link.fate, pair.worse
+        is_placed_anyway = worse.makes_place_for(then.card) or worse.step_of(then.card)
+        if then.event.up or not is_placed_anyway:
+            weight, rest = chain(then)
+            fault = f"{_left(fate)} {then.name} {then.loses_out}"
+            yield Finding(weight + fate.gain / 3, _theme(then), link.words + rest, fault)
 
 
 def _plain_progress(pair: Comparison, step: Step) -> Iterator[Finding]:
     """Which the worse move puts off for long."""
-    in_waste = step.card in pair.position.layout(pair.position.turn).waste
     fate = pair.mine(step.card, up=step.move.goes_up)
-    if fate.gain and fate.place and (in_waste or step.move.goes_up):
-        use = "" if step.move.goes_up else any_use(fate)
-        merit = f"scores {fate.name}" if step.move.goes_up else f"gets {fate.name} into the columns{use}"
-        cause = f"lets {fate.name} be buried in the waste, so it" if in_waste else f"means that {fate.name}"
-        is_pointed = (use and first_use(fate)) or fate.overtaker
-        weight = 1.2 if is_pointed else 0.6 if use or step.move.goes_up else 0.2
-        yield Finding(fate.gain * weight, "build", merit, f"{cause} {fate.loses_out}")
+    if fate.gain and fate.place and not fate.hidden and (step.move.goes_up or not fate.column):
+        use = "" if step.move.goes_up else _use(fate)
+        merit = (
+            f"scores {fate.name} while it can"
+            if step.move.goes_up
+            else f"gets {fate.name} into the columns{use}"
+        )
+        weight = 1 if fate.overtaker else 0.4 if use else 0.2
+        yield Finding(
+            fate.gain * weight, "build", merit, f"{_left(fate)} the {fate.card.pretty} {fate.loses_out}"
+        )
 
 
 # Stories about one step of the worse turn.
 
 
 def _gift(pair: Comparison, step: Step) -> Iterator[Finding]:
-    """A card goes up that a rival was waiting for."""
-    if not step.move.goes_up or step.card.rank == 13 or pair.better.step_of(step.card, up=True):
+    """A card goes up that a rival was waiting for, at once or after a card or two more."""
+    better, worse, held = pair.better, pair.worse, step.card
+    if not step.move.goes_up or held.rank == 13 or better.step_of(held, up=True):
         return
-    card, held = CARDS[step.card + 4], f"keeps your {step.card.pretty} off the foundation"
-    if step.before.can_go_up(card) or pair.better.rest.can_go_up(card):
+    suit = CARDS[held + 4 :: 4][:3]
+    if step.before.can_go_up(suit[0]) or not worse.rest.can_go_up(suit[0]):
         return
-    own = []  # the mover's cards that can follow at once, and so pass the place on to a higher one
-    while _is_free(pair.worse.rest.layout(pair.position.turn), card):
-        if card.rank == 13:
+    own = worse.rest.layout(pair.position.turn)
+    for place, card in enumerate(takewhile(lambda card: not better.rest.can_go_up(card), suit)):
+        rivals = [rival for rival in pair.theirs(card) if rival.gain and (rival.place or not place)]
+        if rivals and not all(
+            _is_free(own, each) for each in suit[: place + 1]
+        ):  # else the mover's goes first
+            yield from (each for rival in rivals for each in _gift_to(rival, step, suit[:place]))
             return
-        own.append(card.pretty)
-        card = CARDS[card + 4]
-    if not pair.worse.rest.can_go_up(CARDS[step.card + 4]) or pair.better.rest.can_go_up(card):
+
+
+def _gift_to(rival: Fate, step: Step, between: Sequence[Card]) -> Iterator[Finding]:
+    pair, held, (weight, rest) = rival.pair, step.card, chain(rival)
+    has_copy = _is_free(rival.layout, held)
+    if has_copy and pair.better.rest.can_go_up(held):
+        return  # they can open it for themselves
+    name = rival.name if rival.place else f"{rival.whose} next {_SUITS[held.suit]}"
+    if rival.place:
+        way = f", by way of the {listed(card.pretty for card in between)}," if between else ""
+        fault = f"opens the foundation{way} to {rival.located}{rest}"
+    else:
+        fault = f"lets {name} go up as soon as it is turned{rest * bool(rival.followers)}"
+    own = pair.mine(rival.card)
+    first = [branch.share(own.event, before=rival.event) for branch in own.branches]
+    if own.place and own.gain and first[0] > max(0.5, first[1] + 0.2):
+        merit = (
+            f"holds back the {held.pretty} to give {own.located} time: it then usually gets up before theirs"
+        )
+        fault += f", and {own.name} {own.waits}"
+        yield Finding(1.6 * (weight + chain(own).weight), "hold", merit, fault, is_passive=True)
         return
-    despite = f", even if your own {listed(own)} can go up first" if own else ""
-    suit, price = _SUITS[card.suit], _price(pair.mine(step.card))
-    for rival in (rival for rival in pair.theirs(card) if rival.gain):
-        if rival.place:
-            fault = f"opens the foundation to {rival.located}{rival.train}{despite}"
-            merit = f"{held}, so {rival.name} has nothing to go on and {rival.held_up}{price}"
-            yield Finding(2 * rival.gain * rival.worth, "hold", merit, fault, is_passive=True)
-        else:
-            fault = f"lets {rival.whose} next {suit}, still face down, go up as soon as it is turned{despite}"
-            merit = f"{held}, so {rival.whose} next {suit} {rival.held_up}{price}"
-            yield Finding(rival.gain, "hold", merit, fault, is_passive=True)
+    is_up = held in pair.position.played(rival.event.seat)
+    state = "already up" if is_up else "" if has_copy else rival.other(held).place
+    aside = f" ({rival.whose} own is {state})" * bool(state)
+    merit = f"holds back the {held.pretty}{aside}, so {name} has nothing to go on and {rival.waits}"
+    fault += _return(pair, step, between, weight)
+    weight *= (1.6 if rival.place else 0.9) * _LATER ** len(between)
+    yield Finding(weight, "hold", merit, fault, is_passive=True, is_trade=True)
 
 
-def _price(held: Fate) -> str:
-    """What it costs to hold a card back."""
-    share = held.pair.better.share(held.event)
-    stays = held.hidden and held.pair.better.soon(held.event._replace(up=False)) < 1
-    shut = f" and stays on {counted(held.hidden, 'face-down card')} for now" if stays else ""
-    often = "all" if share == 1 else f"{share:.0%} of"
-    later = f", though it still gets up in {often} the games played out" * (share >= 0.7)
-    return f". The price is that {held.name} {held.held_up}{shut}{later}"
+def _return(pair: Comparison, step: Step, between: Sequence[Card], given: float) -> str:
+    """What the mover gets for a gift."""
+    path = pair.worse.needs(step)
+    steps = [each for each in pair.worse.steps if each in path or step in pair.worse.needs(each)]
+    fate = pair.reversed.mine(step.card)
+    cards = [each.card for each in steps if each.move.goes_up]
+    cards += takewhile(lambda card: _is_free(pair.worse.rest.layout(pair.position.turn), card), between)
+    gains = [f"scores the {listed(card.pretty for card in cards)}"]
+    ahead = [link for link in _first_links(fate) if link.fate.card not in cards]
+    if any(each.after.due for each in steps) or any(pair.mine(card).hidden for card in cards):
+        gains.append("turns a face-down card")
+    elif ahead:
+        link = max(ahead, key=lambda link: chain(link.fate).weight)
+        gains.append(f"{link.verb} {link.fate.name}")
+    elif len(cards) == 1 and pair.better.share(fate.event) >= 0.8:
+        gains[0] += ", which usually gets up later anyway"
+    is_less = len(gains) == 1 or chain(fate).weight < given
+    return f"; for you it {'only ' * is_less}{listed(gains)}"
 
 
 def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
     column = step.move.column
     for card in step.before.layout(pair.position.turn).columns[column - 1].cards[-1:] if column else ():
         fate = pair.mine(card)
-        is_near = fate.distance <= 2 or (fate.distance <= 4 and fate.gain >= STRIKING)
-        if fate.place and is_near and fate.gain and not pair.better.covers(card):
-            near = f"is {counted(fate.distance, 'card')} short of going up" if fate.distance else "can go up"
-            merit = f"keeps {fate.located} free, as it {near}{fate.train}"
-            weight = fate.gain * fate.worth * (1.4 if fate.overtaker else 1)
+        if fate.column and fate.distance <= 4 and fate.gain and not pair.better.covers(card):
+            weight, rest = chain(fate)
+            merit = f"keeps {fate.located} free to go up{' later' * bool(fate.distance)}{rest}"
             away = pair.mine(step.card).distance
-            lid = f" under a card that is {away} short of going up" * (away > fate.distance + 1)
-            fault = f"buries {fate.name}{lid}, so the {card.pretty} {fate.loses_out}"
-            yield Finding(weight, "build", merit, fault, is_passive=True)
+            lid = f" under a card that is {away} short" * (away > fate.distance + 1 > 1)
+            fault = f"buries {fate.name} ({fate.nearness}){lid}, so the {card.pretty} {fate.loses_out}"
+            yield Finding(
+                weight * _LATER ** max(0, fate.distance - 2), "build", merit, fault, is_passive=True
+            )
+
+
+# Words that the stories share.
+
+
+def _first_links(fate: Fate) -> list[Link]:
+    return [*links(fate), *(Link("opens the way for", each) for each in fate.followers[:1])]
+
+
+def _theme(fate: Fate) -> str:
+    """Of a story whose point is that this card gets on."""
+    return "build" if fate.event.up else "king" if fate.card.rank == 13 else "dig" if fate.hidden else "build"
+
+
+def _left(fate: Fate) -> str:
+    """What the worse turn does with a card that the better one moves, leading on to what comes of that."""
+    worse = fate.pair.worse
+    if worse.step_of(fate.card) or worse.rest.due or not (fate.column or fate.card in fate.layout.waste[-1:]):
+        return "means that"
+    if fate.column:
+        return f"leaves {fate.name} in column {fate.column}, and"
+    return (
+        f"lets {fate.name} be buried in the waste, so"
+        if fate.layout.stock
+        else f"leaves {fate.name} unplayed, so"
+    )
+
+
+def _use(fate: Fate) -> str:
+    """What a card of the stock or waste does in the columns, if it starts no chain of cards in sight."""
+    if fate.hidden:
+        return ""
+    (better, worse), up = fate.branches, fate.other(fate.card)
+    if up.gain and up.distance <= 2:
+        return f", where it stays at hand, {up.nearness}"
+    guests = [fate.other(card, up=False).event for card in CARDS if goes_on(card, fate.card)]
+    hosted = fmean(
+        any(
+            line.column(guest) == (line.column(fate.event) or 0)
+            and line.order(guest) > line.order(fate.event)
+            for guest in guests
+        )
+        for line in better.lines
+    )
+    if hosted > 0.5:
+        wanted = f"{'black' if fate.card.is_red else 'red'} {rank_name(fate.card.rank - 1)}"
+        return f", where it makes a place that a {wanted} uses in {hosted:.0%} of the games played out"
+    shares = better.share(up.event), worse.share(up.event)
+    if up.gain and shares[0] >= shares[1] + 0.1:
+        return f", from where it gets up in {shares[0]:.0%} of the games played out, against {shares[1]:.0%}"
+    return ""
 
 
 def _is_free(layout: Layout, card: Card) -> bool:
     return card in layout.waste[-1:] or any(card in run[-1:] for _, run in layout.columns)
-
-
-def _under(layout: Layout, card: Card) -> Card | None:
-    """The known card directly beneath one."""
-    column = column_of(layout, card)
-    pile = layout.columns[column - 1].cards if column else layout.waste
-    place = pile.index(card) if card in pile else 0
-    return pile[place - 1] if place else None
 
 
 def _spot(layout: Layout, card: Card) -> str:

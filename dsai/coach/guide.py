@@ -75,8 +75,8 @@ def guide() -> dict[str, Any]:
     data = json.loads(FIGURES.read_text(encoding="utf-8"))
     method = (
         f"The figures come from {data['games']} standard games of the engine against itself, with the net "
-        "of dsai 0.1. When a tip "
-        "first applied to a card, with no other progress to be made and no card just sent up, a search of "
+        f"of dsai {data['version']}. When a tip first applied to a card, "
+        "with no other progress to be made and no card just sent up, a search of "
         f"{data['nodes']:,} nodes set that move against ending the turn without it. A point is one in a "
         "hundred of winning chance, and ± is a 95% interval."
     )

@@ -19,7 +19,7 @@ from dsai.coach.judge import (
     value_of,
 )
 from dsai.coach.lines import Branch
-from dsai.coach.reasons import compare, plainly
+from dsai.coach.reasons import compare, merit, plainly
 from dsai.engines.base import Candidate, Searcher
 from dsai.errors import InputError
 from dsai.game.cards import Move
@@ -30,6 +30,7 @@ from dsai.game.words import doing, short_move
 from dsai.text import listed
 
 SAMPLES = 8
+_EDGE = 0.015  # a lead that is too small to call, but is worth a word on what the best move is for
 
 
 @dataclass(frozen=True)
@@ -115,10 +116,11 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
         nodes = judge_nodes(shown.rules)
         if isinstance(adviser, Searcher):
             ranking = rank(adviser, samples)
+            has_edge = len(ranking) > 1 and ranking[0].win - ranking[1].win >= _EDGE
             moves = dict.fromkeys([*(each.move for each in ranking), asked])
             values = [value_of(adviser, samples, each, ranking) for each in moves if each]
             ranking = [values[0], *sorted(values[1:], key=lambda value: -value.win)]
-            options = _options(adviser, shown, ranking)
+            options = _options(adviser, shown, ranking, has_edge)
         else:
             plan = (choice(adviser, samples, nodes),)
             options = [Option(plan, short_move(shown, plan[0]), plainly(shown, plan))]
@@ -126,7 +128,9 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
     return Hint(shown.turn, tuple(options), turn, len(samples), asked)
 
 
-def _options(judge: Searcher, position: Position, ranking: Sequence[Candidate]) -> list[Option]:
+def _options(
+    judge: Searcher, position: Position, ranking: Sequence[Candidate], has_edge: bool
+) -> list[Option]:
     """Each move to avoid is set against the best, and the best against the first of those."""
     best, leader = ranking[0], Branch.of(judge, position, ranking[0])
     first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
@@ -143,8 +147,11 @@ def _options(judge: Searcher, position: Position, ranking: Sequence[Candidate]) 
             why = reason.fault if place else reason.merit
         elif place:
             why = f"{plainly(position, each.plan)}, and is about as good as {doing(position, best.plan)}"
+        elif leader.rest.ending == "out":
+            why = leader.way_out()
         else:
-            why = leader.way_out() if leader.rest.ending == "out" else plainly(position, each.plan)
+            point = has_edge and merit(leader, Branch.of(judge, position, ranking[1]))
+            why = point or plainly(position, each.plan)
         figures = each.win, each.error, each.margin, each.exact, outcome(each, position)
         words, theme = short_move(position, each.move), reason.theme if reason else None
         options.append(Option(each.plan, words, why, *figures, rating, theme))

@@ -15,13 +15,13 @@ from dsai._core.search.base import play_on
 from dsai.coach.judge import Plan, after, rest_of_turn
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.weights import net_name, shipped_weights
-from dsai.game.cards import CARDS, END, MOVES, Card, Move, goes_on
+from dsai.game.cards import CARDS, END, MOVES, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.words import short_move
 from dsai.text import listed
 
-DEALS = 32
+DEALS = 64
 _TURN_NODES = 1500
 _LONGEST_ANSWER = 24  # moves
 _PATIENCE = 0.96  # what a card is still worth after waiting for one more round
@@ -48,28 +48,32 @@ class Line:
     def __init__(self, moves: Sequence[int], seats: Sequence[int], last: Position) -> None:
         self.steps = [(seat, MOVES[move]) for seat, move in zip(seats, moves, strict=True)]
         self.last = last
-        self._times: dict[tuple[int, int, bool], float] = {}
-        ends = 0
-        for seat, move in zip(seats, moves, strict=True):
+        self._firsts: dict[tuple[int, int, bool], tuple[int, float]] = {}  # the move's index, and its round
+        ends, players = 0, last.rules.players
+        for index, (seat, move) in enumerate(zip(seats, moves, strict=True)):
             if move >= END:
                 ends += 1
             else:
-                self._times.setdefault((seat, move // 8, move % 8 == 7), ends / last.rules.players)
+                time = index, ends / players
+                self._firsts.setdefault((seat, move // 8, False), time)
+                if move % 8 == 7:
+                    self._firsts[seat, move // 8, True] = time
 
     def when(self, event: Event) -> float:
         """In rounds from now; infinite if it never happens."""
-        up = self._times.get((event.seat, event.card, True), inf)
-        return up if event.up else min(up, self._times.get((event.seat, event.card, False), inf))
+        return self._firsts[event][1] if event in self._firsts else inf
 
-    def built_on(self, seat: int, card: Card) -> Card | None:
-        """The first card that is put on one, once that has moved to a column."""
-        column = None
-        for move in (move for mover, move in self.steps if mover == seat):
-            if move.card == card:
-                column = move.column
-            elif move.card and column and move.column == column and goes_on(move.card, card):
-                return move.card
-        return None
+    def order(self, event: Event) -> float:
+        """The same in moves."""
+        return self._firsts[event][0] if event in self._firsts else inf
+
+    def column(self, event: Event) -> int | None:
+        """The column that the card goes to, if it does."""
+        return self.steps[self._firsts[event][0]][1].column if event in self._firsts else None
+
+    def scored(self, seat: int, rounds: float) -> int:
+        """The cards that a seat sends up in so many rounds."""
+        return sum(up and who == seat and time[1] < rounds for (who, _, up), time in self._firsts.items())
 
     def keeps_lead(self, position: Position) -> bool:
         """Whether no rival so much as draws level with the player who is to move at its start."""
@@ -110,13 +114,18 @@ class Branch:
         unseen = sum(len(self.position.unseen(seat)) for seat in self.position.rules.seats)
         return [self.line(number) for number in range(min(DEALS, 1 + unseen**2))]
 
-    def soon(self, event: Event) -> float:
-        """From 1 for an event that happens at once to 0 for one that never does."""
-        return fmean([_PATIENCE ** line.when(event) for line in self.lines])
+    def soon(self, event: Event) -> list[float]:
+        """For each line: from 1 for an event that happens at once to 0 for one that never does."""
+        return [_PATIENCE ** line.when(event) for line in self.lines]
 
     def share(self, event: Event, before: Event | None = None) -> float:
-        """Of the lines, those in which it happens at all, or in an earlier turn than another."""
-        return fmean([line.when(event) < (line.when(before) if before else inf) for line in self.lines])
+        """Of the lines, those in which it happens at all, or before another."""
+        return fmean([line.order(event) < (line.order(before) if before else inf) for line in self.lines])
+
+    @cached_property
+    def quiet_wins(self) -> float:
+        """Of the lines, those in which the mover stays ahead until the game blocks."""
+        return fmean(line.last.ending == "blocked" and line.keeps_lead(self.position) for line in self.lines)
 
     def step_of(self, card: Card, up: bool = False) -> Step | None:
         return next((step for step in self.steps if step.card == card and step.move.goes_up >= up), None)
@@ -137,14 +146,24 @@ class Branch:
         """Whether the turn leaves another card on this one."""
         return any(card in run[:-1] for _, run in self.rest.layout(self.position.turn).columns)
 
+    def needs(self, step: Step) -> list[Step]:
+        """The steps of the turn without which one could not be made, and that one."""
+        path = self.steps[: self.steps.index(step) + 1]
+        for spare in reversed(path[:-1]):
+            if _can_play(self.position, shorter := [each for each in path if each is not spare]):
+                path = shorter
+        return path
+
+    def follows(self, step: Step) -> bool:
+        """Whether a step is the plan's own or is made possible by it."""
+        return any(each in self.steps[: len(self.plan)] for each in self.needs(step))
+
     def leading_to(self, step: Step) -> str:
         """How a sentence about the plan gets to a later step of its turn."""
-        path = self.steps[len(self.plan) : self.steps.index(step) + 1]
-        return (
-            f"lets you go on with {listed(short_move(s.before, s.move) for s in path)}, which "
-            if path
-            else ""
-        )
+        later = self.steps[len(self.plan) :]
+        moves = listed([short_move(s.before, s.move) for s in self.needs(step) if s in later] or [""])
+        link = "lets you go on with" if self.follows(step) else "keeps the turn for"
+        return f"{link} {moves}, which " if moves else ""
 
     def way_out(self) -> str:
         """For a turn that goes out."""
@@ -191,3 +210,11 @@ class Branch:
         moves, movers, board = play_on(net, last._board, self._dealer(number))
         seats += [mover + 1 for mover in movers]
         return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))
+
+
+def _can_play(table: Position, steps: Sequence[Step]) -> bool:
+    for step in steps:
+        if step.move not in table.legal_moves():
+            return False
+        table = after(table, step.move)
+    return True

@@ -1,10 +1,13 @@
 """How well someone plays over many games, and what costs them most."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from math import log
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from dsai.coach.findings import THEMES
 from dsai.coach.judge import rounded
@@ -17,13 +20,23 @@ from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.text import printable
 
-# Each level's mean loss a decision, by `python -m dsai.bench.losses`, which cannot tell the first two apart.
-# The last outsearches the judge, so it is given half the loss of the one before.
-LEVEL_LOSSES = dict(
-    zip((level.name for level in LEVELS), (0.0155, 0.0155, 0.0149, 0.0054, 0.0043, 0.0021), strict=True)
-)
+FORMAT = 1
+LOSSES = Path(__file__).with_name("losses.json")  # written by `python -m dsai.bench.losses`
 OTHER = "other"  # the theme of an error that has no simple reason
 _GAMES_TO_OUTGROW = 3
+
+
+class Loss(NamedTuple):
+    mean: float  # a decision
+    error: float  # half the width of a 95% interval
+
+
+@cache
+def level_losses() -> dict[str, Loss]:
+    """The last level outsearches the judge, so it is given half the loss of the one before."""
+    stored = json.loads(LOSSES.read_text(encoding="utf-8"))["levels"]
+    losses = {name: Loss(*figures) for name, figures in stored.items()}
+    return losses | {LEVELS[-1].name: Loss(losses[LEVELS[-2].name].mean / 2, 0)}
 
 
 @dataclass
@@ -83,7 +96,17 @@ def as_puzzles(game: Game, errors: Sequence[tuple[int, Verdict]]) -> list[Puzzle
 
 def matching_level(mean_loss: float) -> Level:
     """The level whose own loss is nearest, by ratio."""
-    return min(LEVELS, key=lambda level: abs(log(max(mean_loss, 1e-6) / LEVEL_LOSSES[level.name])))
+    return min(LEVELS, key=lambda level: abs(log(max(mean_loss, 1e-6) / level_losses()[level.name].mean)))
+
+
+def likeness(mean_loss: float) -> str:
+    """The same in words, with every level that the measurement cannot tell from that one."""
+    losses = level_losses()
+    if mean_loss > max(loss.mean + loss.error for loss in losses.values()):
+        return "more than any level loses"
+    nearest = losses[matching_level(mean_loss).name]
+    first, *others = (each for each in LEVELS if abs(losses[each.name].mean - nearest.mean) <= nearest.error)
+    return f"about the level of {first.title}" + (f" to {others[-1].title}" if others else "")
 
 
 def summed(studies: Sequence[Study]) -> dict[str, Any]:
@@ -100,6 +123,7 @@ def summed(studies: Sequence[Study]) -> dict[str, Any]:
         "total_loss": rounded(loss),
         "mean_loss": rounded(loss / decisions) if decisions else None,
         "level": level and _named(level),
+        "likeness": level and likeness(loss / decisions),
         "grades": {grade: grades[grade] for grade in GRADES},
         "themes": [
             {
@@ -120,8 +144,8 @@ def next_level(studies: Sequence[Study]) -> dict[str, str] | None:
     if opponent == names[-1] or len(games) < _GAMES_TO_OUTGROW:
         return None
     mean_loss = sum(game.loss for game in games) / sum(game.decisions for game in games)
-    place = names.index(opponent)
-    return _named(LEVELS[place + 1]) if LEVELS.index(matching_level(mean_loss)) > place else None
+    theirs = level_losses()[opponent]
+    return _named(LEVELS[names.index(opponent) + 1]) if mean_loss < theirs.mean - theirs.error else None
 
 
 def _named(level: Level) -> dict[str, str]:

@@ -1,10 +1,10 @@
 """Why one move is better than another, in a player's words. No reason names a card that nobody has seen."""
 
 from itertools import groupby, islice
-from math import sqrt
-from statistics import fmean, pstdev
+from statistics import fmean
 from typing import NamedTuple
 
+from dsai.coach.fates import Comparison, at_least
 from dsai.coach.findings import Finding, main_finding, standing
 from dsai.coach.judge import Plan, outcome
 from dsai.coach.lines import Branch, Event
@@ -15,6 +15,7 @@ from dsai.game.words import column_of, doing
 from dsai.text import capitalised, counted, listed
 
 _MOVES_SHOWN = 4
+_SPANS = 20, 10  # rounds
 _APART = 2  # rounds between the times of one move in two lines, for it to count as a difference
 
 
@@ -28,19 +29,24 @@ class Reason(NamedTuple):
 def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Reason:
     """`values` are the search's, for the two in that order."""
     good, bad = doing(better.position, better.plan), doing(better.position, worse.plan)
-    _, theme, merit, fault, is_passive = main_finding(better, worse) or _by_example(better, worse)
-    if is_passive and better.plan[-1].card not in (None, worse.plan[-1].card):
-        merit = f"{_own_point(better)}, and also {merit}"
-    sequel = _proof(better.position, values, good, bad) or (
-        "" if theme in ("block", "out") else _sequel(better, worse, bad)
-    )
-    fault_first = f"{fault}. {capitalised(good)} {merit}{sequel}"
+    finding = main_finding(better, worse) or _by_example(better, worse)
+    point, fault = _full_merit(finding, better, worse), finding.fault
+    proof = _proof(better.position, values, good, bad)
+    if not proof and finding.theme not in ("block", "out", None):
+        fault += _balance(better, worse) if finding.is_trade else _cost(better, worse)
+    fault_first = f"{fault}. {capitalised(good)} {point}{proof}"
     return Reason(
-        theme,
-        f"{merit}. {capitalised(bad)} {fault}{sequel}",
+        finding.theme,
+        f"{point}. {capitalised(bad)} {fault}{proof}",
         fault_first,
         f"{capitalised(bad)} {fault_first}.",
     )
+
+
+def merit(better: Branch, other: Branch) -> str | None:
+    """What a move does that a nearly equal one does not, if the lines show anything."""
+    finding = main_finding(better, other)
+    return _full_merit(finding, better, other) if finding else None
 
 
 def plainly(position: Position, plan: Plan) -> str:
@@ -69,6 +75,12 @@ def plainly(position: Position, plan: Plan) -> str:
     return f"only shifts the {card.pretty}" if column else f"gets the {card.pretty} out of the waste"
 
 
+def _full_merit(finding: Finding, better: Branch, worse: Branch) -> str:
+    if finding.is_passive and better.plan[-1].card not in (None, worse.plan[-1].card):
+        return f"{_own_point(better)}, and also {finding.merit}"
+    return finding.merit
+
+
 def _own_point(branch: Branch) -> str:
     """What a plan does itself, beside what it leaves alone."""
     if branch.plan[-1].goes_up and (len(branch.plan) > 1 or not branch.steps[0].after.due):
@@ -89,26 +101,55 @@ def _changes(better: Branch, worse: Branch) -> list[tuple[int, int]]:
     return [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
 
 
-def _sequel(better: Branch, worse: Branch, bad: str) -> str:
-    """What it comes to in the end, as far as the lines show it beyond doubt."""
-    position = better.position
-    changes = _changes(better, worse)
+def _is_clear(changes: list[tuple[int, int]], least: float) -> bool:
     swings = [theirs - mine for mine, theirs in changes]
-    if fmean(swings) >= max(2, 1.5 * pstdev(swings) / sqrt(len(swings))):
-        others = "they get" if position.rules.players == 2 else "your strongest rival gets"
-        mine, theirs = (round(fmean(side)) for side in zip(*changes, strict=True))
-        parts = [
-            f"{who} about {counted(abs(mean), 'more card' if mean > 0 else 'fewer card')} up"
-            for who, mean in (("you get", mine), (others, theirs))
-            if mean
-        ]
-        balance = f": a net loss of {theirs - mine}" * (mine * theirs > 0)
-        return f". In games played out after {bad}, {listed(parts)}{balance}"
-    mine, best = standing(position, position.turn)
-    quiet_wins = [line.last.ending == "blocked" and line.keeps_lead(position) for line in better.lines]
-    if mine > best and not better.steps and fmean(quiet_wins) >= 0.7:
+    return fmean(swings) >= least and at_least(swings, 1.5) > 0
+
+
+def _cost(better: Branch, worse: Branch) -> str:
+    """What the worse move comes to in the end, if the lines show it."""
+    changes = _changes(better, worse)
+    cards = round(fmean(theirs - mine for mine, theirs in changes))
+    return f"; on average the score ends {cards} cards worse for you" * _is_clear(changes, 2)
+
+
+def _balance(better: Branch, worse: Branch) -> str:
+    """Who profits by a move that helps both sides, by the first measure that shows it."""
+    position, seat = better.position, better.position.turn
+    mine, best = standing(position, seat)
+    quiet = better.quiet_wins, worse.quiet_wins
+    if mine > best and quiet[0] >= max(0.5, quiet[1] + 0.15):
+        return (
+            f". You lead {mine} to {best}, and that lead then lasts to a block in {quiet[1]:.0%} "
+            f"of the games played out instead of {quiet[0]:.0%}"
+        )
+    spans = {"By the end": _changes(better, worse)}
+    if position.rules.players == 2 and Comparison(better, worse, 0).counts_turns:
+        spans |= {f"Within {rounds} turns": _early_changes(better, worse, rounds) for rounds in _SPANS}
+    others = "they get" if position.rules.players == 2 else "your strongest rival gets"
+    for span, changes in spans.items():
+        if _is_clear(changes, 0.5):
+            own, theirs = (_more(fmean(side)) for side in zip(*changes, strict=True))
+            return f". {span} {others} {theirs} cards up on average, and you {own}"
+    if mine > best and quiet[0] >= 0.7:
         return f". You lead {mine} to {best}, so a quiet game that blocks suits you"
     return ""
+
+
+def _early_changes(better: Branch, worse: Branch, rounds: int) -> list[tuple[int, int]]:
+    """The same as `_changes` after so many rounds, for two players."""
+    seat = better.position.turn
+    return [
+        (
+            two.scored(seat, rounds) - one.scored(seat, rounds),
+            two.scored(3 - seat, rounds) - one.scored(3 - seat, rounds),
+        )
+        for one, two in zip(better.lines, worse.lines, strict=True)
+    ]
+
+
+def _more(cards: float) -> str:
+    return f"{round(abs(cards), 1) or 'no'} {'fewer' if cards <= -0.05 else 'more'}"
 
 
 def _by_example(better: Branch, worse: Branch) -> Finding:

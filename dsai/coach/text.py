@@ -62,8 +62,7 @@ def summary_text(name: str, summary: dict[str, Any]) -> str:
         return f"{name}: no decisions in {counted(summary['games'], 'game')}."
     errors = ", ".join(f"{grade} {summary['grades'][grade]}" for grade in ERRORS)
     extent = f"{counted(summary['decisions'], 'decision')} in {counted(summary['games'], 'game')}"
-    level = "{name} ({title})".format(**summary["level"])
-    words = f"{name}: {summary['mean_loss']:.2%} lost a decision, about as {level} does. {extent}: {errors}."
+    words = f"{name}: {summary['mean_loss']:.2%} lost a decision, {summary['likeness']}. {extent}: {errors}."
     themes = [(f"  {each['title']}", f"{each['loss']:.1%} a game") for each in summary["themes"]]
     return "\n".join([wrapped(words), *aligned(themes, "<")])
 

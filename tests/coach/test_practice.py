@@ -1,6 +1,7 @@
 """Puzzles, one's own mistakes and progress: in the library, through the routes and in the terminal."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import pytest
 from dsai.coach.findings import THEMES
 from dsai.coach.judge import rank
 from dsai.coach.notebook import MINE, Notebook, Played, with_notebook
-from dsai.coach.progress import LEVEL_LOSSES, Study, matching_level, next_level
+from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
 from dsai.coach.puzzles import mark, shipped
+from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import Move
@@ -57,9 +59,15 @@ def test_every_shipped_puzzle_has_legal_answers_and_a_wrong_move():
         assert set() < set(puzzle.answers) < legal and puzzle.theme in THEMES and 0.06 <= puzzle.cost <= 1
 
 
+def test_every_theme_and_difficulty_has_its_share_of_puzzles():
+    assert min(sum(puzzle.theme == theme for puzzle in shipped()) for theme in THEMES) >= 25
+    assert min(Counter(puzzle.difficulty for puzzle in shipped()).values()) >= 40
+
+
 def test_the_hint_solves_the_puzzles():
     with create_engine("best") as judge:
-        for puzzle in shipped()[:: len(shipped()) // 8]:
+        clear = [puzzle for puzzle in shipped() if puzzle.cost >= 0.15]  # beyond what a new net may change
+        for puzzle in clear[:: len(clear) // 8]:
             assert str(rank(judge, [Position.parse(puzzle.position)])[0].move) in puzzle.answers
 
 
@@ -107,9 +115,28 @@ def test_a_game_studied_in_pieces_gives_the_same_figures():
     assert pieces == whole and whole.decisions > 3
 
 
-def test_a_level_is_outgrown_after_three_better_games():
+@pytest.fixture
+def losses(monkeypatch):
+    figures = (0.016, 0.003), (0.015, 0.004), (0.014, 0.004), (0.006, 0.001), (0.004, 0.001), (0.002, 0)
+    measured = {level.name: Loss(*each) for level, each in zip(LEVELS, figures, strict=True)}
+    monkeypatch.setattr("dsai.coach.progress.level_losses", lambda: measured)
+
+
+def test_every_level_has_a_loss():
+    assert list(level_losses()) == [level.name for level in LEVELS]
+
+
+def test_levels_that_cannot_be_told_apart_are_named_together(losses):
     assert [matching_level(loss).name[-1] for loss in (0.05, 0.012, 0.006, 0.004, 0)] == [*"13456"]
-    even, better = (Study(1, "level2", decisions=100, loss=100 * LEVEL_LOSSES[f"level{n}"]) for n in (2, 4))
+    assert [likeness(loss) for loss in (0.05, 0.016, 0.012, 0.006)] == [
+        "more than any level loses",
+        *["about the level of Beginner to Regular"] * 2,
+        "about the level of Club",
+    ]
+
+
+def test_a_level_is_outgrown_after_three_better_games(losses):
+    even, better = (Study(1, "level2", decisions=100, loss=loss) for loss in (1.4, 0.6))
     assert next_level([better] * 3)["name"] == "level3"
     for studies in ([better] * 2, [even] * 3, [replace(better, opponent="")] * 3, []):
         assert next_level(studies) is None

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ CARD = "((?:10|[2-9AJQK])[♣♦♥♠])"
 JUDGE = create_engine("best:nodes=300")
 
 
+@cache
 def reason_for(position, *moves):
     values = tuple(value_of(JUDGE, [position], move, rank(JUDGE, [position])) for move in moves)
     return compare(*(Branch(JUDGE, position, value.plan) for value in values), values)
@@ -45,7 +47,21 @@ def test_a_reason_says_what_holds_and_not_what_only_seems_to(case):
 
 def test_a_lesson_says_first_what_was_wrong():
     lesson = reason_for(Position.parse(LESSONS[0]["position"]), Move("end"), Move("4H-F")).lesson
-    assert re.match(r"Sending the 4♥ up opens the foundation to their 5♥ .*\. Ending the turn keeps", lesson)
+    assert re.match(r"Sending the 4♥ up opens the foundation to their 5♥ .*\. Ending the turn holds", lesson)
+
+
+def test_a_step_needs_only_the_moves_that_it_could_not_do_without():
+    position = Position.parse(CLAIMS[-1]["position"])
+    branch = Branch(JUDGE, position, (Move("5D-F"),), tuple(map(Move, ["5D-F", "8H-F", "9H-F", "end"])))
+    assert [str(step.move) for step in branch.needs(branch.steps[2])] == ["8H-F", "9H-F"]
+    assert [branch.follows(step) for step in branch.steps] == [True, False, False]
+
+
+def test_with_no_story_a_reason_says_so_and_shows_a_game(monkeypatch):
+    monkeypatch.setattr("dsai.coach.reasons.main_finding", lambda *_: None)
+    reason = reason_for.__wrapped__(Position.parse(LESSONS[4]["position"]), Move("5C-F"), Move("end"))
+    assert reason.theme is None
+    assert re.match(r"has no one simple point.* you (win|lose|draw) \d+ to \d+", reason.merit)
 
 
 def check_place(layout, card, place):
@@ -66,30 +82,42 @@ def check_place(layout, card, place):
         )
 
 
-def check(position, plans, reason):
+def check(position, reason):
     """Returns the kinds of claim that were checked."""
     mover, seats, text = position.turn, position.rules.seats, reason.lesson
     seen = {card for seat in seats for card in CARDS if card not in position.unseen(seat)}
     assert {BY_NAME[name] for name in re.findall(CARD, text)} <= seen
     for whose, name, place in re.findall(rf"(your|the|their|player \d's) {CARD} \((.*?)\)", text):
         seat = mover if whose in ("your", "the") else 3 - mover if whose == "their" else int(whose[7])
-        check_place(position.layout(seat), BY_NAME[name], place)
+        if re.fullmatch(r"ready to go up|\d cards? short of going up", place):
+            card, short = BY_NAME[name], int(re.sub(r"\D", "", place) or 0)
+            wanted = [position.can_go_up(each) for each in CARDS[card::-4]]
+            assert wanted.index(True) == short
+        elif not place.startswith(("their own", "player")):
+            check_place(position.layout(seat), BY_NAME[name], place)
         yield "place"
     tops = position.foundations
     if found := re.search(rf"{CARD} has nothing to go on", text):
         assert CARDS[BY_NAME[found[1]] - 4] not in tops
         yield "held"
-    if found := re.search(rf"(?:keeps the|makes a) place on the {CARD} for (?:your|the) {CARD}", text):
+    if found := re.search(
+        rf"(?:keeps the place on|frees) the {CARD} (?:as a place )?for (?:your|the) {CARD}", text
+    ):
         under, card = map(BY_NAME.get, found.groups())
         assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
-        tables = [position, *(step.after for step in Branch(JUDGE, position, plans[0]).steps)]
-        assert under in [run[-1] for table in tables for _, run in table.layout(mover).columns if run]
+        assert any(under in run for _, run in position.layout(mover).columns)
         yield "kept"
+    if found := re.search(rf"makes a place on the {CARD} for (?:your|the) {CARD}", text):
+        under, card = map(BY_NAME.get, found.groups())
+        assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
+        assert not position.fits(card, mover)
+        yield "made"
     if found := re.search(r"you lead (\d+) to (\d+)", text, re.IGNORECASE):
         assert sorted(position.scores)[:-3:-1] == [position.scores[mover - 1], int(found[2])]
 
 
-def test_what_reasons_say_of_the_position_is_true():
+def test_what_reasons_say_of_the_position_is_true(monkeypatch):
+    monkeypatch.setattr("dsai.coach.lines.DEALS", 16)
     checked, book = Counter(), create_engine("book")
     for deal, rules in enumerate(
         ["standard"] * 3 + ["turned=plays", "players=3,draw=3", "mode=race", "mode=one-deck"]
@@ -101,8 +129,10 @@ def test_what_reasons_say_of_the_position_is_true():
                 best, worst = ranking[0], ranking[-1]
                 if best.win - worst.win > 0.02:
                     compared += 1
-                    checked.update(
-                        check(position, (best.plan, worst.plan), reason_for(position, best.move, worst.move))
-                    )
+                    checked.update(check(position, reason_for(position, best.move, worst.move)))
             game.play(book.choose(position))
-    assert set(checked) == {"place", "held", "kept"}
+    monkeypatch.undo()
+    for case in *LESSONS, *CLAIMS:
+        position = Position.parse(case["position"])
+        checked.update(check(position, reason_for(position, Move(case["better"]), Move(case["worse"]))))
+    assert set(checked) == {"place", "held", "kept", "made"}
