@@ -12,7 +12,7 @@ import { count } from "./words.js";
 /**
  * @typedef {object} Progress
  * @property {{ started: string, loss: number }[]} games
- * @property {{ games: number, mean_loss: number, level: Level, themes: Cost[] }} recent
+ * @property {{ games: number, mean_loss: number, likeness: string, themes: Cost[] }} recent
  * @property {Level | null} next_level
  * @property {number} mistakes
  * @property {number} waiting
@@ -47,7 +47,7 @@ function content({ games, recent, next_level: level, mistakes, waiting, chart: s
       html(
         "small",
         {},
-        `In your last ${recent.games > 1 ? `${recent.games} games` : "game"}: about the level of ${recent.level.title}.`,
+        `In your last ${recent.games > 1 ? `${recent.games} games` : "game"}: ${recent.likeness}.`,
       ),
       chart(shape),
       html("small", {}, "Each dot is a game, the latest on the right. Lower is better."),
