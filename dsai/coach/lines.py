@@ -160,10 +160,15 @@ class Branch:
 
     def leading_to(self, step: Step) -> str:
         """How a sentence about the plan gets to a later step of its turn."""
-        later = self.steps[len(self.plan) :]
-        moves = listed([short_move(s.before, s.move) for s in self.needs(step) if s in later] or [""])
-        link = "lets you go on with" if self.follows(step) else "keeps the turn for"
-        return f"{link} {moves}, which " if moves else ""
+        path = [each for each in self.needs(step) if each in self.steps[len(self.plan) :]]
+        if not path:
+            return ""
+        words = {each: short_move(each.before, each.move) for each in path}
+        if not self.follows(step):
+            return f"keeps the turn for {listed(words.values())}, which "
+        anyway = [words.pop(each) for each in path if not self.follows(each)]
+        aside = f", given {listed(anyway)}," if anyway else ""
+        return f"lets you go on{aside} with {listed(words.values())}, which "
 
     def way_out(self) -> str:
         """For a turn that goes out."""

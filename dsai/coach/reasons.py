@@ -33,7 +33,7 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
     point, fault = _full_merit(finding, better, worse), finding.fault
     proof = _proof(better.position, values, good, bad)
     if not proof and finding.theme not in ("block", "out", None):
-        fault += _balance(better, worse) if finding.is_trade else _cost(better, worse)
+        fault += (_balance(better, worse) or _searched(values)) if finding.is_trade else _cost(better, worse)
     fault_first = f"{fault}. {capitalised(good)} {point}{proof}"
     return Reason(
         finding.theme,
@@ -134,6 +134,14 @@ def _balance(better: Branch, worse: Branch) -> str:
     if mine > best and quiet[0] >= 0.7:
         return f". You lead {mine} to {best}, so a quiet game that blocks suits you"
     return ""
+
+
+def _searched(values: tuple[Candidate, Candidate]) -> str:
+    """The search's own balance, where the lines are too mixed to give one."""
+    better, worse = (value.margin for value in values)
+    if better is None or worse is None or better - worse < 0.5:
+        return ""
+    return f". By the search, that trade leaves them about {better - worse:.1f} cards better off"
 
 
 def _early_changes(better: Branch, worse: Branch, rounds: int) -> list[tuple[int, int]]:
