@@ -8,7 +8,8 @@ from dataclasses import asdict
 import typer
 
 from dsai.bench.samples import choices
-from dsai.coach.findings import THEMES, main_finding, standing
+from dsai.coach.fates import standing
+from dsai.coach.findings import THEMES, main_finding
 from dsai.coach.judge import as_judge, is_alike, is_swap, rank
 from dsai.coach.lines import Branch
 from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle, shipped

@@ -15,13 +15,19 @@ from dsai.game.words import column_of, where
 from dsai.text import counted
 
 _LEAST_GAIN = 0.025  # less than a round, for a card that is about to move
-_A_TURN = "waits a turn longer"
+_LONG = 4  # rounds
 
 
 def at_least(samples: Sequence[float], caution: float) -> float:
     """Their mean, less so many standard errors."""
     mean = fmean(samples)
     return mean - caution * sqrt(fmean([(each - mean) ** 2 for each in samples]) / len(samples))
+
+
+def standing(position: Position, seat: int) -> tuple[int, int]:
+    """A seat's score, and the best of the others."""
+    scores = list(position.scores)
+    return scores.pop(seat - 1), max(scores)
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,13 @@ class Comparison:
     def reversed(self) -> "Comparison":
         """In which a card's gain is what the better move costs it."""
         return replace(self, better=self.worse, worse=self.better)
+
+    @cached_property
+    def changes(self) -> list[tuple[int, int]]:
+        """For each deal, what the worse move adds to the mover's final score, and to the best other one."""
+        seat, branches = self.position.turn, (self.better, self.worse)
+        ends = [[standing(line.last, seat) for line in branch.lines] for branch in branches]
+        return [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
 
     def mine(self, card: Card, up: bool = True) -> "Fate":
         return Fate(self, Event(self.position.turn, card, up))
@@ -90,6 +103,11 @@ class Fate:
         return [
             self.other(card, up=False) for card in (*lids, *self.layout.waste, *self.layout.stock) if card
         ]
+
+    def movable(self) -> list["Fate"]:
+        """The same, and the other face-up cards of the columns, whose move uncovers a card or empties one."""
+        rest = (card for hidden, run in self.layout.columns for card in run[bool(hidden) :])
+        return [*self.waiting(), *(self.other(card, up=False) for card in rest if card.rank < 13)]
 
     @property
     def layout(self) -> Layout:
@@ -157,27 +175,39 @@ class Fate:
         return f"{self.name} ({self.place})"
 
     @cached_property
+    def delays(self) -> list[float]:
+        """The rounds that it loses, in the deals where it gets on after both moves."""
+        lines = zip(*(branch.lines for branch in self.branches), strict=True)
+        times = [(one.when(self.event), two.when(self.event)) for one, two in lines]
+        return [late - early for early, late in times if early + late < inf] or [0]
+
+    @cached_property
     def waits(self) -> str:
         """What the move that suits its owner less does to it."""
         better, worse = self.branches
         aim = "get up" if self.event.up else "move"
         if worse.share(self.event) <= 0.35:
             return f"may never {aim}"
-        lines = zip(better.lines, worse.lines, strict=True)
-        times = [(one.when(self.event), two.when(self.event)) for one, two in lines]
-        rounds = round(median([late - early for early, late in times if early + late < inf] or [0]))
+        rounds, long = round(median(self.delays)), [each for each in self.delays if each >= _LONG]
         if rounds < 2 and better.share(self.event) - worse.share(self.event) >= 0.1:
-            return f"is less likely ever to {aim}"
-        if rounds < 1 or not self.pair.counts_turns:
+            often, instead = (f"{branch.share(self.event):.0%}" for branch in (worse, better))
+            verb = "gets up" if self.event.up else "moves"
+            return f"{verb} in {often} of the games played out instead of {instead}"
+        if not self.pair.counts_turns:
             return "often waits longer"
-        return f"waits about {rounds} turns longer" if rounds > 1 else _A_TURN
+        if rounds < 2 and (share := len(long) / len(worse.lines)) >= 0.2:
+            return f"waits about {median(long):.0f} turns longer in {share:.0%} of the games played out"
+        if rounds < 1:
+            return "often waits longer"
+        return f"waits about {rounds} turns longer" if rounds > 1 else "waits a turn longer"
 
     @property
     def loses_out(self) -> str:
         """The same, and who profits by it: with a copy of the card or, for a lost turn, in any race."""
         if self.overtaker:
-            return f"{self.waits}, while {self.overtaker.located} takes the place"
-        races = (self.other(card) for card in CARDS[4:] if self.waits == _A_TURN)
+            race = "takes the place" if self.event.up else "gets up first"
+            return f"{self.waits}, while {self.overtaker.located} {race}"
+        races = (self.other(card) for card in CARDS[4:] if self.waits == "waits a turn longer")
         if rival := next((each.overtaker for each in races if each.place and each.overtaker), None):
             return f"{self.waits}, and with that turn lost {rival.located} usually gets up before yours"
         return self.waits

@@ -10,11 +10,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dsai.coach.chains import Link, chain, links
-from dsai.coach.fates import Comparison, Fate
+from dsai.coach.fates import Comparison, Fate, standing
 from dsai.coach.lines import Branch, Step
 from dsai.game.cards import CARDS, END, Card, goes_on
 from dsai.game.layout import Layout
-from dsai.game.position import Position
 from dsai.game.words import rank_name
 from dsai.text import listed
 
@@ -28,6 +27,8 @@ THEMES = {
     "build": "Build your columns well",
 }
 _LATER = 0.8  # the weight of a story for each move that must come before it
+_A_RISK = 0.2  # the share of the lines in which an unseen card must do harm, to be blamed
+_USUALLY = 0.8
 _SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
 
@@ -48,15 +49,9 @@ def main_finding(better: Branch, worse: Branch) -> Finding | None:
     return None
 
 
-def standing(position: Position, seat: int) -> tuple[int, int]:
-    """A seat's score, and the best of the others."""
-    scores = list(position.scores)
-    return scores.pop(seat - 1), max(scores)
-
-
 def _stories(pair: Comparison) -> Iterator[Finding]:
     better, worse = pair.better, pair.worse
-    for story in _going_out, _blocking, _quiet_lead, _place_lost, _wrong_king:
+    for story in _going_out, _blocking, _quiet_lead, _place_lost, _wrong_king, _letting_them_open:
         yield from story(pair)
     is_given_up = not (better.steps and worse.rest.due and worse.could_still_play(better.steps[0]))
     for step in better.steps[len(better.plan) - 1 :] if is_given_up else ():
@@ -97,6 +92,11 @@ def _blocking(pair: Comparison) -> Iterator[Finding]:
         if gift := next((each for step in steps for each in _gift(pair, step)), None):
             fault = f"starts the count towards a block again, and {gift.fault}"
         yield Finding(4 * better, "block", merit, fault)
+    elif mine == best and better >= 0.8 and worse <= 0.2 and position.rules.players == 2:
+        merit = f"settles for a draw: the game blocks at {mine} to {best}{soon}"
+        yield Finding(
+            2 * better, "block", merit, "plays on, and the open game is worth less to you than the draw"
+        )
     elif mine <= best and worse - better >= 0.5:
         state = f"you trail {mine} to {best}" if mine < best else "you are only level"
         yield Finding(2 * worse, "block", "keeps the game alive", f"lets the game block while {state}{soon}")
@@ -128,7 +128,7 @@ def _place_lost(pair: Comparison) -> Iterator[Finding]:
     """A waiting card has a place in the columns, and the worse move uses it up."""
     position, better, worse = pair.position, pair.better, pair.worse
     seat = position.turn
-    for fate in pair.mine(CARDS[0]).waiting():
+    for fate in pair.mine(CARDS[0]).movable():
         card, used = fate.card, better.step_of(fate.card)
         table = used.before if used else better.rest
         if worse.step_of(card) or worse.rest.fits(card, seat):
@@ -140,11 +140,55 @@ def _place_lost(pair: Comparison) -> Iterator[Finding]:
         taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
         if not worse.follows(taker) or (used and not better.follows(used)):
             continue
-        spot, (weight, rest) = _spot(table.layout(seat), card), chain(fate)
-        merit = f"gives the place {spot} to" if used else f"keeps the place {spot} for"
+        place, (weight, rest) = spot(table.layout(seat), card), chain(fate)
+        if fate.column and not fate.hidden:
+            weight, rest = _shift(fate)
+            if not rest:
+                continue
+        guest = f"{fate.located}{rest or _use(fate)}"
+        merit = f"gives the place {place} to {guest}" if used else f"keeps the place {place} for {guest}"
+        if fate.column and not used and position.rules.decks > 1:  # it could go there now
+            merit += ". Nobody else can take that place, so you can see more cards before you choose"
         fault = f"{worse.leading_to(taker)}leaves no place for {fate.name}, which {fate.loses_out}"
         theme = "hold" if worse.plan[-1].goes_up else _theme(fate)
-        yield Finding(1.3 * weight, theme, f"{merit} {fate.located}{rest or _use(fate)}", fault, not used)
+        weight *= 0.4 if guest == fate.located and not fate.hidden else 1.3
+        yield Finding(weight, theme, merit, fault, not used)
+
+
+def _shift(fate: Fate) -> tuple[float, str]:
+    """What comes of moving a card that lies on no face-down one."""
+    if not fate.under:
+        return fate.gain / 2, f", which empties column {fate.column} for a king"
+    freed = fate.other(fate.under)
+    weight, rest = chain(freed)
+    return weight / 2, f", which uncovers {freed.name} to go up{rest}" * bool(freed.gain)
+
+
+def _letting_them_open(pair: Comparison) -> Iterator[Finding]:
+    """Given nothing else to play, a rival sends up a card that the mover was waiting for."""
+    better, worse = pair.better, pair.worse
+    if better.steps or not any(step.move.goes_up for step in worse.steps):
+        return
+    for key in (key for card in filter(pair.position.can_go_up, CARDS) for key in pair.theirs(card)):
+        if (
+            not _is_free(key.layout, key.card)
+            or fmean(better.soon(key.event)) < fmean(worse.soon(key.event)) + 0.4
+        ):
+            continue
+        suit = [
+            fate
+            for fate in map(pair.mine, CARDS[key.card + 4 :: 4][:4])
+            if fate.place and fate.gain >= 0.3 and better.share(key.event, before=fate.event) >= 0.7
+        ]
+        if suit:
+            fate = max(suit, key=lambda fate: chain(fate).weight)
+            weight, rest = chain(fate)
+            merit = (
+                f"leaves the next move to them, and they usually send up {key.located}. "
+                f"That starts the {_SUITS[key.card.suit]}s moving towards {fate.located}{rest}"
+            )
+            fault = f"lets them keep {key.name} back, so {fate.name} {fate.waits}"
+            yield Finding(weight / 2, "hold", merit, fault)
 
 
 def _wrong_king(pair: Comparison) -> Iterator[Finding]:
@@ -153,9 +197,9 @@ def _wrong_king(pair: Comparison) -> Iterator[Finding]:
     if king and king.rank == 13 and pair.better.rest.fits(king, seat) > pair.worse.rest.fits(king, seat):
         for queen in pair.mine(king).waiting():
             if queen.card.rank == 12 and queen.hidden and not goes_on(queen.card, king) and queen.gain:
-                wanted = f"a {'black' if king.is_red else 'red'} king, which {queen.located} needs"
+                needed = f"a {'black' if king.is_red else 'red'} king, which {queen.located} needs"
                 fault = f"gives the last empty column to the wrong colour, so {queen.name} {queen.waits}"
-                merit = f"keeps the empty column for {wanted}"
+                merit = f"keeps the empty column for {needed}"
                 yield Finding(2.5 * chain(queen).weight, "king", merit, fault, is_passive=True)
 
 
@@ -167,17 +211,28 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
     if step.move.goes_up and step.card.rank > 1 and not step.after.can_go_up(step.card) and fate.gain:
         place = f"the place on the {CARDS[step.card - 4].pretty}"
         for rival in (rival for rival in pair.theirs(step.card) if rival.gain):
+            lost = pair.worse.share(rival.event, before=fate.event)
+            weight, rest = chain(fate)
             if rival.place:
                 merit = f"takes {place} first, so {rival.located} must wait for another pile"
-            else:
+            elif lost >= _A_RISK:
                 merit = f"takes {place} before {rival.whose} own copy can turn up and take it"
-            if pair.worse.rest.can_go_up(step.card):
+                turns = bool(step.after.due and step.after.due.column)
+                merit += ", and turns a face-down card" if turns else rest * bool(fate.followers)
+            else:
+                continue
+            if not rival.place and _is_buried(fate):
+                fault = (
+                    f"{_left(fate)} it {fate.waits}, "
+                    f"and theirs gets there first in {lost:.0%} of the games played out"
+                )
+            elif pair.worse.rest.can_go_up(step.card):
                 fault = f"leaves {place} open to them, and {fate.name} {fate.waits}"
-            elif pair.worse.share(rival.event, before=fate.event) > 0.5:
+            elif lost > 0.5:
                 fault = f"gives {rival.whose} copy time to get there first, and {fate.name} {fate.waits}"
             else:
                 fault = f"means that {fate.name} {fate.waits}"
-            weight = chain(fate).weight + chain(rival).weight
+            weight += chain(rival).weight
             yield Finding(weight * (1.3 if rival.place else 0.7), "place", merit, fault)
 
 
@@ -210,7 +265,7 @@ def _plain_progress(pair: Comparison, step: Step) -> Iterator[Finding]:
     if fate.gain and fate.place and not fate.hidden and (step.move.goes_up or not fate.column):
         use = "" if step.move.goes_up else _use(fate)
         merit = (
-            f"scores {fate.name} while it can"
+            f"scores {fate.name}{' before the stock can bury it' if _is_buried(fate) else ' without delay'}"
             if step.move.goes_up
             else f"gets {fate.name} into the columns{use}"
         )
@@ -246,7 +301,7 @@ def _gift_to(rival: Fate, step: Step, between: Sequence[Card]) -> Iterator[Findi
     has_copy = _is_free(rival.layout, held)
     if has_copy and pair.better.rest.can_go_up(held):
         return  # they can open it for themselves
-    name = rival.name if rival.place else f"{rival.whose} next {_SUITS[held.suit]}"
+    name = rival.name if rival.place else next_of_suit(rival)
     if rival.place:
         way = f", by way of the {listed(card.pretty for card in between)}," if between else ""
         fault = f"opens the foundation{way} to {rival.located}{rest}"
@@ -267,6 +322,8 @@ def _gift_to(rival: Fate, step: Step, between: Sequence[Card]) -> Iterator[Findi
     merit = f"holds back the {held.pretty}{aside}, so {name} has nothing to go on and {rival.waits}"
     fault += _return(pair, step, between, weight)
     weight *= (1.6 if rival.place else 0.9) * _LATER ** len(between)
+    if fmean(theirs for _, theirs in pair.changes) < -1:
+        weight /= 4  # they end with fewer cards for it, so the gift is hardly the point
     yield Finding(weight, "hold", merit, fault, is_passive=True, is_trade=True)
 
 
@@ -277,17 +334,23 @@ def _return(pair: Comparison, step: Step, between: Sequence[Card], given: float)
     fate = pair.reversed.mine(step.card)
     cards = [each.card for each in steps if each.move.goes_up]
     cards += takewhile(lambda card: _is_free(pair.worse.rest.layout(pair.position.turn), card), between)
+    cards = [card for card in cards if not pair.better.step_of(card, up=True)]
     gains = [f"scores the {listed(card.pretty for card in cards)}"]
-    ahead = [link for link in _first_links(fate) if link.fate.card not in cards]
-    if any(each.after.due for each in steps) or any(pair.mine(card).hidden for card in cards):
+    ahead = [
+        link
+        for link in _first_links(fate)
+        if not (link.fate.card in cards or pair.better.step_of(link.fate.card))
+    ]
+    lids = [*(each.card for each in steps if each.after.due), *(c for c in cards if pair.mine(c).hidden)]
+    if any(not pair.better.step_of(card) for card in lids):
         gains.append("turns a face-down card")
     elif ahead:
         link = max(ahead, key=lambda link: chain(link.fate).weight)
         gains.append(f"{link.verb} {link.fate.name}")
-    elif len(cards) == 1 and pair.better.share(fate.event) >= 0.8:
-        gains[0] += ", which usually gets up later anyway"
     is_less = len(gains) == 1 or chain(fate).weight < given
-    return f"; for you it {'only ' * is_less}{listed(gains)}"
+    can_wait = all(pair.better.share(pair.mine(card).event) >= _USUALLY for card in cards)
+    later = ", which you can usually still do later" * can_wait
+    return f"; for you it {'only ' * is_less}{listed(gains)}{later}"
 
 
 def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
@@ -296,7 +359,7 @@ def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
         fate = pair.mine(card)
         if fate.column and fate.distance <= 4 and fate.gain and not pair.better.covers(card):
             weight, rest = chain(fate)
-            merit = f"keeps {fate.located} free to go up{' later' * bool(fate.distance)}{rest}"
+            merit = f"keeps {fate.located} free to go up{_once(fate)}{rest}"
             away = pair.mine(step.card).distance
             lid = f" under a card that is {away} short" * (away > fate.distance + 1 > 1)
             fault = f"buries {fate.name} ({fate.nearness}){lid}, so the {card.pretty} {fate.loses_out}"
@@ -317,6 +380,22 @@ def _theme(fate: Fate) -> str:
     return "build" if fate.event.up else "king" if fate.card.rank == 13 else "dig" if fate.hidden else "build"
 
 
+def _once(fate: Fate) -> str:
+    """When a card can go up."""
+    position, missing = fate.pair.position, CARDS[fate.card - 4 * fate.distance : fate.card : 4]
+    is_unseen = any(all(card in position.unseen(seat) for seat in position.rules.seats) for card in missing)
+    if is_unseen or not 1 <= len(missing) <= 2:
+        return " later" * bool(missing)
+    return f" once the {listed(card.pretty for card in missing)} {'are' if missing[1:] else 'is'} played"
+
+
+def _is_buried(fate: Fate) -> bool:
+    """Whether the worse turn ends with the card still on top of the waste, and turns the stock over it."""
+    worse, (waste, stock) = fate.pair.worse, (fate.layout.waste, fate.layout.stock)
+    is_left = fate.card in waste[-1:] and not (worse.step_of(fate.card) or worse.rest.due)
+    return is_left and bool(worse.rest.next_cards) and len(waste) + len(stock) > 2
+
+
 def _left(fate: Fate) -> str:
     """What the worse turn does with a card that the better one moves, leading on to what comes of that."""
     worse = fate.pair.worse
@@ -324,11 +403,11 @@ def _left(fate: Fate) -> str:
         return "means that"
     if fate.column:
         return f"leaves {fate.name} in column {fate.column}, and"
-    return (
-        f"lets {fate.name} be buried in the waste, so"
-        if fate.layout.stock
-        else f"leaves {fate.name} unplayed, so"
-    )
+    if not _is_buried(fate):
+        return f"leaves {fate.name} unplayed, so"
+    if fate.layout.stock:
+        return f"lets {fate.name} be buried in the waste, so"
+    return f"turns the waste over, with {fate.name} last of {len(fate.layout.waste)} cards, so"
 
 
 def _use(fate: Fate) -> str:
@@ -338,18 +417,20 @@ def _use(fate: Fate) -> str:
     (better, worse), up = fate.branches, fate.other(fate.card)
     if up.gain and up.distance <= 2:
         return f", where it stays at hand, {up.nearness}"
-    guests = [fate.other(card, up=False).event for card in CARDS if goes_on(card, fate.card)]
-    hosted = fmean(
-        any(
-            line.column(guest) == (line.column(fate.event) or 0)
-            and line.order(guest) > line.order(fate.event)
-            for guest in guests
+    guests = {
+        guest: fmean(
+            line.column(guest.event) == (line.column(fate.event) or 0)
+            and line.order(guest.event) > line.order(fate.event)
+            for line in better.lines
         )
-        for line in better.lines
-    )
-    if hosted > 0.5:
-        wanted = f"{'black' if fate.card.is_red else 'red'} {rank_name(fate.card.rank - 1)}"
-        return f", where it makes a place that a {wanted} uses in {hosted:.0%} of the games played out"
+        for guest in (fate.other(card, up=False) for card in CARDS if goes_on(card, fate.card))
+    }
+    if (hosted := sum(guests.values())) > 0.5:
+        guest = max(guests, key=guests.__getitem__)
+        if guest.place and guests[guest] > 0.5:
+            return f", where it makes a place for {guest.located}{chain(guest).words}"
+        often = f"in {min(hosted, 1):.0%} of the games played out"
+        return f", where it makes a place that {wanted(guest.card)} uses {often}"
     shares = better.share(up.event), worse.share(up.event)
     if up.gain and shares[0] >= shares[1] + 0.1:
         return f", from where it gets up in {shares[0]:.0%} of the games played out, against {shares[1]:.0%}"
@@ -360,7 +441,17 @@ def _is_free(layout: Layout, card: Card) -> bool:
     return card in layout.waste[-1:] or any(card in run[-1:] for _, run in layout.columns)
 
 
-def _spot(layout: Layout, card: Card) -> str:
+def wanted(card: Card) -> str:
+    """Any card that could take the same place in the columns."""
+    return "a king" if card.rank == 13 else f"a {'red' if card.is_red else 'black'} {rank_name(card.rank)}"
+
+
+def next_of_suit(rival: Fate) -> str:
+    """For a card that has not been seen, and so is not named."""
+    return f"{rival.whose} next {_SUITS[rival.card.suit]}"
+
+
+def spot(layout: Layout, card: Card) -> str:
     """Where in the columns a card that fits would go."""
     under = next((run[-1] for _, run in layout.columns if run and goes_on(card, run[-1])), None)
     return f"on the {under.pretty}" if under else "in an empty column"

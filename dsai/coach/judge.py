@@ -116,7 +116,8 @@ def value_of(
     reply = rank(judge, [sample.after(move) for sample in samples], nodes)[0]
     win = shared_out(then, reply.win)[position.turn - 1]
     if then.turn == position.turn:
-        return replace(reply, plan=found.plan if found else (move,), win=min(win, best.win), line=())
+        plan, line = found.plan if found else (move,), (move, *reply.line) if reply.line else ()
+        return replace(reply, plan=plan, win=min(win, best.win), line=line)
     return replace(found or Candidate((move,), 0, 0, None), win=min(win, best.win), error=reply.error)
 
 

@@ -106,8 +106,12 @@ class Branch:
 
     @classmethod
     def of(cls, judge: Searcher, position: Position, value: Candidate) -> Self:
+        """Its lines follow the play that the search expects, for as long as the cards are known."""
         is_proved = value.exact and value.line[: len(value.plan)] == value.plan
-        return cls(judge, position, value.plan, value.line if is_proved else ())
+        branch = cls(judge, position, value.plan, value.line if is_proved else ())
+        if position.rules.mode != "race" and value.line[: len(branch.moves)] == branch.moves:
+            branch._later = value.line[len(branch.moves) :]
+        return branch
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -205,15 +209,21 @@ class Branch:
     def _dealer(self, number: int) -> Dealer:
         return Dealer.sample(self.position._board, 0, number)
 
-    def line(self, number: int) -> Line:
+    @cached_property
+    def _start(self) -> tuple[list[int], Position]:
+        """Who makes each of the moves that all the lines share, and the table after them."""
         last = self.rest if self.moves[-1].card else self.rest.after(self.moves[-1])
         seats = [self.position.turn] * len(self.moves)
         for move in self._later:
             seats.append(last.turn)
             last = last.after(move)
+        return seats, last
+
+    def line(self, number: int) -> Line:
+        seats, last = self._start
         net = shipped_weights().net(net_name(last.rules))
         moves, movers, board = play_on(net, last._board, self._dealer(number))
-        seats += [mover + 1 for mover in movers]
+        seats = [*seats, *(mover + 1 for mover in movers)]
         return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))
 
 

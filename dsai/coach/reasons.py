@@ -1,22 +1,20 @@
 """Why one move is better than another, in a player's words. No reason names a card that nobody has seen."""
 
-from itertools import groupby, islice
 from statistics import fmean
 from typing import NamedTuple
 
-from dsai.coach.fates import Comparison, at_least
-from dsai.coach.findings import Finding, main_finding, standing
+from dsai.coach.fates import Comparison, at_least, standing
+from dsai.coach.findings import Finding, main_finding
 from dsai.coach.judge import Plan, outcome
-from dsai.coach.lines import Branch, Event
+from dsai.coach.ledger import given_up, main_difference
+from dsai.coach.lines import Branch, Event, Step
 from dsai.engines.base import Candidate
-from dsai.game.cards import DONE
+from dsai.game.cards import DONE, END
 from dsai.game.position import Position
 from dsai.game.words import column_of, doing
-from dsai.text import capitalised, counted, listed
+from dsai.text import capitalised, listed
 
-_MOVES_SHOWN = 4
 _SPANS = 20, 10  # rounds
-_APART = 2  # rounds between the times of one move in two lines, for it to count as a difference
 
 
 class Reason(NamedTuple):
@@ -29,11 +27,13 @@ class Reason(NamedTuple):
 def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Reason:
     """`values` are the search's, for the two in that order."""
     good, bad = doing(better.position, better.plan), doing(better.position, worse.plan)
-    finding = main_finding(better, worse) or _by_example(better, worse)
+    finding = main_finding(better, worse) or _by_table(better, worse)
     point, fault = _full_merit(finding, better, worse), finding.fault
     proof = _proof(better.position, values, good, bad)
     if not proof and finding.theme not in ("block", "out", None):
         fault += (_balance(better, worse) or _searched(values)) if finding.is_trade else _cost(better, worse)
+    if finding.theme and finding.is_passive and not finding.is_trade:
+        fault += _price(better, worse)
     fault_first = f"{fault}. {capitalised(good)} {point}{proof}"
     return Reason(
         finding.theme,
@@ -76,9 +76,37 @@ def plainly(position: Position, plan: Plan) -> str:
 
 
 def _full_merit(finding: Finding, better: Branch, worse: Branch) -> str:
-    if finding.is_passive and better.plan[-1].card not in (None, worse.plan[-1].card):
-        return f"{_own_point(better)}, and also {finding.merit}"
-    return finding.merit
+    card = better.plan[-1].card
+    if not finding.is_passive or card in (None, worse.plan[-1].card):
+        return finding.merit
+    if any(step.card == card and step.move.goes_up == better.plan[-1].goes_up for step in worse.steps):
+        return f"is possible after either move; the point is that it {finding.merit}"
+    return f"{_own_point(better)}, and also {finding.merit}"
+
+
+def _gains(better: Branch, worse: Branch) -> str:
+    """What the worse move leads to in its turn, and the better one does not."""
+    steps = [
+        step
+        for step in worse.steps
+        if worse.follows(step) and not better.step_of(step.card, step.move.goes_up)
+    ]
+    scored = [step.card.pretty for step in steps if step.move.goes_up]
+    placed = [step.card.pretty for step in steps if not (step.move.goes_up or _is_in_column(step))]
+    gains = [f"scores the {listed(scored)}"] if scored else []
+    gains += [f"gets the {listed(placed)} out of the waste"] if placed else []
+    gains += ["turns a face-down card" for step in steps if step.after.due and step.after.due.column]
+    return listed(gains) if gains else ""
+
+
+def _price(better: Branch, worse: Branch) -> str:
+    """What the worse move gets for what it gives up."""
+    card, gains = worse.plan[-1].card, _gains(better, worse)
+    if not (card and gains):
+        return ""
+    if better.share(Event(better.position.turn, card, worse.plan[-1].goes_up)) >= 0.8:
+        return f". In return it {gains}, but the {card.pretty} usually gets its chance later anyway"
+    return f". In return it {gains}, which is worth less"
 
 
 def _own_point(branch: Branch) -> str:
@@ -93,14 +121,6 @@ def _proof(position: Position, values: tuple[Candidate, Candidate], good: str, b
     return f". With best play {good} {first}, and {bad} {second}" if first and second else ""
 
 
-def _changes(better: Branch, worse: Branch) -> list[tuple[int, int]]:
-    """For each deal, what the worse move adds to the mover's final score, and to the best of the others."""
-    ends = [
-        [standing(line.last, better.position.turn) for line in branch.lines] for branch in (better, worse)
-    ]
-    return [(two[0] - one[0], two[1] - one[1]) for one, two in zip(*ends, strict=True)]
-
-
 def _is_clear(changes: list[tuple[int, int]], least: float) -> bool:
     swings = [theirs - mine for mine, theirs in changes]
     return fmean(swings) >= least and at_least(swings, 1.5) > 0
@@ -108,7 +128,7 @@ def _is_clear(changes: list[tuple[int, int]], least: float) -> bool:
 
 def _cost(better: Branch, worse: Branch) -> str:
     """What the worse move comes to in the end, if the lines show it."""
-    changes = _changes(better, worse)
+    changes = Comparison(better, worse, 0).changes
     cards = round(fmean(theirs - mine for mine, theirs in changes))
     return f"; on average the score ends {cards} cards worse for you" * _is_clear(changes, 2)
 
@@ -123,14 +143,18 @@ def _balance(better: Branch, worse: Branch) -> str:
             f". You lead {mine} to {best}, and that lead then lasts to a block in {quiet[1]:.0%} "
             f"of the games played out instead of {quiet[0]:.0%}"
         )
-    spans = {"By the end": _changes(better, worse)}
-    if position.rules.players == 2 and Comparison(better, worse, 0).counts_turns:
+    pair = Comparison(better, worse, 0)
+    spans = {"By the end": pair.changes}
+    if position.rules.players == 2 and pair.counts_turns:
         spans |= {f"Within {rounds} turns": _early_changes(better, worse, rounds) for rounds in _SPANS}
     others = "they get" if position.rules.players == 2 else "your strongest rival gets"
     for span, changes in spans.items():
-        if _is_clear(changes, 0.5):
-            own, theirs = (_more(fmean(side)) for side in zip(*changes, strict=True))
-            return f". {span} {others} {theirs} cards up on average, and you {own}"
+        own, theirs = (fmean(side) for side in zip(*changes, strict=True))
+        if (
+            _is_clear(changes, 0.5) and theirs >= 0.5
+        ):  # the story is their gain, so only that is a figure for it
+            yours = f", and you {_more(own)}" * (own > -theirs)
+            return f". {span} {others} {_more(theirs)} cards up on average{yours}"
     if mine > best and quiet[0] >= 0.7:
         return f". You lead {mine} to {best}, so a quiet game that blocks suits you"
     return ""
@@ -141,7 +165,7 @@ def _searched(values: tuple[Candidate, Candidate]) -> str:
     better, worse = (value.margin for value in values)
     if better is None or worse is None or better - worse < 0.5:
         return ""
-    return f". By the search, that trade leaves them about {better - worse:.1f} cards better off"
+    return f". All told, the search expects you to end about {better - worse:.1f} cards worse off"
 
 
 def _early_changes(better: Branch, worse: Branch, rounds: int) -> list[tuple[int, int]]:
@@ -160,42 +184,30 @@ def _more(cards: float) -> str:
     return f"{round(abs(cards), 1) or 'no'} {'fewer' if cards <= -0.05 else 'more'}"
 
 
-def _by_example(better: Branch, worse: Branch) -> Finding:
-    """Where no story holds: of the deals on which the better move gains, the middle one."""
-    swings = [theirs - mine for mine, theirs in _changes(better, worse)]
-    wins = [[line.last.winners == (each.position.turn,) for line in each.lines] for each in (better, worse)]
-    gains, losses = [number for number, swing in enumerate(swings) if swing > 0], sum(s < 0 for s in swings)
-    games = f"{counted(len(swings), 'game')} played out"
-    if sum(wins[0]) > sum(wins[1]):
-        gains = [number for number in range(len(swings)) if wins[0][number] > wins[1][number]]
-        tally = f"wins {sum(wins[0])} of {games}, against {sum(wins[1])}"
-    elif len(gains) > losses:
-        tally = f"ends better in {len(gains)} of {games}, and worse in {losses}"
+def _by_table(better: Branch, worse: Branch) -> Finding:
+    """Where no story holds: what each move gains and gives up."""
+    pair = Comparison(better, worse, 2)
+    entries, gains = given_up(pair), _gains(better, worse)
+    lost = [entry.lost for entry in entries]
+    if gains and lost:
+        fault = f"{gains}, but {listed(lost)}"
     else:
-        tally = f"comes out ahead in the search, though not in {games}"
-    if not gains:
-        return Finding(0, None, f"has no one simple point, but {tally}", "comes out behind in the search")
-    number = sorted(gains, key=swings.__getitem__)[len(gains) // 2]
-    merit = f"has no one simple point, but {tally}. In one where it gains, {_shown(better, worse, number)}"
-    return Finding(
-        0, None, merit, f"goes another way on the same sampled cards: {_shown(worse, better, number)}"
-    )
+        fault = listed(lost) if lost else gains or plainly(worse.position, worse.plan)
+    if not entries:
+        fault += main_difference(pair) or ". No one card accounts for the gap that the search finds"
+    is_a_shift = all(_is_in_column(step) and not step.move.goes_up for step in worse.steps[: len(worse.plan)])
+    if (
+        worse.steps
+        and is_a_shift
+        and better.plan == (END,)
+        and pair.position.next_cards
+        and pair.position.rules.decks > 1
+    ):
+        fault += ". That move can wait until you have seen more cards, as nobody else can use your columns"
+    if entries:
+        return Finding(0, None, listed(entry.kept for entry in entries), fault, is_passive=True)
+    return Finding(0, None, _own_point(better) if better.steps else "leaves your cards as they are", fault)
 
 
-def _shown(branch: Branch, other: Branch, number: int) -> str:
-    """The first cards now in sight that get on sooner in a line than in the other's, and how it ends."""
-    position, line, twin = branch.position, branch.lines[number], other.lines[number]
-    apart = (
-        (before.turn, f"{move.card.pretty} {'up' if move.goes_up else f'to column {move.column}'}")
-        for before, move, _ in islice(branch.replay(number), len(branch.plan), None)
-        if move.card and before.makes_progress(move) and move.card not in position.unseen(before.turn)
-        if twin.when(event := Event(before.turn, move.card, move.goes_up)) >= line.when(event) + _APART
-    )
-    turns = [
-        f"{'you' if seat == position.turn else 'they'} get {listed(words for _, words in moves)}"
-        for seat, moves in groupby(islice(apart, _MOVES_SHOWN), key=lambda step: step[0])
-    ]
-    mine, best = standing(line.last, position.turn)
-    result = f"you {'win' if mine > best else 'lose' if mine < best else 'draw'} {mine} to {best}"
-    end = f"the game blocks and {result}" if line.last.ending == "blocked" else result
-    return f"{', then '.join(turns)} sooner; in the end {end}" if turns else end
+def _is_in_column(step: Step) -> bool:
+    return bool(column_of(step.before.layout(step.before.turn), step.card))

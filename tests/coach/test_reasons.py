@@ -11,6 +11,7 @@ import pytest
 from dsai.coach.judge import rank, value_of
 from dsai.coach.lines import Branch
 from dsai.coach.reasons import compare
+from dsai.engines.base import Candidate
 from dsai.engines.spec import create_engine
 from dsai.game.cards import CARDS, Move
 from dsai.game.position import Position
@@ -57,11 +58,20 @@ def test_a_step_needs_only_the_moves_that_it_could_not_do_without():
     assert [branch.follows(step) for step in branch.steps] == [True, False, False]
 
 
-def test_with_no_story_a_reason_says_so_and_shows_a_game(monkeypatch):
+def test_with_no_story_a_reason_says_what_each_move_gains_and_gives_up(monkeypatch):
     monkeypatch.setattr("dsai.coach.reasons.main_finding", lambda *_: None)
-    reason = reason_for.__wrapped__(Position.parse(LESSONS[4]["position"]), Move("5C-F"), Move("end"))
+    case = next(case for case in CLAIMS if case["kind"] == "a place that could be taken now is a choice")
+    reason = reason_for.__wrapped__(Position.parse(case["position"]), Move("end"), Move("KH-1"))
     assert reason.theme is None
-    assert re.match(r"has no one simple point.* you (win|lose|draw) \d+ to \d+", reason.merit)
+    assert reason.merit.startswith("keeps the place in an empty column open for ")
+    assert reason.fault.startswith("turns a face-down card, but gives up the place in an empty column")
+
+
+def test_the_lines_begin_with_the_play_that_the_search_expects():
+    position = Position.parse(next(case for case in CLAIMS if case["worse"] == "KH-1")["position"])
+    line = tuple(map(Move, ["end", "end", "KH-1"]))
+    branch = Branch.of(JUDGE, position, Candidate(line[:1], 0.5, 0, 0, line=line))
+    assert branch.line(0).steps[:3] == [(2, line[0]), (1, line[1]), (2, line[2])]
 
 
 def check_place(layout, card, place):
@@ -96,6 +106,7 @@ def check(position, reason):
         elif not place.startswith(("their own", "player")):
             check_place(position.layout(seat), BY_NAME[name], place)
         yield "place"
+    assert not re.search(r"(they get|rival gets) (no|[\d.]+ fewer)", text)  # told only to bear out a gift
     tops = position.foundations
     if found := re.search(rf"{CARD} has nothing to go on", text):
         assert CARDS[BY_NAME[found[1]] - 4] not in tops

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from statistics import fmean
 
@@ -144,6 +145,14 @@ def test_a_game_without_moves_has_no_mean_loss():
     found = review(Game(1).record())
     assert [player["mean_loss"] for player in found.to_dict()["players"]] == [None, None]
     assert "Unfinished" in review_page(found) and "Unfinished" in review_text(found)
+
+
+def test_the_page_puts_its_tables_in_a_box_that_the_styles_lay_out():
+    page = review_page(review(Game(1).record()))
+    box = re.search(r'<div [^>]*class="([\w-]+)"[^>]*><div id="table">', page)
+    assert box
+    assert re.search(rf"\.{box[1]} > \.card-table {{[^}}]*position: absolute", page)
+    assert re.search(rf"\.{box[1]} {{[^}}]*position: relative", page)
 
 
 def test_names_stay_text():
