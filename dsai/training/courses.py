@@ -9,6 +9,7 @@ from dsai.game.rules import Rules
 # Mostly itself, but other players lead to positions that it would never reach alone.
 _OPPONENTS = {"self": 84, "past": 10, "book": 3, "greedy": 3}
 _STANDARD_SHARE = 0.7
+_HOUSE_SHARE = 0.65  # of the other games, those with just one of the two commonest options
 
 
 class Course(NamedTuple):
@@ -22,8 +23,8 @@ class Course(NamedTuple):
         (opponent,) = random.choices(list(_OPPONENTS), list(_OPPONENTS.values()))
         if random.random() < _STANDARD_SHARE:
             return table, opponent
-        if table.mode == "turns" and random.random() < 0.25:
-            return replace(table, turned="plays"), opponent
+        if table.mode == "turns" and random.random() < _HOUSE_SHARE:
+            return random.choice((replace(table, turned="plays"), replace(table, draw=3))), opponent
         rules = Rules(
             players=table.players,
             mode=table.mode,
