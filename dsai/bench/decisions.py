@@ -10,10 +10,12 @@ from random import Random
 from statistics import fmean, pstdev
 from typing import Any
 
+from dsai.coach.judge import is_alike
 from dsai.engines.base import Engine, Limits, Searcher
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.files import read_text, shown
+from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 
@@ -41,7 +43,7 @@ class Decision:
         """A move that search never looks at counts as the worst."""
         engine.new_game(1)
         move = engine.choose(self.position, Limits())
-        alike = (v for name, v in self.values.items() if move.column and _same_card(name, str(move)))
+        alike = (v for name, v in self.values.items() if is_alike(move, Move(name)))
         value = self.values.get(str(move), next(alike, min(self.values.values())))
         return max(self.values.values()) - value
 
@@ -105,13 +107,8 @@ def _stake(decision: Decision) -> float:
     return max(decision.values.values()) - min(decision.values.values())
 
 
-def _same_card(name: str, other: str) -> bool:
-    """Search tries one column for a card, since a twin or another empty column is as good."""
-    return name[:3] == other[:3] and name[3:].isdigit()
-
-
 def _decision(data: dict[str, Any]) -> Decision:
-    values = {move: float(value) for move, value in data["values"].items()}
+    values = {str(Move(move)): float(value) for move, value in data["values"].items()}
     if data["format"] != FORMAT or not values or not all(0 <= value <= 1 for value in values.values()):
         raise ValueError
     return Decision(Position.parse(data["position"]), values, bool(data["exact"]))

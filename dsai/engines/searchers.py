@@ -23,7 +23,7 @@ _UNLIMITED_NODES = 2**62
 _UNLIMITED_DEPTH = 1000
 
 
-class _Verdict(NamedTuple):
+class Verdict(NamedTuple):
     plan: tuple[int, ...]
     win: float
     margin: float
@@ -168,7 +168,7 @@ def _within(limit: int | None, most: int) -> int:
 
 
 def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
-    by_thread = ([_Verdict(*verdict) for verdict in report[0]] for report in reports)
+    by_thread = ([Verdict(*verdict) for verdict in report[0]] for report in reports)
     verdicts = sorted(map(_pooled, zip(*by_thread, strict=True)), key=lambda verdict: -verdict.rank)
     candidates: list[Candidate] = []
     for verdict in verdicts:
@@ -180,7 +180,7 @@ def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
     return tuple(candidates)
 
 
-def _pooled(verdicts: Sequence[_Verdict]) -> _Verdict:
+def _pooled(verdicts: Sequence[Verdict]) -> Verdict:
     """One plan's verdicts from all the threads. A proof by any of them is enough."""
     if len(verdicts) == 1:
         return verdicts[0]

@@ -10,6 +10,7 @@ import numpy as np
 from dsai._core.net.layers import Net
 from dsai._core.rules.board import Board, Dealer
 from dsai._core.search.base import FOR_GAME, Search
+from dsai.engines.searchers import Verdict
 from dsai.game.rules import Rules
 from dsai.training.model import Floats
 
@@ -47,11 +48,12 @@ def searched_game(
     board = _next_choice(dealer.opening(rules._core), dealer, rules)
     looks: list[tuple[float, int, bool]] = []
     while not board.ending:
-        verdicts, _, _ = search.run(net, board, seed, effort * seconds, int(effort * nodes), 1000, FOR_GAME)
-        played = max(verdicts, key=lambda verdict: verdict[4] + _BLUR * effort**2 * random.random())
-        looks += [(verdict[1], verdict[6], verdict is played) for verdict in verdicts]
-        effort = 1 if _DECIDED < played[1] < 1 - _DECIDED or rules.players > 2 else _SHARE_WHEN_DECIDED
-        board = _next_choice(_after(board, played[0], rules), dealer, rules)
+        report, _, _ = search.run(net, board, seed, effort * seconds, int(effort * nodes), 1000, FOR_GAME)
+        verdicts = [Verdict(*verdict) for verdict in report]
+        played = max(verdicts, key=lambda verdict: verdict.rank + _BLUR * effort**2 * random.random())
+        looks += [(verdict.win, verdict.visits, verdict is played) for verdict in verdicts]
+        effort = 1 if _DECIDED < played.win < 1 - _DECIDED or rules.players > 2 else _SHARE_WHEN_DECIDED
+        board = _next_choice(_after(board, played.plan, rules), dealer, rules)
     return SearchedGame(rules, deal, np.array(looks, np.float32).reshape(-1, 3), tuple(board.winners))
 
 

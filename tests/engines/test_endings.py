@@ -1,10 +1,11 @@
 """`best` proves what can be proved, and a proved chance is the true one."""
 
 from functools import cache
+from itertools import count
 from random import Random
 
 import pytest
-from game.endings import KINDS, Solver, TooLargeError, by_legal_moves, random_ending
+from game.endings import KINDS, Solver, TooLargeError, after, by_legal_moves, random_ending
 
 from dsai import Game, Limits, Position, create_engine
 from dsai._core.search.base import FOR_GAME
@@ -18,6 +19,12 @@ columns KD QC / KH QS JH TC 9D 8C 7D 6C 5D / KC QD JC TH 9S 8H 7C 6D 5S 4D / KS 
 / JD TS / 5C 4H / ??x3 6S 5H
 player 2; columns - / - / - / - / - / - / -; waste 4C; stock -"""
 
+SOONER_BY_WAITING = """idle 5; foundations KC 7D 2D JH 5H 8S
+player 1; columns KC QH JS TD 9S 8D 7C / KD QC / 3C / - / - / ??x2 QS JD / KS QD JC; waste 9D 6C 3D; stock -
+player 2; played 3C 6C 7C JC QC KC AD 2D 3D AH 2H 3H 4H 5H; waste 5C QD 8D; stock 4S
+columns KD / KS QH JS TH 9S 8H 7S 6H 5S 4D 3S / - / ?? 2C / KH QS JD TS 9D 8S 7D 6S 5D 4C \
+/ ??x3 TC 9H 8C 7H / ??x2 2S"""
+
 
 class Chances(Solver):
     """Seat 1's chance alone, by every legal move."""
@@ -26,10 +33,15 @@ class Chances(Solver):
         return (0 in board.winners) / len(board.winners) if board.ending else super()._work_out(board)
 
 
-def after(position, plan):
-    for move in plan:
-        position = position.after(move)
-    return position
+@cache
+def wins_within(position, seat, ends):
+    """Whether a seat wins for sure with no more than so many `end` moves by anyone."""
+    if ends < 0 or position.ending:
+        return ends >= 0 and position.winners == (seat,)
+    if position.due:
+        return all(wins_within(position.reveal(c), seat, ends) for c in position.unseen(position.due.seat))
+    wins = (wins_within(after(position, plan), seat, ends - (END in plan)) for plan in position.plans())
+    return any(wins) if position.turn == seat else all(wins)
 
 
 @cache
@@ -96,6 +108,22 @@ def test_a_player_who_can_go_out_does_so_in_this_turn(spec):
         game.play(engine.choose(game.position))
     assert END not in game.moves[154:]
     assert game.winners == (seat,)
+
+
+def test_of_several_wins_the_shortest_is_played():
+    engine, choices = create_engine("best:nodes=20000"), 0
+    waiting = Position.parse(SOONER_BY_WAITING)
+    for position, wins in [(waiting, dict.fromkeys(waiting.plans(), 1)), *solved()]:
+        lengths = {
+            plan[0]: next(n for n in count() if wins_within(after(position, plan), position.turn, n))
+            + (END in plan)
+            for plan, win in wins.items()
+            if win == 1
+        }
+        if len(set(lengths.values())) > 1:
+            choices += 1
+            assert lengths[engine.choose(position)] == min(lengths.values())
+    assert choices > 5
 
 
 def test_a_win_is_not_given_away_for_a_draw():

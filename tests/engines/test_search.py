@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 
 import pytest
-from game.endings import KINDS, random_ending
+from game.endings import KINDS, after, random_ending
 from game.sampling import EVERY_RULES, some_positions
 
 from dsai import Game, InputError, Limits, Rules, create_engine
@@ -46,12 +46,6 @@ def solve(position, seat, known):
             value = max(values) if position.turn == seat else min(values)
         known[position.key] = value
     return known[position.key]
-
-
-def after(position, plan):
-    for move in plan:
-        position = position.after(move)
-    return position
 
 
 @cache

@@ -40,7 +40,13 @@ class Solver:
         if due := board.due:
             cards = board.unseen(due[0])
             return sum([self.value(board.reveal(card)) for card in cards]) / len(cards)
-        return (min if board.turn else max)([self.value(after) for after in self.ways_out(board)])
+        return (min if board.turn else max)([self.value(then) for then in self.ways_out(board)])
+
+
+def after(position, plan):
+    for move in plan:
+        position = position.after(move)
+    return position
 
 
 def by_legal_moves(board):
@@ -50,23 +56,18 @@ def by_legal_moves(board):
     while waiting:
         here = waiting.pop()
         for move in here.legal_moves():
-            after = here.after(move)
-            if move == END or move % 8 == 7 or waste[-1:] == [move // 8] or after.due:
-                yield after
-            elif after.key not in visited:
-                visited.add(after.key)
-                waiting.append(after)
+            then = here.after(move)
+            if move == END or move % 8 == 7 or waste[-1:] == [move // 8] or then.due:
+                yield then
+            elif then.key not in visited:
+                visited.add(then.key)
+                waiting.append(then)
 
 
 def by_plans(keep=lambda plan, plans: True):
     def ways_out(board):
         plans = board.plans()
-        for plan in plans:
-            if keep(plan, plans):
-                after = board
-                for move in plan:
-                    after = after.after(move)
-                yield after
+        return (after(board, plan) for plan in plans if keep(plan, plans))
 
     return ways_out
 

@@ -19,19 +19,18 @@ from dsai._core.rules.random cimport Random, any_card, mix
 from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
 from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, Verdict
 from dsai._core.search.graph cimport (
-    FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node, assurance,
-    child_of, clear, edge_of, find, is_full, is_won, select, settle, update, value_for, weigh_up,
+    EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node, child_of,
+    clear, edge_of, find, follow, is_full, is_won, select, settle, update, value_for, visit, weigh_up,
 )
 from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
 
 cdef enum:
-    STRIDE = 4  # the choices that a simulation adds to the graph
+    STRIDE = 2  # the choices that a simulation adds to the graph
     STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
     HASTENING_STEPS = 1 << 17  # the most that is spent on the shortest win
 
-cdef float EXPLORE = 0.02
-cdef float EXPLORE_ROOT = 0.2  # there, trying a plan costs nothing but time
-cdef float EXPLORE_ALL = 0.5  # at the root, where every plan's value is wanted
+cdef float EXPLORE_ROOT = 0.2  # at the root, trying a plan costs nothing but time
+cdef float EXPLORE_ALL = 0.5  # the same where every plan's value is wanted
 
 cdef struct Track:  # how a root plan's value has moved, with the later rounds counting for more
     double weights, wins, squares, margins
@@ -59,6 +58,7 @@ cdef class Best(Search):
 
     cdef void think(self) noexcept nogil:
         cdef int64_t until
+        cdef bint hastened = self.root.rules.mode != TURNS
         # 1. In a game, most of the last search's graph lies below the move that was played.
         if not (self.goes_on and self.graph.size < MAX_NODES // 2
                 and (self.graph.seat == self.seat or self.graph.players == 2)):
@@ -70,8 +70,13 @@ cdef class Best(Search):
         if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
             self.hasten(0, ROUND * STEPS_PER_NODE)
 
-        # 2. Prove and simulate by turns.
-        while not (self.is_settled() or self.must_stop()):
+        # 2. Prove and simulate by turns. Once there is a way to win, look for the shortest.
+        while True:
+            if not hastened and self.quickest < 0 and self.wins():
+                self.hasten(ANY_TIME, HASTENING_STEPS)
+                hastened = True
+            if self.is_settled() or self.must_stop():
+                break
             if is_full(self.graph):  # it is grown again on other samples, and the tracks go on
                 clear(self.graph, self.root.rules.players, self.seat)
                 self.random = mix(self.random)
@@ -85,10 +90,6 @@ cdef class Best(Search):
                     self.simulate()
             self.rounds += 1
             self.track()
-
-        # 3. Of the ways to win, take the shortest.
-        if self.root.rules.mode == TURNS and self.quickest < 0 and self.wins() > 1:
-            self.hasten(ANY_TIME, HASTENING_STEPS)
         self.give_verdicts()
 
     cdef void plant(self) noexcept nogil:
@@ -183,7 +184,7 @@ cdef class Best(Search):
                     determinize(&s, &deal, self.random, node.visits)
                 edge = self.turn_card(node, &s, &deal, &dealt)
             elif node.edges:
-                edge = select(graph, node, explore)
+                edge = follow(graph, node) if length else select(graph, node, explore)
                 if graph.edges[edge].label == FORCED:
                     play_forced(&s)
                 else:
@@ -193,13 +194,13 @@ cdef class Best(Search):
                 if n > 1:
                     self.expand(node, &s, plans, n)
                     added += 1
-                    edge = select(graph, node, explore)
+                    edge = select(graph, node, EXPLORE)
                     make_plan(&s, graph.edges[edge].label)
                 else:
                     play_forced(&s)
                     edge = node.edges = add_edge(graph, self.node_of(&s), 0, FORCED)
-            node.visits += 1
-            path[length], node, explore = node, child_of(graph, edge), EXPLORE
+            visit(node)
+            path[length], node = node, child_of(graph, edge)
             length += 1
         self.depth = max(self.depth, length)
         self.evaluator.calls += calls == self.evaluator.calls  # so that a limit of nodes is always reached
@@ -294,7 +295,7 @@ cdef class Best(Search):
                 0.002 + 0.02 * standings.doubts[i])
             verdict.exact = child.exact and self.root.rules.mode == TURNS
             verdict.rank = appeal(self.plans[i], worth(verdict.value))
-            verdict.rank += assurance(&standings, i, child, self.seat) + (i == self.quickest)
+            verdict.rank += is_won(child, self.seat) + (i == self.quickest)
             if self.is_solved():  # then the lead and progress only break ties
                 verdict.rank += 1e5 * verdict.value.win
                 verdict.rank += moves_cards(self.plans[i]) * (verdict.value.win == 0)  # lose without delay

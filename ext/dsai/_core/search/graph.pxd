@@ -3,7 +3,7 @@
 # A node's value is worked out afresh from its children's whenever a simulation passes. So a move that was
 # tried and failed leaves no trace in the values above it, and a proof replaces all that was guessed.
 
-from libc.math cimport sqrtf
+from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
@@ -13,10 +13,11 @@ from dsai._core.rules.plans cimport MAX_PLANS
 from dsai._core.rules.state cimport State
 
 cdef extern from *:  # a .pxd cannot hold a constant that is not whole
-    const float KINSHIP "0.4f"  # how much of the evaluator's error about one plan it makes about its rivals
-    const float CAUTION "0.04f"  # taken off a guess when a plan must be chosen
-    const float BLUR "0.04f"  # how far below the best a guess may be, and still count for a quarter
-    const float FADE "0.16f"  # the weight of a node's own guess at its first visit
+    const float KINSHIP "0.8f"  # how much of its error about one plan the evaluator makes about an equal one
+    const float ESTRANGEMENT "0.33f"  # the gap between its guesses at which that is halved
+    const float EXPLORE "0.015f"  # what the doubt about a plan counts for, below the root
+    const float BLUR "0.025f"  # how far below the best a guess may be, and still count for a quarter
+    const float FADE "0.2f"  # the weight of a node's own guess at its first visit
     const float LUCK "16.0f"  # the variance of a card's luck, over that of the error about their mean
     const float TRUSTED "6.0f"  # the visits after which a card counts half as much as a proved one
 
@@ -37,8 +38,10 @@ cdef struct Node:
     uint64_t key
     Outcome guess  # the evaluator's
     Outcome value
+    float doubt  # 1 for a guess, and less with each visit
     int32_t visits
     int32_t edges  # the first, or 0
+    uint8_t promising  # which of its plans to try next
     uint8_t seat  # to move
     uint8_t unseen  # where a card is due, how many it could be; otherwise 0
     uint8_t exact  # whether the chances in `value` are proved
@@ -63,7 +66,7 @@ cdef struct Standings:  # of the plans at one node
     const Edge* edges
     Outcome values[MAX_PLANS]
     float appeals[MAX_PLANS]
-    float doubts[MAX_PLANS]  # 1 for a guess, and less with each visit
+    float doubts[MAX_PLANS]  # 0 for a proof
 
 
 cdef inline void add(Outcome* outcome, float weight, Outcome other) noexcept nogil:
@@ -122,11 +125,17 @@ cdef inline bint is_full(const Graph* graph) noexcept nogil:
 cdef inline int add_node(Graph* graph, const State* s, uint64_t key, const Value* values) noexcept nogil:
     cdef Node* node = &graph.nodes[graph.size]
     node.key, node.seat, node.exact, node.visits, node.edges = key, s.turn, s.ending != 0, 0, 0
+    node.doubt, node.promising = 1, 0
     node.unseen = count(s.layouts[s.due_deck].unseen) if s.due else 0
     node.guess = node.value = outcome_of(graph, values)
     graph.slots[key % SLOTS] = graph.size
     graph.size += 1
     return graph.size - 1
+
+
+cdef inline void visit(Node* node) noexcept nogil:
+    node.visits += 1
+    node.doubt = <float>1 / sqrtf(1 + node.visits)
 
 
 cdef inline int add_edge(Graph* graph, int child, int next, int label) noexcept nogil:
@@ -154,58 +163,65 @@ cdef inline void settle(const Graph* graph, Node* node, int seat, float chance) 
     node.exact = True
 
 
-cdef inline float assurance(const Standings* standings, int i, const Node* child, int seat) noexcept nogil:
-    """What is added to a plan's appeal when one must be chosen: a value of few visits is trusted less."""
-    return is_won(child, seat) - CAUTION * standings.spread * standings.doubts[i]
-
-
 cdef inline void weigh_up(const Graph* graph, const Node* node, Standings* standings) noexcept nogil:
     """Value the plans of a node that has more than one.
 
-    The evaluator errs alike about rival plans. So what search has added to its guess about the others is
-    added in part to a plan that has had few visits. Otherwise a line could never show that all is lost.
+    The evaluator errs alike about rival plans, the more so the nearer its guesses are. So what search has
+    added to its guess about the most visited one is added in part to those that it has not followed as far.
+    Otherwise each of them would have to be refuted before a line could show that all is lost.
     """
     cdef const Edge* edges = &graph.edges[node.edges]
     cdef const Node* child
-    cdef Outcome surprise = nothing()
-    cdef float total = 0.5, weight, sure, surest = -1e9
+    cdef const Node* main = &graph.nodes[edges[0].child]
+    cdef float gap, near, share, sure, surest = -1e9
     cdef float chance = min(max(chance_of(&node.value, node.seat), <float>0.03), <float>0.97)
-    cdef int i, n = 0
+    cdef int i, n = 1
     standings.edges, standings.spread = edges, 2 * sqrtf(chance * (1 - chance))
-    while not n or edges[n - 1].next:
+    while edges[n - 1].next:
         child = &graph.nodes[edges[n].child]
-        weight = child.visits
-        add(&surprise, weight, surprise_of(child))
-        total += weight
+        main = child if child.visits > main.visits else main
         n += 1
-    standings.count, total = n, KINSHIP / total
+    standings.count, near = n, ESTRANGEMENT * standings.spread
     for i in range(n):
         child = &graph.nodes[edges[i].child]
-        weight = 0 if child.exact else <float>1 / (1 + child.visits)
-        standings.doubts[i] = sqrtf(weight)
         standings.values[i] = child.value
-        add(&standings.values[i], weight * total, surprise)
+        standings.doubts[i] = 0 if child.exact else child.doubt
+        if child.visits < main.visits and not child.exact:
+            gap = fabsf(chance_of(&child.guess, node.seat) - chance_of(&main.guess, node.seat))
+            share = KINSHIP * near * (child.doubt - main.doubt) / ((near + gap) * child.doubt)
+            add(&standings.values[i], share, surprise_of(main))
+            add(&standings.values[i], -share, surprise_of(child))
         standings.appeals[i] = appeal(
             edges[i].label, worth(value_for(graph, &standings.values[i], node.seat)))
-        sure = standings.appeals[i] + assurance(standings, i, child, node.seat)
+        sure = standings.appeals[i] + is_won(child, node.seat)
         if sure > surest:
             standings.best, surest = i, sure
 
 
-cdef inline int select(const Graph* graph, const Node* node, float explore) noexcept nogil:
+cdef inline int most_promising(const Node* node, const Standings* standings, float explore) noexcept nogil:
     """The plan with the highest upper bound, of those that are not proved."""
-    cdef Standings standings
     cdef float bound, best_bound = -1e9
     cdef int i, best = 0
-    if not graph.edges[node.edges].next:
-        return node.edges
-    weigh_up(graph, node, &standings)
     explore *= standings.spread * sqrtf(sqrtf(node.visits + 2))
     for i in range(standings.count):
         bound = standings.appeals[i] + explore * standings.doubts[i]
         if bound > best_bound and standings.doubts[i]:
             best, best_bound = i, bound
-    return node.edges + best
+    return best
+
+
+cdef inline int select(const Graph* graph, const Node* node, float explore) noexcept nogil:
+    cdef Standings standings
+    if not graph.edges[node.edges].next:
+        return node.edges
+    weigh_up(graph, node, &standings)
+    return node.edges + most_promising(node, &standings, explore)
+
+
+cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
+    """As `select`, but by what the node's last update found, which saves weighing its plans up twice."""
+    cdef int edge = node.edges + node.promising
+    return select(graph, node, EXPLORE) if child_of(graph, edge).exact else edge
 
 
 cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
@@ -218,6 +234,7 @@ cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
     cdef int i
     cdef bint all_exact = True
     weigh_up(graph, node, &standings)
+    node.promising = most_promising(node, &standings, EXPLORE)
     best = &graph.nodes[standings.edges[standings.best].child]
     for i in range(standings.count):
         child = &graph.nodes[standings.edges[i].child]
