@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from operator import mul
 from statistics import fmean
 from threading import Lock
 from time import perf_counter
@@ -50,14 +51,14 @@ class Settings:
 
 
 class SearchEngine(Searcher):
-    """Each thread searches other samples, and their verdicts are averaged. They share the net's values."""
+    """Each thread searches other cards or plans, and the verdicts are pooled. They share the net's values."""
 
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
         self.make_search, self.settings = make_search, settings
         self._searches = [make_search() for _ in range(settings.threads)]
         memory = Memory() if settings.threads > 1 else None
-        for search in self._searches:
-            search.memory = memory
+        for thread, search in enumerate(self._searches):
+            search.memory, search.thread, search.threads = memory, thread, settings.threads
         self._helpers = ThreadPoolExecutor(settings.threads - 1) if settings.threads > 1 else None
         self.new_game()
 
@@ -181,11 +182,14 @@ def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
 
 
 def _pooled(verdicts: Sequence[Verdict]) -> Verdict:
-    """One plan's verdicts from all the threads. A proof by any of them is enough."""
+    """One plan's verdicts from all the threads. A proof by any is enough; the rest count by their visits."""
     if len(verdicts) == 1:
         return verdicts[0]
     if proofs := [verdict for verdict in verdicts if verdict.exact]:
         return max(proofs, key=lambda verdict: verdict.rank)
     _, wins, margins, errors, ranks, *_ = zip(*verdicts, strict=True)
-    error = math.hypot(*errors) / len(errors)
-    return verdicts[0]._replace(win=fmean(wins), margin=fmean(margins), error=error, rank=fmean(ranks))
+    weights = [verdict.visits + 1e-6 for verdict in verdicts]
+    win, margin, rank = (fmean(each, weights) for each in (wins, margins, ranks))
+    error = math.hypot(*map(mul, errors, weights)) / sum(weights)
+    deepest = max(verdicts, key=lambda verdict: verdict.visits)
+    return deepest._replace(win=win, margin=margin, error=error, rank=rank)

@@ -1,5 +1,6 @@
 """`best` proves what can be proved, and a proved chance is the true one."""
 
+from collections import Counter
 from functools import cache
 from itertools import count
 from random import Random
@@ -146,6 +147,17 @@ def test_an_opening_is_not_exact_and_its_lines_can_be_played(rules):
         assert not candidate.exact and candidate.error > 0
         assert candidate.line[: len(candidate.plan)] == candidate.plan
         assert rules == "mode=race" or after(position, candidate.line) != position
+
+
+@pytest.mark.parametrize("threads", [2, 3, 7])
+def test_threads_share_the_plans_out(threads):
+    net, board, owners = shipped_weights().net("two-player"), Game(13).position._board, Counter()
+    for thread in range(threads):
+        search = Best()
+        search.thread, search.threads = thread, threads
+        owners.update(verdict[0] for verdict in search.run(net, board, 1, 1e6, 300, 99)[0] if verdict[6])
+    assert set(owners) == set(board.plans())
+    assert owners.total() == max(threads, len(owners))
 
 
 def test_in_a_timed_game_a_search_goes_on_from_the_last_until_a_new_game():

@@ -16,6 +16,8 @@ class Memory: ...
 
 class Search:
     stopped: bool
+    thread: int
+    threads: int
     memory: Memory | None
     @property
     def recalls(self) -> int: ...

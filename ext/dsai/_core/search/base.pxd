@@ -30,6 +30,7 @@ cdef class Memory:
 cdef class Search:
     cdef Evaluator evaluator  # its `calls` are the nodes that limits speak of
     cdef public Memory memory  # searches in several threads may share one
+    cdef public int thread, threads  # which of them this is, from 0, and how many there are
     cdef uint64_t game  # tells apart the nets, seeds and rules of games; 0 after a search for none
     cdef int purpose
     cdef bint keeps_values  # whether it holds the last search's values itself, when it goes on from it

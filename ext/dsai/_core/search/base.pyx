@@ -92,6 +92,9 @@ cdef class Memory:
 cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
+    def __cinit__(self):
+        self.threads = 1
+
     def forget(self):
         """Let no search go on from those before."""
         self.game = 0

@@ -19,8 +19,9 @@ from dsai._core.rules.random cimport Random, any_card, mix
 from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
 from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, Verdict
 from dsai._core.search.graph cimport (
-    EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node, child_of,
-    clear, edge_of, find, follow, is_full, is_won, select, settle, update, value_for, visit, weigh_up,
+    ALL_PLANS, EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node,
+    child_of, clear, edge_of, find, follow, is_full, is_won, select, settle, update, value_for, visit,
+    weigh_up,
 )
 from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
 
@@ -43,6 +44,7 @@ cdef class Best(Search):
     cdef Node* top  # the root's node
     cdef int quickest  # the plan that wins soonest, or -1
     cdef int rounds
+    cdef uint64_t share  # this thread's plans
     cdef Track tracks[MAX_PLANS]
 
     def __cinit__(self):
@@ -66,7 +68,7 @@ cdef class Best(Search):
             self.solver.salt = mix(self.solver.salt + 1)
         self.plant()
         memset(self.tracks, 0, sizeof(self.tracks))
-        self.quickest, self.rounds = -1, 0
+        self.quickest, self.rounds, self.share = -1, 0, self.own_share()
         if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
             self.hasten(0, ROUND * STEPS_PER_NODE)
 
@@ -99,6 +101,28 @@ cdef class Best(Search):
 
     cdef inline Node* child(self, int i) noexcept nogil:
         return child_of(self.graph, self.top.edges + i)
+
+    cdef uint64_t own_share(self) noexcept nogil:
+        """Threads that all searched every plan would find the same. So the plans are dealt out, best first,
+        to and fro. Threads that are left over take a plan too, and meet other cards."""
+        cdef int i, j, place, hands = min(self.threads, self.count)
+        cdef uint64_t share = 0
+        for i in range(self.count):
+            place = 0
+            for j in range(self.count):
+                place += self.verdicts[j].rank > self.verdicts[i].rank or (
+                    self.verdicts[j].rank == self.verdicts[i].rank and j < i)
+            place %= 2 * hands
+            share |= <uint64_t>(min(place, 2 * hands - 1 - place) == self.thread % hands) << i
+        return share
+
+    cdef inline uint64_t open_plans(self) noexcept nogil:
+        """This thread's plans that are not proved, or once they all are, the others'."""
+        cdef uint64_t plans = 0
+        cdef int i
+        for i in range(self.count):
+            plans |= <uint64_t>(not self.child(i).exact) << i
+        return plans & self.share or plans
 
     cdef inline int wins(self) noexcept nogil:
         cdef int i, wins = 0
@@ -138,7 +162,7 @@ cdef class Best(Search):
         cdef int hardness = 2 + max(left - 40, 0) // 3 + unseen // 3
         cdef int steps = (6 if self.purpose == FOR_VALUES else 2) * ROUND // hardness
         steps = STEPS_PER_NODE * min(steps, (self.max_nodes - self.evaluator.calls) // 2)
-        while self.child(i).exact:
+        while not self.open_plans() >> i & 1:
             i = (i + 1) % self.count
         cdef double chance = self.ask_solver(i, ANY_TIME, 0, steps)
         # With more players the solver takes all the others to be allies, so only a sure win is a proof.
@@ -184,7 +208,7 @@ cdef class Best(Search):
                     determinize(&s, &deal, self.random, node.visits)
                 edge = self.turn_card(node, &s, &deal, &dealt)
             elif node.edges:
-                edge = follow(graph, node) if length else select(graph, node, explore)
+                edge = follow(graph, node) if length else select(graph, node, explore, self.open_plans())
                 if graph.edges[edge].label == FORCED:
                     play_forced(&s)
                 else:
@@ -194,7 +218,7 @@ cdef class Best(Search):
                 if n > 1:
                     self.expand(node, &s, plans, n)
                     added += 1
-                    edge = select(graph, node, EXPLORE)
+                    edge = select(graph, node, EXPLORE, ALL_PLANS)
                     make_plan(&s, graph.edges[edge].label)
                 else:
                     play_forced(&s)

@@ -12,7 +12,8 @@ from dsai._core.rules.cards cimport count
 from dsai._core.rules.plans cimport MAX_PLANS
 from dsai._core.rules.state cimport State
 
-cdef extern from *:  # a .pxd cannot hold a constant that is not whole
+cdef extern from *:  # a .pxd cannot hold a constant that is not an int
+    const uint64_t ALL_PLANS "~0ULL"  # a set of plans has a bit for each
     const float KINSHIP "0.8f"  # how much of its error about one plan the evaluator makes about an equal one
     const float ESTRANGEMENT "0.33f"  # the gap between its guesses at which that is halved
     const float EXPLORE "0.015f"  # what the doubt about a plan counts for, below the root
@@ -198,30 +199,32 @@ cdef inline void weigh_up(const Graph* graph, const Node* node, Standings* stand
             standings.best, surest = i, sure
 
 
-cdef inline int most_promising(const Node* node, const Standings* standings, float explore) noexcept nogil:
-    """The plan with the highest upper bound, of those that are not proved."""
+cdef inline int most_promising(
+    const Node* node, const Standings* standings, float explore, uint64_t plans
+) noexcept nogil:
+    """Of these plans, the one with the highest upper bound that is not proved."""
     cdef float bound, best_bound = -1e9
     cdef int i, best = 0
     explore *= standings.spread * sqrtf(sqrtf(node.visits + 2))
     for i in range(standings.count):
         bound = standings.appeals[i] + explore * standings.doubts[i]
-        if bound > best_bound and standings.doubts[i]:
+        if bound > best_bound and standings.doubts[i] and plans >> i & 1:
             best, best_bound = i, bound
     return best
 
 
-cdef inline int select(const Graph* graph, const Node* node, float explore) noexcept nogil:
+cdef inline int select(const Graph* graph, const Node* node, float explore, uint64_t plans) noexcept nogil:
     cdef Standings standings
     if not graph.edges[node.edges].next:
         return node.edges
     weigh_up(graph, node, &standings)
-    return node.edges + most_promising(node, &standings, explore)
+    return node.edges + most_promising(node, &standings, explore, plans)
 
 
 cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
     """As `select`, but by what the node's last update found, which saves weighing its plans up twice."""
     cdef int edge = node.edges + node.promising
-    return select(graph, node, EXPLORE) if child_of(graph, edge).exact else edge
+    return select(graph, node, EXPLORE, ALL_PLANS) if child_of(graph, edge).exact else edge
 
 
 cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
@@ -234,7 +237,7 @@ cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
     cdef int i
     cdef bint all_exact = True
     weigh_up(graph, node, &standings)
-    node.promising = most_promising(node, &standings, EXPLORE)
+    node.promising = most_promising(node, &standings, EXPLORE, ALL_PLANS)
     best = &graph.nodes[standings.edges[standings.best].child]
     for i in range(standings.count):
         child = &graph.nodes[standings.edges[i].child]
