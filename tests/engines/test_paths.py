@@ -37,8 +37,8 @@ def test_in_the_net_and_the_searches(spec):
         engine = create_engine(spec)  # a new one, which remembers no values
         return [(estimate(position, 1), engine.analyse(position).candidates) for position in positions]
 
-    vector, portable = on_each_path(search)
-    assert vector == portable
+    *vectors, portable = on_each_path(search)
+    assert all(vector == portable for vector in vectors)
 
 
 def test_in_training():
@@ -48,9 +48,9 @@ def test_in_training():
         learner.learn([(rules._core, "self") for rules in SOME_RULES], learner.net, gradient)
         return gradient
 
-    vector, portable = on_each_path(learn)
-    assert vector.any()
-    assert (vector == portable).all()
+    *vectors, portable = on_each_path(learn)
+    assert portable.any()
+    assert all((vector == portable).all() for vector in vectors)
 
 
 @pytest.mark.skipif(

@@ -48,6 +48,19 @@ static inline int has_vectors(void) { return 1; }
 static inline int has_vectors(void) { return 0; }
 #endif
 
+/* The same for AVX-512 with VNNI. Not on Windows, where GCC does not align the stack for it. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define DSAI_WIDE_BYTES 64
+#define DSAI_WIDE __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vnni"), flatten))
+static inline int has_wide_vectors(void) {
+    return has_vectors() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
+        && __builtin_cpu_supports("avx512vnni");
+}
+#else
+#define DSAI_WIDE
+static inline int has_wide_vectors(void) { return 0; }
+#endif
+
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>

@@ -5,5 +5,6 @@ cdef extern from "machine/portable.h" nogil:
     # The return type of such a copy, as Cython has no other way to mark one. It must be void: Cython
     # would give the mark to the variable for the result too, which clang refuses.
     ctypedef void ForVectors "DSAI_VECTORS void"
+    ctypedef void ForWideVectors "DSAI_WIDE void"
 
-cdef bint use_vectors
+cdef bint use_vectors, use_wide_vectors

@@ -5,7 +5,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from dsai._core.machine.processor cimport ForVectors, use_vectors
+from dsai._core.machine.processor cimport ForVectors, ForWideVectors, use_vectors, use_wide_vectors
 from dsai._core.net.inputs cimport describe
 
 from itertools import count
@@ -15,6 +15,12 @@ cdef extern from "net/vectors.h" nogil:
     void update_portable(const Sums*, Sums*, const Row*, const uint16_t*, const uint16_t*, Pooled*, int)
     void multiply_vectors(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
     void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
+    void multiply_wide(const int16_t* matrix, const int16_t* vector, int32_t* totals)
+
+cdef enum Path:
+    PORTABLE
+    VECTORS
+    WIDE
 
 _SERIALS = count()
 SIZE = sizeof(Weights)
@@ -48,22 +54,24 @@ cdef class Net:
 
 
 cdef inline void multiply(
-    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, bint with_vectors
+    const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m, Path path
 ) noexcept nogil:
-    if with_vectors:
+    if path == WIDE and n == PAIRS and m == HIDDEN:
+        multiply_wide(matrix, vector, totals)
+    elif path != PORTABLE:
         multiply_vectors(matrix, vector, n, totals, m)
     else:
         multiply_portable(matrix, vector, n, totals, m)
 
 
 cdef inline void run_layers(
-    const Weights* weights, const View* before, View* view, int seats, bint with_vectors
+    const Weights* weights, const View* before, View* view, int seats, Path path
 ) noexcept nogil:
     cdef int32_t common[HIDDEN]
     cdef int32_t totals[HIDDEN]
     cdef int16_t total
     cdef int seat, j, k
-    if with_vectors:
+    if path != PORTABLE:
         update_vectors(<const Sums*>before.sums, <Sums*>view.sums, <const Row*>weights.rows,
                        before.description.inputs, view.description.inputs, <Pooled*>view.pooled, seats)
     else:
@@ -76,17 +84,17 @@ cdef inline void run_layers(
         view.all_pooled[k] = total
     for j in range(HIDDEN):
         common[j] = weights.hidden_bias[j]
-    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, with_vectors)
+    multiply(weights.from_all[0][0], view.all_pooled, PAIRS, common, HIDDEN, path)
     for seat in range(seats):
         for j in range(HIDDEN):
             totals[j] = common[j]
-        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, with_vectors)
+        multiply(weights.from_own[0][0], view.pooled[seat], PAIRS, totals, HIDDEN, path)
         for j in range(HIDDEN):
             view.hidden[seat][j] = min(max(totals[j] >> 10, 0), 32767)
     for seat in range(seats):
         for k in range(OUTPUTS):
             totals[k] = weights.output_bias[k]
-        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, with_vectors)
+        multiply(weights.output[0][0], view.hidden[seat], HIDDEN, totals, OUTPUTS, path)
         for k in range(OUTPUTS):
             view.outputs[seat][k] = totals[k]
 
@@ -95,16 +103,27 @@ cdef ForVectors run_with_vectors(
     const Weights* weights, const View* before, View* view, int seats
 ) noexcept nogil:
     if seats == 2:  # with a constant here, the compiler unrolls the loops over seats
-        run_layers(weights, before, view, 2, True)
+        run_layers(weights, before, view, 2, VECTORS)
     else:
-        run_layers(weights, before, view, seats, True)
+        run_layers(weights, before, view, seats, VECTORS)
+
+
+cdef ForWideVectors run_with_wide_vectors(
+    const Weights* weights, const View* before, View* view, int seats
+) noexcept nogil:
+    if seats == 2:
+        run_layers(weights, before, view, 2, WIDE)
+    else:
+        run_layers(weights, before, view, seats, WIDE)
 
 
 cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
     """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
     this position, the faster."""
     describe(s, &before.description, &view.description, use_vectors)
-    if use_vectors:
+    if use_wide_vectors:
+        run_with_wide_vectors(weights, before, view, s.rules.players)
+    elif use_vectors:
         run_with_vectors(weights, before, view, s.rules.players)
     else:
-        run_layers(weights, before, view, s.rules.players, False)
+        run_layers(weights, before, view, s.rules.players, PORTABLE)

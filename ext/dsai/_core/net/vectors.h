@@ -180,4 +180,24 @@ DSAI_VECTORS static inline void multiply_vectors(const int16_t *matrix, const in
 #define multiply_vectors multiply_portable
 #endif
 
+#ifdef DSAI_WIDE_BYTES
+/* The same for HIDDEN totals. VNNI multiplies and adds in one slow step, so four sums take turns at each vector. */
+DSAI_WIDE static inline void multiply_wide(const int16_t *matrix, const int16_t *vector, int32_t *totals) {
+    for (int j = 0; j < HIDDEN; j += DSAI_WIDE_BYTES / 4) {
+        __m512i sums[4] = {_mm512_loadu_si512(totals + j)};
+#pragma GCC unroll 64
+        for (int k = 0; k < PAIRS / 2; k++) {
+            int32_t two;
+            memcpy(&two, vector + 2 * k, sizeof two);
+            sums[k % 4] = _mm512_dpwssd_epi32(sums[k % 4], _mm512_set1_epi32(two),
+                                              _mm512_loadu_si512(matrix + 2 * (HIDDEN * k + j)));
+        }
+        _mm512_storeu_si512(totals + j, _mm512_add_epi32(_mm512_add_epi32(sums[0], sums[1]),
+                                                         _mm512_add_epi32(sums[2], sums[3])));
+    }
+}
+#else
+#define multiply_wide(matrix, vector, totals) multiply_vectors(matrix, vector, PAIRS, totals, HIDDEN)
+#endif
+
 #endif
