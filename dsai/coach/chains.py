@@ -57,7 +57,7 @@ def links(fate: Fate) -> Iterator[Link]:
         elif not column and (freed := fate.other(under, up=False)).gain and _goes_at_once(fate, freed):
             yield Link("uncovers", freed, "in the waste and lets it into the columns")
     for each in fate.waiting():
-        if fate.pair.position.fits(each.card, each.event.seat) or each.card == card:
+        if fate.pair.position.fits(each.card, each.event.seat) or not each.needs_place or each.card == card:
             continue
         if column and under and goes_on(each.card, under) and _lands(fate, each, column):
             yield Link(f"frees the {under.pretty} as a place for", each)

@@ -8,7 +8,7 @@ from math import inf, sqrt
 from statistics import fmean, median
 
 from dsai.coach.lines import Branch, Event
-from dsai.game.cards import CARDS, Card
+from dsai.game.cards import CARDS, Card, goes_on
 from dsai.game.layout import Layout
 from dsai.game.position import Position
 from dsai.game.words import column_of, where
@@ -133,6 +133,24 @@ class Fate:
     def distance(self) -> int:
         """How many cards must go up before it can."""
         return len([*takewhile(lambda card: not self.pair.position.can_go_up(card), CARDS[self.card :: -4])])
+
+    @property
+    def needs_place(self) -> bool:
+        """In the columns: it cannot go straight up, and the turn that suits it less leaves it none."""
+        return bool(self.distance) and not self.branches[1].rest.fits(self.card, self.event.seat)
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether its owner could send it up after the better turn, at once or by moving what covers it."""
+        table, seat = self.pair.better.rest, self.event.seat
+        pile = self.layout.columns[self.column - 1].cards if self.column else self.layout.waste[-2:]
+        if self.card not in pile or not table.can_go_up(self.card):
+            return False
+        cover = pile[pile.index(self.card) + 1 :]
+        if not cover or not cover[0]:
+            return not cover
+        can_shift = any(goes_on(cover[0], run[-1]) for _, run in table.layout(seat).columns if run)
+        return can_shift or (len(cover) == 1 and table.can_go_up(cover[0]))
 
     @property
     def nearness(self) -> str:

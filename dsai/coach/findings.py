@@ -64,7 +64,7 @@ def _stories(pair: Comparison) -> Iterator[Finding]:
                     )
     for step in filter(worse.follows, worse.steps):
         later = _LATER ** max(0, len(worse.needs(step)) - len(worse.plan))
-        for each in *_gift(pair, step), *_covering(pair, step):
+        for each in *_gift(pair, step), *_host_gone(pair, step), *_covering(pair, step):
             yield each._replace(weight=each.weight * later, fault=worse.leading_to(step) + each.fault)
 
 
@@ -296,30 +296,45 @@ def _gift(pair: Comparison, step: Step) -> Iterator[Finding]:
             return
 
 
+def held_back(pair: Comparison, step: Step) -> list[Card]:
+    """A card that only the worse turn sends up, after those of its suit that it sends up first."""
+    only_there = takewhile(
+        lambda card: pair.worse.step_of(card, up=True) and not pair.better.step_of(card, up=True),
+        CARDS[step.card :: -4],
+    )
+    return [*only_there][::-1] or [step.card]
+
+
 def _gift_to(rival: Fate, step: Step, between: Sequence[Card]) -> Iterator[Finding]:
-    pair, held, (weight, rest) = rival.pair, step.card, chain(rival)
-    has_copy = _is_free(rival.layout, held)
-    if has_copy and pair.better.rest.can_go_up(held):
+    pair, (weight, rest) = rival.pair, chain(rival)
+    held = held_back(pair, step)
+    copy, cards = rival.other(held[0]), listed(card.pretty for card in held)
+    mine, played = pair.worse.rest.layout(pair.position.turn), pair.position.played(rival.event.seat)
+    if copy.is_at_hand:
         return  # they can open it for themselves
+    if any(card in played and not _is_free(mine, card) for card in between):
+        return  # the way leads over a card that only the mover has left, and cannot play yet
     name = rival.name if rival.place else next_of_suit(rival)
     if rival.place:
-        way = f", by way of the {listed(card.pretty for card in between)}," if between else ""
+        cards_between = (f"{'your' if _is_free(mine, each) else 'the'} {each.pretty}" for each in between)
+        way = f", by way of {listed(cards_between)}," if between else ""
         fault = f"opens the foundation{way} to {rival.located}{rest}"
     else:
         fault = f"lets {name} go up as soon as it is turned{rest * bool(rival.followers)}"
     own = pair.mine(rival.card)
     first = [branch.share(own.event, before=rival.event) for branch in own.branches]
     if own.place and own.gain and first[0] > max(0.5, first[1] + 0.2):
-        merit = (
-            f"holds back the {held.pretty} to give {own.located} time: it then usually gets up before theirs"
-        )
+        merit = f"holds back the {cards} to give {own.located} time: it then usually gets up before theirs"
         fault += f", and {own.name} {own.waits}"
         yield Finding(1.6 * (weight + chain(own).weight), "hold", merit, fault, is_passive=True)
         return
-    is_up = held in pair.position.played(rival.event.seat)
-    state = "already up" if is_up else "" if has_copy else rival.other(held).place
-    aside = f" ({rival.whose} own is {state})" * bool(state)
-    merit = f"holds back the {held.pretty}{aside}, so {name} has nothing to go on and {rival.waits}"
+    own_copy = f"{rival.whose} own {copy.card.pretty}"
+    if copy.place:
+        need = f", so {name} first needs {own_copy} ({copy.place})"
+    else:
+        state = "already up" if copy.card in played else "still unseen"
+        need = f" ({own_copy} is {state}), so {name} has nothing to go on"
+    merit = f"holds back the {cards}{need} and {rival.waits}"
     fault += _return(pair, step, between, weight)
     weight *= (1.6 if rival.place else 0.9) * _LATER ** len(between)
     if fmean(theirs for _, theirs in pair.changes) < -1:
@@ -334,23 +349,40 @@ def _return(pair: Comparison, step: Step, between: Sequence[Card], given: float)
     fate = pair.reversed.mine(step.card)
     cards = [each.card for each in steps if each.move.goes_up]
     cards += takewhile(lambda card: _is_free(pair.worse.rest.layout(pair.position.turn), card), between)
-    cards = [card for card in cards if not pair.better.step_of(card, up=True)]
+    anyway = [card for card in cards if pair.better.step_of(card, up=True)]
+    cards = [card for card in cards if card not in anyway]
     gains = [f"scores the {listed(card.pretty for card in cards)}"]
     ahead = [
         link
         for link in _first_links(fate)
         if not (link.fate.card in cards or pair.better.step_of(link.fate.card))
     ]
-    lids = [*(each.card for each in steps if each.after.due), *(c for c in cards if pair.mine(c).hidden)]
-    if any(not pair.better.step_of(card) for card in lids):
-        gains.append("turns a face-down card")
+    lids = [card for card in (*cards, *(each.card for each in steps)) if pair.mine(card).hidden]
+    if lid := next((card for card in lids if not pair.better.step_of(card)), None):
+        gains.append(
+            "turns a face-down card" if lid in cards else f"lets the {lid.pretty} move off a face-down card"
+        )
     elif ahead:
         link = max(ahead, key=lambda link: chain(link.fate).weight)
         gains.append(f"{link.verb} {link.fate.name}")
     is_less = len(gains) == 1 or chain(fate).weight < given
     can_wait = all(pair.better.share(pair.mine(card).event) >= _USUALLY for card in cards)
     later = ", which you can usually still do later" * can_wait
-    return f"; for you it {'only ' * is_less}{listed(gains)}{later}"
+    aside = f"; you score the {listed(card.pretty for card in anyway)} either way" if anyway else ""
+    return f"; for you it {'only ' * is_less}{listed(gains)}{later}{aside}"
+
+
+def _host_gone(pair: Comparison, step: Step) -> Iterator[Finding]:
+    """A waste card goes up that would later have been a place in the columns."""
+    host = pair.mine(step.card, up=False)
+    if step.move.goes_up and not (host.column or pair.better.step_of(step.card)):
+        for link in (link for link in links(host) if goes_on(link.fate.card, step.card)):
+            guest, (weight, rest) = link.fate, chain(link.fate)
+            merit = (
+                f"saves {host.name} for the columns, where it later makes a place for {guest.located}{rest}"
+            )
+            fault = f"gives up a card that {guest.name} needs to go on, so it {guest.loses_out}"
+            yield Finding(weight * _LATER, "hold", merit, fault, is_passive=True)
 
 
 def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
@@ -424,6 +456,7 @@ def _use(fate: Fate) -> str:
             for line in better.lines
         )
         for guest in (fate.other(card, up=False) for card in CARDS if goes_on(card, fate.card))
+        if guest.needs_place
     }
     if (hosted := sum(guests.values())) > 0.5:
         guest = max(guests, key=guests.__getitem__)

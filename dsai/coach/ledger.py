@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from dsai.coach.chains import chain
 from dsai.coach.fates import Comparison, Fate
-from dsai.coach.findings import next_of_suit, spot, wanted
+from dsai.coach.findings import held_back, next_of_suit, spot, wanted
 from dsai.game.cards import CARDS
+from dsai.text import listed
 
 _PLAIN = 0.2  # a gain that is worth telling though the table shows no way to it
 
@@ -58,16 +59,33 @@ def _foundations(pair: Comparison) -> Iterator[Entry]:
             for rival in (
                 pair.theirs(card) if worse.rest.can_go_up(card) > better.rest.can_go_up(card) else ()
             ):
-                if card not in pair.position.played(rival.event.seat) and _speeding(rival) > 0:
+                held = held_back(pair, step)
+                is_shut = not rival.other(held[0]).is_at_hand
+                if is_shut and card not in pair.position.played(rival.event.seat) and _speeding(rival) > 0:
                     name = rival.located + chain(rival).words if rival.place else next_of_suit(rival)
-                    yield Entry(f"holds back the {step.card.pretty}", f"opens the foundation to {name}")
+                    cards = listed(card.pretty for card in held)
+                    yield Entry(f"holds back the {cards}", f"opens the foundation to {name}")
 
 
 def _covered(pair: Comparison) -> Iterator[Entry]:
+    columns = pair.worse.rest.layout(pair.position.turn).columns
     for _, run in pair.position.layout(pair.position.turn).columns:
         for fate in map(pair.mine, run[-1:]):
             if pair.worse.covers(fate.card) > pair.better.covers(fate.card) and fate.distance <= 2:
-                yield Entry(f"keeps {fate.name} free", f"covers {fate.name} ({fate.nearness})")
+                lid = next(then[then.index(fate.card) + 1] for _, then in columns if fate.card in then)
+                lost = (
+                    f"covers {fate.name} ({fate.nearness}), which then waits for {_leaving(pair.mine(lid))}"
+                )
+                yield Entry(f"keeps {fate.name} free to go up", lost)
+
+
+def _leaving(lid: Fate) -> str:
+    """What it takes for a card that covers another to go up."""
+    if lid.distance:
+        return f"the {lid.card.pretty} ({lid.nearness})"
+    rivals = (rival for card in CARDS[lid.card + 4 :][:1] for rival in lid.pair.theirs(card))
+    helped = next((rival for rival in rivals if rival.place and rival.distance), None)
+    return f"the {lid.card.pretty} to go up" + (f", and that helps {helped.located}" if helped else "")
 
 
 def _speeding(fate: Fate) -> float:

@@ -1,5 +1,6 @@
 """Why one move is better than another, in a player's words. No reason names a card that nobody has seen."""
 
+from collections import Counter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from dsai.game.words import column_of, doing
 from dsai.text import capitalised, listed
 
 _SPANS = 20, 10  # rounds
+_USUAL = 0.25  # the share of the lines that must end on one score, for it to be quoted
 
 
 class Reason(NamedTuple):
@@ -30,10 +32,12 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
     finding = main_finding(better, worse) or _by_table(better, worse)
     point, fault = _full_merit(finding, better, worse), finding.fault
     proof = _proof(better.position, values, good, bad)
-    if not proof and finding.theme not in ("block", "out", None):
+    score = "" if proof or finding.theme in ("block", "out") else _usual_score(better, worse)
+    if not (proof or score) and finding.theme not in ("block", "out", None):
         fault += (_balance(better, worse) or _searched(values)) if finding.is_trade else _cost(better, worse)
     if finding.theme and finding.is_passive and not finding.is_trade:
         fault += _price(better, worse)
+    fault += score
     fault_first = f"{fault}. {capitalised(good)} {point}{proof}"
     return Reason(
         finding.theme,
@@ -124,6 +128,27 @@ def _proof(position: Position, values: tuple[Candidate, Candidate], good: str, b
 def _is_clear(changes: list[tuple[int, int]], least: float) -> bool:
     swings = [theirs - mine for mine, theirs in changes]
     return fmean(swings) >= least and at_least(swings, 1.5) > 0
+
+
+def _usual_score(better: Branch, worse: Branch) -> str:
+    """Where a few cards decide a game that blocks, the two final scores say more than any average."""
+    scores = []
+    for branch in better, worse:
+        ends = Counter(
+            standing(line.last, branch.position.turn)
+            for line in branch.lines
+            if line.last.ending == "blocked"
+        )
+        scores += [score for score, lines in ends.most_common(1) if lines >= _USUAL * len(branch.lines)]
+    if len(scores) < 2:
+        return ""
+    (mine, theirs), (then_mine, then_theirs) = scores
+    if not mine - theirs >= 0 >= then_mine - then_theirs or mine - theirs == then_mine - then_theirs:
+        return ""
+    return (
+        f". The game then most often blocks with you at {then_mine} to {then_theirs}, "
+        f"instead of {mine} to {theirs}"
+    )
 
 
 def _cost(better: Branch, worse: Branch) -> str:
