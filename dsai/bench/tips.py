@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import typer
 
-from dsai import __version__
 from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import played
 from dsai.coach.guide import FIGURES, FORMAT, guide_text
@@ -23,6 +22,7 @@ from dsai.files import write_atomically
 from dsai.game.cards import CARDS, END, Card, Move
 from dsai.game.position import Position
 from dsai.game.words import column_of, where
+from dsai.version import VERSION
 
 _FIRST_DEAL = 200_000
 _CLEAR = 0.05  # the least that a position to try must be worth
@@ -180,7 +180,7 @@ def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") ->
         tips = {name: figures(judge, found[name], *TIPS[name][1:]) for name in TIPS}
     if bare := [name for name, tip in tips.items() if not tip["puzzle"]]:
         raise SystemExit(f"no clear position to try came up for {', '.join(bare)}: give more --games")
-    stored = {"format": FORMAT, "version": __version__, "games": games, "nodes": nodes, "tips": tips}
+    stored = {"format": FORMAT, "version": VERSION, "games": games, "nodes": nodes, "tips": tips}
     write_atomically(FIGURES, json.dumps(stored, indent=1) + "\n")
     write_atomically(page, guide_text())
 

@@ -65,6 +65,19 @@ def links(fate: Fate) -> Iterator[Link]:
             yield Link(f"empties column {column} for", each)
         elif not (column or fate.event.up) and goes_on(each.card, card) and _lands(fate, each):
             yield Link(f"makes a place on the {card.pretty} for", each)
+    for each in () if column or fate.event.up else fate.movable():
+        if (
+            each.column
+            and each.under
+            and goes_on(each.card, card)
+            and each.needs_place
+            and _lands(fate, each)
+        ):
+            freed = fate.other(each.under)
+            if freed.distance <= _NEAR and freed.gain:
+                yield Link(
+                    f"lets the {each.card.pretty} move across and uncover", freed, f"({freed.nearness})"
+                )
 
 
 def _worth(fate: Fate) -> float:

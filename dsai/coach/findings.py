@@ -27,7 +27,7 @@ THEMES = {
     "build": "Build your columns well",
 }
 _LATER = 0.8  # the weight of a story for each move that must come before it
-_A_RISK = 0.2  # the share of the lines in which an unseen card must do harm, to be blamed
+_A_RISK = 0.2  # the share of the lines in which a rival's card must do harm, to be blamed
 _USUALLY = 0.8
 _SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
@@ -171,7 +171,7 @@ def _letting_them_open(pair: Comparison) -> Iterator[Finding]:
         return
     for key in (key for card in filter(pair.position.can_go_up, CARDS) for key in pair.theirs(card)):
         if (
-            not _is_free(key.layout, key.card)
+            not is_free(key.layout, key.card)
             or fmean(better.soon(key.event)) < fmean(worse.soon(key.event)) + 0.4
         ):
             continue
@@ -213,14 +213,14 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
         for rival in (rival for rival in pair.theirs(step.card) if rival.gain):
             lost = pair.worse.share(rival.event, before=fate.event)
             weight, rest = chain(fate)
+            if lost < _A_RISK:
+                continue  # the mover would still be in time
             if rival.place:
                 merit = f"takes {place} first, so {rival.located} must wait for another pile"
-            elif lost >= _A_RISK:
+            else:
                 merit = f"takes {place} before {rival.whose} own copy can turn up and take it"
                 turns = bool(step.after.due and step.after.due.column)
                 merit += ", and turns a face-down card" if turns else rest * bool(fate.followers)
-            else:
-                continue
             if not rival.place and _is_buried(fate):
                 fault = (
                     f"{_left(fate)} it {fate.waits}, "
@@ -244,7 +244,9 @@ def _digging(pair: Comparison, step: Step) -> Iterator[Finding]:
         playable = sum(step.after.can_go_up(card) or step.after.fits(card, due.seat) for card in unseen)
         odds = f", and {playable} of the {len(unseen)} cards that it may be could move at once"
         merit = f"turns {which} in column {due.column}{odds * (playable > 0 and len(unseen) > 1)}"
-        fault = f"leaves column {due.column} shut, as {lid.name} {lid.loses_out}"
+        fault = f"leaves column {due.column} shut"
+        if pair.worse.share(lid.event) > 0.5 or not pair.worse.could_still_play(step):
+            fault += f", as {lid.name} {lid.loses_out}"
         yield Finding(lid.gain * (1.7 + lid.hidden / 5), "dig", merit, fault)
 
 
@@ -290,7 +292,7 @@ def _gift(pair: Comparison, step: Step) -> Iterator[Finding]:
     for place, card in enumerate(takewhile(lambda card: not better.rest.can_go_up(card), suit)):
         rivals = [rival for rival in pair.theirs(card) if rival.gain and (rival.place or not place)]
         if rivals and not all(
-            _is_free(own, each) for each in suit[: place + 1]
+            is_free(own, each) for each in suit[: place + 1]
         ):  # else the mover's goes first
             yield from (each for rival in rivals for each in _gift_to(rival, step, suit[:place]))
             return
@@ -312,11 +314,13 @@ def _gift_to(rival: Fate, step: Step, between: Sequence[Card]) -> Iterator[Findi
     mine, played = pair.worse.rest.layout(pair.position.turn), pair.position.played(rival.event.seat)
     if copy.is_at_hand:
         return  # they can open it for themselves
-    if any(card in played and not _is_free(mine, card) for card in between):
-        return  # the way leads over a card that only the mover has left, and cannot play yet
+    if not all(is_free(mine, card) or rival.other(card).place for card in between):
+        return  # the way leads over a card that they have not got in sight, and the mover cannot play
     name = rival.name if rival.place else next_of_suit(rival)
     if rival.place:
-        cards_between = (f"{'your' if _is_free(mine, each) else 'the'} {each.pretty}" for each in between)
+        cards_between = (
+            f"{'your' if is_free(mine, each) else rival.whose} {each.pretty}" for each in between
+        )
         way = f", by way of {listed(cards_between)}," if between else ""
         fault = f"opens the foundation{way} to {rival.located}{rest}"
     else:
@@ -348,7 +352,7 @@ def _return(pair: Comparison, step: Step, between: Sequence[Card], given: float)
     steps = [each for each in pair.worse.steps if each in path or step in pair.worse.needs(each)]
     fate = pair.reversed.mine(step.card)
     cards = [each.card for each in steps if each.move.goes_up]
-    cards += takewhile(lambda card: _is_free(pair.worse.rest.layout(pair.position.turn), card), between)
+    cards += takewhile(lambda card: is_free(pair.worse.rest.layout(pair.position.turn), card), between)
     anyway = [card for card in cards if pair.better.step_of(card, up=True)]
     cards = [card for card in cards if card not in anyway]
     gains = [f"scores the {listed(card.pretty for card in cards)}"]
@@ -358,10 +362,11 @@ def _return(pair: Comparison, step: Step, between: Sequence[Card], given: float)
         if not (link.fate.card in cards or pair.better.step_of(link.fate.card))
     ]
     lids = [card for card in (*cards, *(each.card for each in steps)) if pair.mine(card).hidden]
-    if lid := next((card for card in lids if not pair.better.step_of(card)), None):
-        gains.append(
-            "turns a face-down card" if lid in cards else f"lets the {lid.pretty} move off a face-down card"
-        )
+    lids = [card for card in dict.fromkeys(lids) if not pair.better.step_of(card)]
+    if turned := sum(card in cards for card in lids):
+        gains.append("turns a face-down card" if turned == 1 else f"turns {turned} face-down cards")
+    elif lids:
+        gains.append(f"lets the {lids[0].pretty} move off a face-down card")
     elif ahead:
         link = max(ahead, key=lambda link: chain(link.fate).weight)
         gains.append(f"{link.verb} {link.fate.name}")
@@ -394,7 +399,9 @@ def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
             merit = f"keeps {fate.located} free to go up{_once(fate)}{rest}"
             away = pair.mine(step.card).distance
             lid = f" under a card that is {away} short" * (away > fate.distance + 1 > 1)
-            fault = f"buries {fate.name} ({fate.nearness}){lid}, so the {card.pretty} {fate.loses_out}"
+            lid += f" until you send the {step.card.pretty} up" * (not away)
+            verb = "buries" if away else "covers"
+            fault = f"{verb} {fate.name} ({fate.nearness}){lid}, so the {card.pretty} {fate.loses_out}"
             yield Finding(
                 weight * _LATER ** max(0, fate.distance - 2), "build", merit, fault, is_passive=True
             )
@@ -470,7 +477,7 @@ def _use(fate: Fate) -> str:
     return ""
 
 
-def _is_free(layout: Layout, card: Card) -> bool:
+def is_free(layout: Layout, card: Card) -> bool:
     return card in layout.waste[-1:] or any(card in run[-1:] for _, run in layout.columns)
 
 

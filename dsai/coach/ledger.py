@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsai.coach.chains import chain
 from dsai.coach.fates import Comparison, Fate
-from dsai.coach.findings import held_back, next_of_suit, spot, wanted
+from dsai.coach.findings import held_back, is_free, next_of_suit, spot, wanted
 from dsai.game.cards import CARDS
 from dsai.text import listed
 
@@ -53,6 +53,7 @@ def _places(pair: Comparison) -> Iterator[Entry]:
 
 def _foundations(pair: Comparison) -> Iterator[Entry]:
     better, worse = pair.better, pair.worse
+    own = worse.rest.layout(pair.position.turn)
     for step in reversed(worse.steps):
         if step.move.goes_up and step.card.rank < 13 and worse.follows(step):
             card = CARDS[step.card + 4]
@@ -60,7 +61,7 @@ def _foundations(pair: Comparison) -> Iterator[Entry]:
                 pair.theirs(card) if worse.rest.can_go_up(card) > better.rest.can_go_up(card) else ()
             ):
                 held = held_back(pair, step)
-                is_shut = not rival.other(held[0]).is_at_hand
+                is_shut = not (rival.other(held[0]).is_at_hand or is_free(own, card))
                 if is_shut and card not in pair.position.played(rival.event.seat) and _speeding(rival) > 0:
                     name = rival.located + chain(rival).words if rival.place else next_of_suit(rival)
                     cards = listed(card.pretty for card in held)
