@@ -57,7 +57,7 @@ def _stories(pair: Comparison) -> Iterator[Finding]:
     for step in better.steps[len(better.plan) - 1 :] if is_given_up else ():
         if better.follows(step) or worse.plan == (END,):
             later = _LATER ** (len(better.needs(step)) - len(better.plan) + 2 * (not better.follows(step)))
-            for merit in _place_taken, _digging, _chain_started, _plain_progress:
+            for merit in _place_taken, _parking, _digging, _chain_started, _plain_progress:
                 for each in merit(pair, step):
                     yield each._replace(
                         weight=each.weight * later, merit=better.leading_to(step) + each.merit
@@ -161,7 +161,7 @@ def _shift(fate: Fate) -> tuple[float, str]:
         return fate.gain / 2, f", which empties column {fate.column} for a king"
     freed = fate.other(fate.under)
     weight, rest = chain(freed)
-    return weight / 2, f", which uncovers {freed.name} to go up{rest}" * bool(freed.gain)
+    return weight / 2, f", which uncovers {freed.name} ({freed.nearness}){rest}" * bool(freed.gain)
 
 
 def _letting_them_open(pair: Comparison) -> Iterator[Finding]:
@@ -234,6 +234,27 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
                 fault = f"means that {fate.name} {fate.waits}"
             weight += chain(rival).weight
             yield Finding(weight * (1.3 if rival.place else 0.7), "place", merit, fault)
+
+
+def _parking(pair: Comparison, step: Step) -> Iterator[Finding]:
+    """A card of the waste that could go up waits in a column, on a place that the worse move loses."""
+    position, card, worse = pair.position, step.card, pair.worse
+    is_parked = position.can_go_up(card) and not pair.better.step_of(card, up=True)
+    if not is_parked or pair.mine(card).column or card.rank == 13:
+        return
+    planned = worse.steps[: len(worse.plan)]
+    if not planned or worse.step_of(card) in planned:
+        return
+    if any(each.after.fits(card, position.turn) for each in worse.steps[len(planned) - 1 :]):
+        return
+    for rival in pair.theirs(CARDS[card + 4]):
+        if rival.place and rival.gain and not position.can_go_up(rival.card):
+            merit = f"parks the {card.pretty} without opening the foundation to {rival.located}"
+            fault = (
+                f"leaves no place to park the {card.pretty}, "
+                f"so it must go up for {rival.name} to follow, or stay in the waste"
+            )
+            yield Finding(1.6 * (rival.gain + chain(rival).weight), "hold", merit, fault)
 
 
 def _digging(pair: Comparison, step: Step) -> Iterator[Finding]:
