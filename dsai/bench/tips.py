@@ -145,12 +145,18 @@ def interval(found: dict[tuple[int, int, Card], Trial]) -> float:
 
 
 def figures(
-    judge: Searcher, found: dict[tuple[int, int, Card], Trial], makes_it: bool, shows_exception: bool
+    judge: Searcher,
+    found: dict[tuple[int, int, Card], Trial],
+    shown: set[str],
+    makes_it: bool,
+    shows_exception: bool,
 ) -> dict[str, Any]:
+    """`shown` has the positions of the tips before, since one position often fits several."""
     gains, side = [each.gain for each in found.values()], -1 if shows_exception else 1
     telling = [case for case, _, gain in found.values() if side * gain >= _CLEAR]
     telling.sort(key=lambda case: sum(case.position.scores))  # an early position is easier to read
-    puzzle = example(judge, telling, makes_it != shows_exception)
+    fresh = [case for case in telling if str(case.position) not in shown]
+    puzzle = example(judge, fresh, makes_it != shows_exception)
     wrong = [case for case, _, gain in found.values() if gain <= -LEAST_ERROR][:12]
     themes = Counter(judge_move(case.position, case.move if makes_it else END, judge).theme for case in wrong)
     return {
@@ -177,7 +183,10 @@ def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") ->
                 for name, (applies, makes_it, _) in TIPS.items():
                     if key not in found[name] and applies(case):
                         found[name][key] = measure(case, judge, nodes, makes_it)
-        tips = {name: figures(judge, found[name], *TIPS[name][1:]) for name in TIPS}
+        tips: dict[str, dict[str, Any]] = {}
+        for name in TIPS:
+            shown = {tip["puzzle"]["position"] for tip in tips.values() if tip["puzzle"]}
+            tips[name] = figures(judge, found[name], shown, *TIPS[name][1:])
     if bare := [name for name, tip in tips.items() if not tip["puzzle"]]:
         raise SystemExit(f"no clear position to try came up for {', '.join(bare)}: give more --games")
     stored = {"format": FORMAT, "version": VERSION, "games": games, "nodes": nodes, "tips": tips}

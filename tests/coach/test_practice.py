@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from dsai.coach.findings import THEMES
+from dsai.coach.guide import TIPS, tip_puzzle
 from dsai.coach.judge import rank
 from dsai.coach.notebook import MINE, Notebook, Played, with_notebook
 from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
@@ -210,3 +211,7 @@ def test_analyze_sums_up_a_file(run_dsai, tmp_path):
         assert (player["games"], player["decisions"], player["themes"][0]["theme"]) == (2, 2, "place")
     assert "level2: no decisions in 2 games" in run_dsai("analyze", file, "--all").out
     assert "unknown player 'bob'" in run_dsai("analyze", file, "--player", "bob").err
+
+
+def test_each_tip_of_the_guide_has_a_position_of_its_own():
+    assert len({tip_puzzle(name).position for name in TIPS}) == len(TIPS)
