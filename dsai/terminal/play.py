@@ -169,7 +169,9 @@ class _Play(Prompt[Session]):
 
     def _copy(self, file: str) -> None:
         if not (file := file.strip("\"'")) and not self.save.failure:
-            self.screen.say(f"Every move is saved in {self.save.path}. For a copy, type save FILE.")
+            self.screen.say(
+                f"Every move is saved in {self.save.path}. For a copy, type save FILE.", wrap=False
+            )
             return
         if file in ("", "-"):
             raise InputError("name a file for the copy, as in save game.json")
@@ -179,7 +181,7 @@ class _Play(Prompt[Session]):
                 return
             write_atomically(path, data)
         self.copies[path] = data
-        self.screen.say(f"Saved. Go on from here with: dsai play {_argument(path)}")
+        self.screen.say(f"Saved. Go on from here with: dsai play {_argument(path)}", wrap=False)
 
     def _agrees(self, question: str) -> bool:
         return self.screen.ask(f"{question} (y/n) ").lower() in ("y", "yes")

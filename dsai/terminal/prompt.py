@@ -39,7 +39,7 @@ class Prompt(ABC, Generic[_Session]):
             "rules": lambda: screen.say(commentary.rules_text(self.position.rules)),
             "moves m": lambda: screen.say(commentary.moves_text(self._settled())),
             "cards c": lambda: screen.say(commentary.cards_text(self.session.game, self.session.names)),
-            "text": lambda: screen.say(self._sketch().text()),
+            "text": lambda: screen.say(self._sketch().text(), wrap=False),
             "table show": self.draw,
             "hint h": self._hint,
             QUIT: self._quit,

@@ -19,10 +19,10 @@ class Screen:
         self._console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto", highlight=False)
         self.is_live = self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
 
-    def say(self, words: str = "", style: str = "") -> None:
-        """Print text as it is: nothing in it is taken for markup or a control code."""
+    def say(self, words: str = "", style: str = "", wrap: bool = True) -> None:
+        """Nothing in the words is taken for markup or a control code. Do not wrap what people will copy."""
         text = Text("\n".join(map(printable, words.split("\n"))), style)
-        self._print(text, wrap=self._console.is_terminal)
+        self._print(text, wrap and self._console.is_terminal)
 
     def show(
         self, position: Position, names: Sequence[str] = (), fresh: Collection[tuple[int, Card]] = ()

@@ -79,6 +79,15 @@ def test_help_and_the_other_things_to_look_at(play):
     assert saved_moves() == []
 
 
+def test_a_narrow_terminal_breaks_no_line_that_is_to_be_copied(play, monkeypatch, tmp_path):
+    for name, value in {"FORCE_COLOR": "1", "COLUMNS": "30"}.items():
+        monkeypatch.setenv(name, value)
+    out = play(*AGAINST_GREEDY, typed=["text", "save", f"save {tmp_path / 'copy.json'}"]).out
+    assert Game(1).position.text() in out
+    assert f"dsai play {tmp_path / 'copy.json'}" in out
+    assert f"saved in {next((data_folder() / 'terminal').iterdir())}" in out
+
+
 def test_a_mistyped_command_is_told_from_a_move(play):
     out = play(
         *AGAINST_GREEDY, typed=["hnt", "quit()", "undo 2", "ten of hearts", "h 10", "four of diamonds"]
