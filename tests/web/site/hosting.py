@@ -1,6 +1,7 @@
 """A plain web host for the built site, and a visitor to it."""
 
 import json
+import os
 import shutil
 from contextlib import contextmanager
 from functools import partial
@@ -51,7 +52,9 @@ class WebHost:
         old = self.build.name
         self.build.rename(self.folder / name)
         for file in self.folder.glob("*.*"):
+            later = file.stat().st_mtime + 1  # HTTP cannot tell two changes in one second apart
             file.write_text(file.read_text("utf-8").replace(old, name), "utf-8")
+            os.utime(file, (later, later))
 
     def stop(self):
         self._server.shutdown()
