@@ -3,14 +3,17 @@
 import traceback
 from collections.abc import Callable, Iterator
 from threading import Lock, Thread
+from time import perf_counter
 from typing import BinaryIO
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
+from dsai.engines.searchers import SearchEngine
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position
 
 MAX_LINE_BYTES = 100_000
+_ANSWERING_MS = 0.5  # to start the search's thread, write the answer and get it through the pipe
 _LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9}
 _LARGEST_SEED = 2**64 - 1
 
@@ -98,7 +101,10 @@ class _Server:
 
     def _set_position(self, text: str) -> None:
         self._position = None  # so that a refused position is never answered for with the one before
+        started = perf_counter()
         self._position = Position.parse(text)
+        if isinstance(self._engine, SearchEngine):  # the caller's clock runs from when it sent the position
+            self._engine.overhead_ms = 1000 * (perf_counter() - started) + _ANSWERING_MS
 
     def _go(self, words: list[str]) -> None:
         self.wait()

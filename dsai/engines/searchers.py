@@ -20,6 +20,7 @@ from dsai.game.cards import MOVES, Move
 from dsai.game.position import Position
 
 DEFAULT_MS = 100
+_LEAST_SHARE = 0.75  # of a move's time that the search keeps, whatever the overhead
 _UNLIMITED_NODES = 2**62
 _UNLIMITED_DEPTH = 1000
 
@@ -52,6 +53,8 @@ class Settings:
 
 class SearchEngine(Searcher):
     """Each thread searches other cards or plans, and the verdicts are pooled. They share the net's values."""
+
+    overhead_ms = 0.0  # of a move's time, what goes on work outside the search
 
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
         self.make_search, self.settings = make_search, settings
@@ -123,7 +126,8 @@ class SearchEngine(Searcher):
         return self.last_analysis
 
     def _run(self, net: Net | None, position: Position, limits: Limits, purpose: int) -> list[_Report]:
-        seconds = math.inf if limits.ms is None else limits.ms / 1000
+        ms = math.inf if limits.ms is None else limits.ms
+        seconds = max(ms - self.overhead_ms, _LEAST_SHARE * ms) / 1000
         nodes = _within(limits.nodes, _UNLIMITED_NODES) // len(self._searches)
         depth = _within(limits.depth, _UNLIMITED_DEPTH)
 

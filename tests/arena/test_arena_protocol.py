@@ -2,6 +2,7 @@ import io
 import shlex
 import sys
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from arena_helpers import DSAI, faulty, games_in
@@ -142,3 +143,17 @@ def test_the_checker_says_what_is_wrong(fault, complaints, run_dsai):
 def test_the_example_engine_passes_every_check(rules, run_dsai):
     code, out, _ = run_dsai("check-engine", faulty("sound"), "--rules", rules, "--timeout", 30)
     assert (code, out.count("ok    ")) == (0, 8), out
+
+
+def test_reading_and_answering_come_out_of_the_time_for_a_move():
+    engine, given = create_engine("best"), []
+    search = engine._searches[0]
+
+    def run(net, board, seed, seconds, *rest):
+        given.append(seconds)
+        return search.run(net, board, seed, 0, *rest)
+
+    engine._searches = [SimpleNamespace(run=run)]
+    answers(engine, f"position {Game(13).position}", "go movetime 100000", "go movetime 1")
+    assert 75 < given[0] < 100
+    assert given[1] == 0.00075
