@@ -13,7 +13,7 @@ from dsai.game.cards import Move
 from dsai.game.position import Position
 
 MAX_LINE_BYTES = 100_000
-_ANSWERING_MS = 0.5  # to start the search's thread, write the answer and get it through the pipe
+_ANSWERING_MS = 1.0  # to start the search's thread, write the answer and get it through the pipe
 _LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9}
 _LARGEST_SEED = 2**64 - 1
 
