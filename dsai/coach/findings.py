@@ -12,9 +12,9 @@ from typing import NamedTuple
 from dsai.coach.chains import Link, chain, links
 from dsai.coach.fates import Comparison, Fate, standing
 from dsai.coach.lines import Branch, Step
+from dsai.coach.phrases import SUIT_NAMES, is_buried, left_behind, next_of_suit, spot, use_in_columns, when_up
 from dsai.game.cards import CARDS, END, Card, goes_on
 from dsai.game.layout import Layout
-from dsai.game.words import rank_name
 from dsai.text import listed
 
 THEMES = {
@@ -29,7 +29,6 @@ THEMES = {
 _LATER = 0.8  # the weight of a story for each move that must come before it
 _A_RISK = 0.2  # the share of the lines in which a rival's card must do harm, to be blamed
 _USUALLY = 0.8
-_SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
 
 
 class Finding(NamedTuple):
@@ -145,7 +144,7 @@ def _place_lost(pair: Comparison) -> Iterator[Finding]:
             weight, rest = _shift(fate)
             if not rest:
                 continue
-        guest = f"{fate.located}{rest or _use(fate)}"
+        guest = f"{fate.located}{rest or use_in_columns(fate)}"
         merit = f"gives the place {place} to {guest}" if used else f"keeps the place {place} for {guest}"
         if fate.column and not used and position.rules.decks > 1:  # it could go there now
             merit += ". Nobody else can take that place, so you can see more cards before you choose"
@@ -185,7 +184,7 @@ def _letting_them_open(pair: Comparison) -> Iterator[Finding]:
             weight, rest = chain(fate)
             merit = (
                 f"leaves the next move to them, and they usually send up {key.located}. "
-                f"That starts the {_SUITS[key.card.suit]}s moving towards {fate.located}{rest}"
+                f"That starts the {SUIT_NAMES[key.card.suit]}s moving towards {fate.located}{rest}"
             )
             fault = f"lets them keep {key.name} back, so {fate.name} {fate.waits}"
             yield Finding(weight / 2, "hold", merit, fault)
@@ -221,9 +220,9 @@ def _place_taken(pair: Comparison, step: Step) -> Iterator[Finding]:
                 merit = f"takes {place} before {rival.whose} own copy can turn up and take it"
                 turns = bool(step.after.due and step.after.due.column)
                 merit += ", and turns a face-down card" if turns else rest * bool(fate.followers)
-            if not rival.place and _is_buried(fate):
+            if not rival.place and is_buried(fate):
                 fault = (
-                    f"{_left(fate)} it {fate.waits}, "
+                    f"{left_behind(fate)} it {fate.waits}, "
                     f"and theirs gets there first in {lost:.0%} of the games played out"
                 )
             elif pair.worse.rest.can_go_up(step.card):
@@ -278,7 +277,7 @@ def _chain_started(pair: Comparison, step: Step) -> Iterator[Finding]:
         is_placed_anyway = worse.makes_place_for(then.card) or worse.step_of(then.card)
         if then.event.up or not is_placed_anyway:
             weight, rest = chain(then)
-            fault = f"{_left(fate)} {then.name} {then.loses_out}"
+            fault = f"{left_behind(fate)} {then.name} {then.loses_out}"
             yield Finding(weight + fate.gain / 3, _theme(then), link.words + rest, fault)
 
 
@@ -286,15 +285,15 @@ def _plain_progress(pair: Comparison, step: Step) -> Iterator[Finding]:
     """Which the worse move puts off for long."""
     fate = pair.mine(step.card, up=step.move.goes_up)
     if fate.gain and fate.place and not fate.hidden and (step.move.goes_up or not fate.column):
-        use = "" if step.move.goes_up else _use(fate)
+        use = "" if step.move.goes_up else use_in_columns(fate)
         merit = (
-            f"scores {fate.name}{' before the stock can bury it' if _is_buried(fate) else ' without delay'}"
+            f"scores {fate.name}{' before the stock can bury it' if is_buried(fate) else ' without delay'}"
             if step.move.goes_up
             else f"gets {fate.name} into the columns{use}"
         )
         weight = 1 if fate.overtaker else 0.4 if use else 0.2
         yield Finding(
-            fate.gain * weight, "build", merit, f"{_left(fate)} the {fate.card.pretty} {fate.loses_out}"
+            fate.gain * weight, "build", merit, f"{left_behind(fate)} the {fate.card.pretty} {fate.loses_out}"
         )
 
 
@@ -417,7 +416,7 @@ def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
         fate = pair.mine(card)
         if fate.column and fate.distance <= 4 and fate.gain and not pair.better.covers(card):
             weight, rest = chain(fate)
-            merit = f"keeps {fate.located} free to go up{_once(fate)}{rest}"
+            merit = f"keeps {fate.located} free to go up{when_up(fate)}{rest}"
             away = pair.mine(step.card).distance
             lid = f" under a card that is {away} short" * (away > fate.distance + 1 > 1)
             lid += f" until you send the {step.card.pretty} up" * (not away)
@@ -428,7 +427,7 @@ def _covering(pair: Comparison, step: Step) -> Iterator[Finding]:
             )
 
 
-# Words that the stories share.
+# What the stories share.
 
 
 def _first_links(fate: Fate) -> list[Link]:
@@ -440,79 +439,5 @@ def _theme(fate: Fate) -> str:
     return "build" if fate.event.up else "king" if fate.card.rank == 13 else "dig" if fate.hidden else "build"
 
 
-def _once(fate: Fate) -> str:
-    """When a card can go up."""
-    position, missing = fate.pair.position, CARDS[fate.card - 4 * fate.distance : fate.card : 4]
-    is_unseen = any(all(card in position.unseen(seat) for seat in position.rules.seats) for card in missing)
-    if is_unseen or not 1 <= len(missing) <= 2:
-        return " later" * bool(missing)
-    return f" once the {listed(card.pretty for card in missing)} {'are' if missing[1:] else 'is'} played"
-
-
-def _is_buried(fate: Fate) -> bool:
-    """Whether the worse turn ends with the card still on top of the waste, and turns the stock over it."""
-    worse, (waste, stock) = fate.pair.worse, (fate.layout.waste, fate.layout.stock)
-    is_left = fate.card in waste[-1:] and not (worse.step_of(fate.card) or worse.rest.due)
-    return is_left and bool(worse.rest.next_cards) and len(waste) + len(stock) > 2
-
-
-def _left(fate: Fate) -> str:
-    """What the worse turn does with a card that the better one moves, leading on to what comes of that."""
-    worse = fate.pair.worse
-    if worse.step_of(fate.card) or worse.rest.due or not (fate.column or fate.card in fate.layout.waste[-1:]):
-        return "means that"
-    if fate.column:
-        return f"leaves {fate.name} in column {fate.column}, and"
-    if not _is_buried(fate):
-        return f"leaves {fate.name} unplayed, so"
-    if fate.layout.stock:
-        return f"lets {fate.name} be buried in the waste, so"
-    return f"turns the waste over, with {fate.name} last of {len(fate.layout.waste)} cards, so"
-
-
-def _use(fate: Fate) -> str:
-    """What a card of the stock or waste does in the columns, if it starts no chain of cards in sight."""
-    if fate.hidden:
-        return ""
-    (better, worse), up = fate.branches, fate.other(fate.card)
-    if up.gain and up.distance <= 2:
-        return f", where it stays at hand, {up.nearness}"
-    guests = {
-        guest: fmean(
-            line.column(guest.event) == (line.column(fate.event) or 0)
-            and line.order(guest.event) > line.order(fate.event)
-            for line in better.lines
-        )
-        for guest in (fate.other(card, up=False) for card in CARDS if goes_on(card, fate.card))
-        if guest.needs_place
-    }
-    if (hosted := sum(guests.values())) > 0.5:
-        guest = max(guests, key=guests.__getitem__)
-        if guest.place and guests[guest] > 0.5:
-            return f", where it makes a place for {guest.located}{chain(guest).words}"
-        often = f"in {min(hosted, 1):.0%} of the games played out"
-        return f", where it makes a place that {wanted(guest.card)} uses {often}"
-    shares = better.share(up.event), worse.share(up.event)
-    if up.gain and shares[0] >= shares[1] + 0.1:
-        return f", from where it gets up in {shares[0]:.0%} of the games played out, against {shares[1]:.0%}"
-    return ""
-
-
 def is_free(layout: Layout, card: Card) -> bool:
     return card in layout.waste[-1:] or any(card in run[-1:] for _, run in layout.columns)
-
-
-def wanted(card: Card) -> str:
-    """Any card that could take the same place in the columns."""
-    return "a king" if card.rank == 13 else f"a {'red' if card.is_red else 'black'} {rank_name(card.rank)}"
-
-
-def next_of_suit(rival: Fate) -> str:
-    """For a card that has not been seen, and so is not named."""
-    return f"{rival.whose} next {_SUITS[rival.card.suit]}"
-
-
-def spot(layout: Layout, card: Card) -> str:
-    """Where in the columns a card that fits would go."""
-    under = next((run[-1] for _, run in layout.columns if run and goes_on(card, run[-1])), None)
-    return f"on the {under.pretty}" if under else "in an empty column"

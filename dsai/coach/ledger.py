@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from dsai.coach.chains import chain
 from dsai.coach.fates import Comparison, Fate
-from dsai.coach.findings import held_back, is_free, next_of_suit, spot, wanted
+from dsai.coach.findings import held_back, is_free
+from dsai.coach.phrases import next_of_suit, spot, wanted
 from dsai.game.cards import CARDS
 from dsai.text import listed
 
