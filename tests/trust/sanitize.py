@@ -15,8 +15,8 @@ COPY = ROOT / "build" / "sanitize"
 REPORTS = COPY / "reports"
 FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
 FUZZERS = ["tests/fuzz/fuzzers.py", "--seconds", "60"]
-# Chromium and GNU Backgammon hang when they inherit the sanitizer's library.
-TESTS = ["--ignore=tests/web/test_page.py", "--deselect=tests/bench/test_bench.py::test_gnubg_is_measured"]
+# GNU Backgammon hangs when it inherits the sanitizer's library.
+TESTS = ["--deselect=tests/bench/test_bench.py::test_gnubg_is_measured"]
 LEFT_OUT = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__", "node_modules")
 
 

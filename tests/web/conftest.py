@@ -66,7 +66,9 @@ def browser():
     playwright.expect.set_options(timeout=PATIENCE_MS)
     with playwright.sync_playwright() as driver:
         chromium = driver.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-background-networking"]
+            executable_path=path,
+            args=["--disable-gpu", "--disable-background-networking"],
+            env=os.environ | {"LD_PRELOAD": ""},  # it hangs with the library that `make sanitize` preloads
         )
         yield chromium
         chromium.close()
