@@ -41,7 +41,9 @@ def _firefox():
 
 def _webkit():
     """WebKitGTK has no headless mode, so it needs a display: `xvfb-run` gives one."""
-    service = webdriver.WebKitGTKService(_program("WebKitWebDriver"))
+    # There OpenGL is Mesa's software driver, which can crash if WebKit both paints and composites with it.
+    environment = os.environ | {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1"}
+    service = webdriver.WebKitGTKService(_program("WebKitWebDriver"), env=environment)
     return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
 
 
