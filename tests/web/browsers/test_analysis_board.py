@@ -72,7 +72,7 @@ def test_what_is_typed_is_kept_and_a_fault_marks_its_box(visit):
     page.reload()
     assert page.get_by_label("Paste a position").input_value() == "half a posit"
     visitor.press("Set up card by card")
-    visitor.press("Analyse")
+    page.locator(".editor").get_by_role("button", name="Analyse").click()  # the dialog below has one too
     expect(page.locator("[aria-invalid]")).to_have_attribute("name", "column24")
     expect(page.locator(".editor")).not_to_contain_text("line ", ignore_case=True)
     page.locator("[name=column24]").fill("5d")
