@@ -36,8 +36,11 @@ class Decision:
 
     @property
     def phase(self) -> str:
-        unseen = sum(len(self.position.unseen(seat)) for seat in self.position.rules.seats)
-        return next(name for name, least in PHASES.items() if unseen >= least)
+        return next(name for name, least in PHASES.items() if unseen_cards(self.position) >= least)
+
+    @property
+    def stake(self) -> float:
+        return max(self.values.values()) - min(self.values.values())
 
     def loss(self, engine: Engine) -> float:
         """A move that search never looks at counts as the worst."""
@@ -55,8 +58,8 @@ def make(total: int, nodes: int, seed: int) -> Iterator[Decision]:
     """Decisions from self-play in which something is at stake, valued by the solver or a long search."""
     with create_engine(f"best:nodes={nodes}") as judge, create_engine("best:nodes=500") as scout:
         assert isinstance(judge, Searcher) and isinstance(scout, Searcher)
-        open_ones = (p for p in _positions(seed) if _stake(_valued(p, scout)) >= _LEAST_STAKE)
-        yield from islice((_valued(position, judge) for position in open_ones), total)
+        open_ones = (p for p in _positions(seed) if valued(p, scout).stake >= _LEAST_STAKE)
+        yield from islice((valued(position, judge) for position in open_ones), total)
 
 
 def read(path: Path) -> list[Decision]:
@@ -97,14 +100,14 @@ def _positions(seed: int) -> Iterator[Position]:
             game.play(player.choose(game.position))
 
 
-def _valued(position: Position, judge: Searcher) -> Decision:
+def valued(position: Position, judge: Searcher) -> Decision:
     candidates = judge.analyse(position).candidates
     values = {str(candidate.move): round(candidate.win, 4) for candidate in reversed(candidates)}
     return Decision(position, values, all(candidate.exact for candidate in candidates))
 
 
-def _stake(decision: Decision) -> float:
-    return max(decision.values.values()) - min(decision.values.values())
+def unseen_cards(position: Position) -> int:
+    return sum(len(position.unseen(seat)) for seat in position.rules.seats)
 
 
 def _decision(data: dict[str, Any]) -> Decision:

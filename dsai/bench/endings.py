@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import typer
 
-from dsai.bench.decisions import Decision
+from dsai.bench.decisions import Decision, unseen_cards, valued
 from dsai.bench.samples import decisions
 from dsai.coach.hints import hint
 from dsai.coach.judge import as_judge
@@ -19,11 +19,8 @@ def solved(deals: Iterable[int], nodes: int) -> Iterator[Decision]:
     """The decisions of these games in which `expectimax` proves the value of every move."""
     with as_judge(f"expectimax:nodes={nodes}") as solver:
         for steps in decisions(deals, ["level5", "book"]):
-            for position, *_ in steps:
-                if sum(len(position.unseen(seat)) for seat in position.rules.seats) <= _MOST_UNSEEN:
-                    candidates = solver.analyse(position).candidates
-                    if all(candidate.exact for candidate in candidates):
-                        yield Decision(position, {str(c.move): c.win for c in reversed(candidates)}, True)
+            late = (step.position for step in steps if unseen_cards(step.position) <= _MOST_UNSEEN)
+            yield from (each for position in late if (each := valued(position, solver)).exact)
 
 
 def gaps(ending: Decision) -> list[tuple[float, bool]]:
@@ -35,7 +32,7 @@ def gaps(ending: Decision) -> list[tuple[float, bool]]:
 def main(games: int = 200, nodes: int = 20_000, engine: str = "best:ms=10") -> None:
     """Hold the hint and an engine against the endings that `expectimax` solves in so many nodes."""
     endings = list(solved(range(_FIRST_DEAL, _FIRST_DEAL + games), nodes))
-    at_stake = sum(max(each.values.values()) - min(each.values.values()) > _ROUNDING for each in endings)
+    at_stake = sum(each.stake > _ROUNDING for each in endings)
     print(f"{len(endings)} endings, and in {at_stake} of them the move matters")
     hints = [gaps(ending) for ending in endings]
     print(f"the hint proves every chance in {sum(all(exact for _, exact in moves) for moves in hints)}")
