@@ -6,7 +6,7 @@ been. Those are equally likely, so luck averages exactly zero, however wrong the
 
 from collections.abc import Callable
 
-from dsai._core.rules.board import Board
+from dsai.core import Board
 from dsai.engines.estimates import wins
 from dsai.game.referee import Game
 from dsai.game.rules import Rules
@@ -19,7 +19,7 @@ def luck_of(game: Game, evaluate: Evaluator = wins) -> list[float]:
     luck = dict.fromkeys(game.rules.seats[:-1], 0.0)
     for step in game.history:
         if step.turned:
-            board = step.position._board.after(step.move)
+            board = step.position.board.after(step.move)
             for card in step.turned:
                 assert board.due
                 unseen = board.unseen(board.due[0])

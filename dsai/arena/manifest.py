@@ -8,11 +8,11 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from dsai._core.rules.playouts import POLICIES
 from dsai.arena.event import MAX_PAIRS, Entrant, Event
 from dsai.arena.players import Identity, checksum_parts
 from dsai.arena.schedule import random_seed
 from dsai.arena.sprt import Sprt
+from dsai.core import POLICIES
 from dsai.engines.builds import UNKNOWN
 from dsai.engines.spec import kind_of
 from dsai.errors import InputError, quoted, within

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
-from dsai._core.rules.board import Dealer
-from dsai._core.search.base import play_on
 from dsai.coach.verdicts import is_decision
+from dsai.core import Dealer, play_on
 from dsai.engines.spec import create_engine
 from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.position import Position
@@ -33,7 +32,7 @@ def played(deals: Iterable[int], specs: Sequence[str]) -> Iterator[Game]:
 def choices(deal: int) -> Iterator[Position]:
     """The positions with a choice in a game that the net plays alone, which is much quicker than `played`."""
     start = Game(deal).position
-    board, dealer = start._board, Dealer.sample(start._board, deal)
+    board, dealer = start.board, Dealer.sample(start.board, deal)
     for move in play_on(shipped_weights().net(net_name(start.rules)), board, dealer)[0]:
         if len(board.plans()) > 1:
             yield Position(start.rules, board)

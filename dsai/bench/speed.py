@@ -8,9 +8,8 @@ from itertools import count
 from statistics import harmonic_mean
 from time import perf_counter
 
-from dsai._core.rules import playouts
-from dsai._core.rules.board import Dealer
-from dsai._core.search import base
+from dsai import core
+from dsai.core import Dealer, playouts
 from dsai.engines.base import Limits, Searcher
 from dsai.engines.spec import create_engine
 from dsai.engines.weights import net_name, shipped_weights
@@ -59,7 +58,7 @@ def positions() -> tuple[Position, ...]:
 def signature() -> str:
     facts: list[object] = []
     for deal in range(1, 5):
-        facts.append(Dealer(deal).perft(Game(deal).position._board, _PERFT_DEPTH))
+        facts.append(Dealer(deal).perft(Game(deal).position.board, _PERFT_DEPTH))
     for spec, nodes in _SIGNED_SEARCHES.items():
         with _searcher(spec) as engine:
             for position in positions():
@@ -73,7 +72,7 @@ def playout_moves_per_s(seconds: float) -> float:
 
     def play(index: int, watch: Stopwatch) -> int:
         with watch:
-            return playouts.count_playout_moves(STANDARD._core, "random", index * games, games)
+            return playouts.count_playout_moves(STANDARD.core, "random", index * games, games)
 
     return rate(play, seconds)
 
@@ -98,11 +97,11 @@ def nodes_per_s(spec: str, seconds: float, threads: int = 1) -> float:
 def net_runs_per_s(seconds: float) -> float:
     """The net alone, with no search around it and no memory of values."""
     net = shipped_weights().net(net_name(STANDARD))
-    boards = [step.position._board for deal in range(_NET_GAMES) for step in _greedy_game(deal).history]
+    boards = [step.position.board for deal in range(_NET_GAMES) for step in _greedy_game(deal).history]
 
     def run(_: int, watch: Stopwatch) -> int:
         with watch:
-            return len(base.estimate_in_turn(net, boards))
+            return len(core.estimate_in_turn(net, boards))
 
     return rate(run, seconds)
 

@@ -123,7 +123,7 @@ def value_of(
 
 def is_swap(position: Position, move: Move) -> bool:
     """Whether a run goes to a twin. It can go back, so that alone gives nothing up."""
-    return position.after(move)._board.tidy_key == position._board.tidy_key
+    return position.after(move).board.tidy_key == position.board.tidy_key
 
 
 def is_alike(move: Move, other: Move) -> bool:

@@ -10,9 +10,8 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from dsai._core.rules.board import Dealer
-from dsai._core.search.base import play_on
 from dsai.coach.judge import Plan, after, rest_of_turn
+from dsai.core import Dealer, play_on
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.cards import CARDS, END, MOVES, Card, Move
@@ -190,7 +189,7 @@ class Branch:
             before = position if position.turn == seat else position.asking(seat)
             position, turned = before.after(move), []
             while position.due:
-                turned.append(CARDS[dealer.due_card(position._board)])
+                turned.append(CARDS[dealer.due_card(position.board)])
                 position = position.reveal(turned[-1])
             yield before, move, tuple(turned)
 
@@ -207,7 +206,7 @@ class Branch:
         return game
 
     def _dealer(self, number: int) -> Dealer:
-        return Dealer.sample(self.position._board, 0, number)
+        return Dealer.sample(self.position.board, 0, number)
 
     @cached_property
     def _start(self) -> tuple[list[int], Position]:
@@ -222,7 +221,7 @@ class Branch:
     def line(self, number: int) -> Line:
         seats, last = self._start
         net = shipped_weights().net(net_name(last.rules))
-        moves, movers, board = play_on(net, last._board, self._dealer(number))
+        moves, movers, board = play_on(net, last.board, self._dealer(number))
         seats = [*seats, *(mover + 1 for mover in movers)]
         return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))
 

@@ -35,7 +35,7 @@ def check_request(position: Position, limits: Limits) -> None:
     """Raises InputError unless an engine can be asked this."""
     check_position(position)
     expect(limits, Limits, "a dsai.Limits, such as Limits(ms=10)")
-    if position._board.ending or position._board.due:
+    if position.board.ending or position.board.due:
         cause = "the game is over" if position.ending else "a turned card has yet to be named"
         raise InputError(f"there is no move to choose: {cause}")
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from dsai._core.rules import playouts
+from dsai.core import playouts
 from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.game.cards import MOVES, Move
 from dsai.game.position import Position
@@ -21,4 +21,4 @@ class Baseline(Engine):
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:
         check_request(position, limits)
         seed = self._random.getrandbits(64) if self.policy == "random" else 0
-        return MOVES[playouts.choose(position._board, self.policy, seed)]
+        return MOVES[playouts.choose(position.board, self.policy, seed)]

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from dsai._core.rules.board import Board
-from dsai._core.search import base
+from dsai import core
+from dsai.core import Board
 from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.position import Position
 from dsai.game.rules import Rules
@@ -18,9 +18,9 @@ class Estimate(NamedTuple):
 def estimate(position: Position, seat: int) -> Estimate:
     """For one seat. Where a card is due, this is the mean over what it could be."""
     net = shipped_weights().net(net_name(position.rules))
-    return Estimate(*base.estimate(net, position._board, position._index(seat)))
+    return Estimate(*core.estimate(net, position.board, position.seat_index(seat)))
 
 
 def wins(rules: Rules, boards: list[Board], seat: int) -> list[float]:
     """One seat's expected result on each board. Boards that are alike are much the quicker for it."""
-    return base.estimate_in_turn(shipped_weights().net(net_name(rules)), boards, seat - 1)
+    return core.estimate_in_turn(shipped_weights().net(net_name(rules)), boards, seat - 1)

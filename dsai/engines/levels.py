@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from dsai._core.search.base import Search
+from dsai.core import Search
 from dsai.engines.base import Limits
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.game.cards import Move

@@ -11,9 +11,7 @@ from threading import Lock
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from dsai._core.net.layers import Net
-from dsai._core.search.base import FOR_GAME, FOR_MOVE, FOR_VALUES, Memory, Search
-from dsai._core.search.expectimax import Expectimax
+from dsai.core import FOR_GAME, FOR_MOVE, FOR_VALUES, Expectimax, Memory, Net, Search
 from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher, check_request
 from dsai.engines.weights import Weights, net_name
 from dsai.game.cards import MOVES, Move
@@ -133,7 +131,7 @@ class SearchEngine(Searcher):
 
         def run(thread: int) -> _Report:
             search = self._searches[thread]
-            return search.run(net, position._board, self._seed + thread, seconds, nodes, depth, purpose)
+            return search.run(net, position.board, self._seed + thread, seconds, nodes, depth, purpose)
 
         if not self._helpers:
             return [run(0)]

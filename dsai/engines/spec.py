@@ -8,12 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dsai._core.rules.playouts import POLICIES
-from dsai._core.search.base import Search
-from dsai._core.search.best import Best
-from dsai._core.search.expectimax import Expectimax
-from dsai._core.search.mcts import PLAYOUTS, Mcts
 from dsai.arguments import expect
+from dsai.core import PLAYOUTS, POLICIES, Best, Expectimax, Mcts, Search
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
 from dsai.engines.guest import Guest, load_class

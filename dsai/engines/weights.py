@@ -7,8 +7,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from dsai._core.net import layers
-from dsai._core.net.layers import Net
+from dsai.core import Net, layers
 from dsai.errors import InputError
 from dsai.files import read_bytes, shown, write_atomically
 from dsai.game.rules import Rules

@@ -2,8 +2,8 @@
 
 from typing import Self, SupportsIndex
 
-from dsai._core.rules.board import carried_by
 from dsai.arguments import whole_number
+from dsai.core import carried_by
 from dsai.errors import InputError, quoted
 
 RANKS = "A23456789TJQK"

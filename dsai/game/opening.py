@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from dsai._core.rules.board import Dealer
+from dsai.core import Dealer
 from dsai.errors import InputError
 from dsai.game.cards import CARDS, Card
 from dsai.game.layout import COLUMNS
@@ -43,7 +43,7 @@ class Opening:
         if dealing := [seat for seat, cut in cuts.items() if cut < 0]:
             return Opening(self.rules, shown, dealing[0])
         # The core opens a deal that begins with these cards. If its cut runs past them, we need more.
-        first = Position(self.rules, Dealer.showing(shown).opening(self.rules._core))
+        first = Position(self.rules, Dealer.showing(shown).opening(self.rules.core))
         cutting = [(cut, seat) for seat, cut in cuts.items() if cut < len(first.layout(seat).waste)]
         return Opening(self.rules, shown, min(cutting)[1]) if cutting else first
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dsai._core.rules.board import Board, Dealer
+from dsai.core import Board, Dealer
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.referee import Game
@@ -23,7 +23,7 @@ def perft_by_move(game: Game, depth: int) -> Iterator[tuple[Move, int]]:
     if (dealer := game._dealer) is None:
         raise InputError("perft needs a numbered deal")
     for move in game.position.legal_moves() if depth and not game.is_over else ():
-        yield move, _count_after(dealer, game.position._board, move, depth - 1)
+        yield move, _count_after(dealer, game.position.board, move, depth - 1)
 
 
 def _count_after(dealer: Dealer, board: Board, move: int, depth: int) -> int:

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal, SupportsIndex
 
-from dsai._core.rules.board import Board
 from dsai.arguments import expect, whole_number
+from dsai.core import Board
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
@@ -28,7 +28,7 @@ class Position:
 
     def __init__(self, rules: Rules, board: Board) -> None:
         self.rules = rules
-        self._board = board
+        self.board = board
 
     @staticmethod
     def parse(text: str) -> "Position":
@@ -57,24 +57,24 @@ class Position:
         parts = [tuple(layout) for layout in layouts]
         try:
             seats = [seat - 1 for seat in done]
-            return cls(rules, Board(rules._core, turn - 1, idle, seats, played, parts, offered))
+            return cls(rules, Board(rules.core, turn - 1, idle, seats, played, parts, offered))
         except ValueError as error:
             raise InputError(str(error)) from None
 
     @property
     def turn(self) -> int:
         """The seat to move. In a race, the seat being asked."""
-        return self._board.turn + 1
+        return self.board.turn + 1
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Each seat's cards on the foundations."""
-        return self._board.scores
+        return self.board.scores
 
     @property
     def idle(self) -> tuple[int, ...]:
         """The `end` moves since the last progress: one count, or in a race one for each seat."""
-        return self._board.idle
+        return self.board.idle
 
     @property
     def ends_to_block(self) -> int | None:
@@ -84,94 +84,94 @@ class Position:
     @property
     def blocking(self) -> tuple[int, int]:
         """The same in any mode, summed over the racers, and what it would be just after progress."""
-        return self._board.blocking
+        return self.board.blocking
 
     @property
     def offered(self) -> bool:
         """Under `turned=plays`, whether the mover may still play the card just turned, or decline it."""
-        return self._board.offered
+        return self.board.offered
 
     @property
     def done(self) -> tuple[int, ...]:
         """The seats in a race that have said that they are done."""
-        return tuple(seat + 1 for seat in self._board.done)
+        return tuple(seat + 1 for seat in self.board.done)
 
     @property
     def ending(self) -> Literal["out", "blocked"] | None:
-        return _ENDINGS[self._board.ending]
+        return _ENDINGS[self.board.ending]
 
     @property
     def winners(self) -> tuple[int, ...]:
         """Empty until the game is over."""
-        return tuple(seat + 1 for seat in self._board.winners)
+        return tuple(seat + 1 for seat in self.board.winners)
 
     @property
     def key(self) -> int:
         """A 64-bit hash that ignores the order of the columns."""
-        return self._board.key
+        return self.board.key
 
     @cached_property
     def foundations(self) -> tuple[Card, ...]:
         """The top card of each pile, by suit and the higher pile first."""
-        up = [card for index in range(self.rules.players) for card in self._board.played(index)]
+        up = [card for index in range(self.rules.players) for card in self.board.played(index)]
         tops = Counter(up)
         tops.subtract(card - 4 for card in up)  # each card covers one of the rank below
         return tuple(CARDS[card] for card in sorted(tops.elements(), key=lambda card: (card % 4, -card)))
 
     def played(self, seat: int) -> tuple[Card, ...]:
         """A seat's own cards on the foundations, by suit and then rank."""
-        return tuple(sorted((CARDS[card] for card in self._board.played(self._index(seat))), key=by_suit))
+        return tuple(sorted((CARDS[card] for card in self.board.played(self.seat_index(seat))), key=by_suit))
 
     def layout(self, seat: int) -> Layout:
         """The layout that a seat plays from. In the one-deck game it is the same for all."""
-        return self._layouts[self._index(seat) % self.rules.decks]
+        return self._layouts[self.seat_index(seat) % self.rules.decks]
 
     def unseen(self, seat: int) -> tuple[Card, ...]:
         """The cards that lie somewhere in the unknown places of a seat's layout."""
-        return tuple(CARDS[card] for card in self._board.unseen(self._index(seat) % self.rules.decks))
+        return tuple(CARDS[card] for card in self.board.unseen(self.seat_index(seat) % self.rules.decks))
 
     def legal_moves(self) -> list[Move]:
         """Empty once the game is over, and while a card is due."""
-        return [MOVES[move] for move in self._board.legal_moves()]
+        return [MOVES[move] for move in self.board.legal_moves()]
 
     def forced_ace(self) -> Move | None:
         """The first legal move, if the mover must send an ace up."""
-        moves = self._board.legal_moves() if self.rules.aces == "forced" else []
+        moves = self.board.legal_moves() if self.rules.aces == "forced" else []
         return MOVES[moves[0]] if moves and (card := MOVES[moves[0]].card) and card.rank == 1 else None
 
     def plans(self) -> list[tuple[Move, ...]]:
         """The moves worth searching. One that only shifts cards comes with the move that it prepares."""
-        return [tuple(MOVES[move] for move in plan) for plan in self._board.plans()]
+        return [tuple(MOVES[move] for move in plan) for plan in self.board.plans()]
 
     def after(self, move: SupportsIndex | str) -> "Position":
         """The position after a move. If it turns unknown cards they are `due`. Raises IllegalMoveError."""
         move = move if isinstance(move, Move) else Move(move)
         try:
-            return self._next(self._board.after(move), Position.after, move)
+            return self._next(self.board.after(move), Position.after, move)
         except ValueError:
             raise IllegalMoveError(f"{move} is not legal here") from None
 
     def makes_progress(self, move: SupportsIndex | str) -> bool:
         """Whether a legal move sends a card up, takes one from the waste, or turns one in a column."""
-        return self._board.makes_progress(move if isinstance(move, Move) else Move(move))
+        return self.board.makes_progress(move if isinstance(move, Move) else Move(move))
 
     @property
     def next_cards(self) -> tuple[Card | None, ...]:
         """The stock cards that `end` would turn now, with None for an unknown one."""
-        return tuple(None if card is None else CARDS[card] for card in self._board.next_cards)
+        return tuple(None if card is None else CARDS[card] for card in self.board.next_cards)
 
     def can_go_up(self, card: Card) -> bool:
         """Whether some foundation would take this card, wherever it lies."""
-        return card in self._board.wanted
+        return card in self.board.wanted
 
     def fits(self, card: Card, seat: int) -> bool:
         """Whether one of a seat's columns would take it."""
-        return card in self._board.placeable(self._index(seat) % self.rules.decks)
+        return card in self.board.placeable(self.seat_index(seat) % self.rules.decks)
 
     @property
     def due(self) -> Due | None:
         """The next place that `reveal` must name before play goes on."""
-        if (due := self._board.due) is None:
+        if (due := self.board.due) is None:
             return None
         deck, column = due
         return Due(deck + 1, None if column is None else column + 1)
@@ -184,13 +184,13 @@ class Position:
         if card not in self.unseen(due.seat):
             who = "nobody can" if self.rules.decks == 1 else f"player {due.seat} cannot"
             raise InputError(f"{who} turn the {card.pretty}: it has been seen already")
-        return self._next(self._board.reveal(card), Position.reveal, card)
+        return self._next(self.board.reveal(card), Position.reveal, card)
 
     def asking(self, seat: int) -> "Position":
         """The same race with another seat to move."""
         if self.rules.mode != "race":
             raise InputError("only in a race can a player move out of turn")
-        return self._next(self._board.asking(self._index(seat)), Position.asking, seat)
+        return self._next(self.board.asking(self.seat_index(seat)), Position.asking, seat)
 
     def text(self, separator: str = "\n") -> str:
         """The written form. `str` gives it on one line."""
@@ -250,7 +250,7 @@ class Position:
             position._origin = method, (self, argument)
         return position
 
-    def _index(self, seat: int) -> int:
+    def seat_index(self, seat: int) -> int:
         if whole_number("a seat", seat) not in self.rules.seats:
             raise InputError(f"there is no seat {seat} in a game of {self.rules.players} players")
         return self.rules.seats.index(seat)
@@ -264,7 +264,7 @@ class Position:
                 tuple(None if card is None else CARDS[card] for card in stock),
                 pass_number,
             )
-            for columns, waste, stock, pass_number in map(self._board.layout, range(self.rules.decks))
+            for columns, waste, stock, pass_number in map(self.board.layout, range(self.rules.decks))
         ]
 
     def _layout_lines(self, seat: int) -> list[str]:

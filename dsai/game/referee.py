@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self, SupportsIndex
 
-from dsai._core.rules import playouts
-from dsai._core.rules.board import Dealer
 from dsai.arguments import expect
+from dsai.core import Dealer, playouts
 from dsai.errors import IllegalMoveError, InputError, within
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
@@ -109,7 +108,7 @@ class Game:
 
     @property
     def is_over(self) -> bool:
-        return bool(self._verdict or self.position._board.ending)
+        return bool(self._verdict or self.position.board.ending)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -138,7 +137,7 @@ class Game:
         if self.rules.mode == "race":
             before, time = self._arrive(seat, time)
         elif seat not in (None, before.turn):
-            before._index(seat)  # a seat that does not exist has a message of its own
+            before.seat_index(seat)  # a seat that does not exist has a message of its own
             raise IllegalMoveError(f"it is player {before.turn}'s turn")
         else:
             time = None
@@ -238,7 +237,7 @@ class Game:
         try:
             if self._dealer is None:
                 return before.after(move), ()
-            board = before._board.after(move)
+            board = before.board.after(move)
         except ValueError:
             raise IllegalMoveError(why_illegal(before, move)) from None
         turned: tuple[Card, ...] = ()
@@ -258,7 +257,7 @@ class Game:
             self.forfeit(step.seat)
 
     def _give_up(self, seat: int, ending: Ending) -> None:
-        seat = self.position._index(seat) + 1
+        seat = self.position.seat_index(seat) + 1
         if self.is_over:
             raise IllegalMoveError("the game is over")
         self._verdict, self.loser = ending, seat
@@ -299,7 +298,7 @@ def count_turns(record: Record) -> int:
     if record.rules.turned != "plays":
         return record.moves.count(END)
     dealer, turns = Dealer(check_deal(record.deal)), 0
-    board = dealer.opening(record.rules._core)  # boards alone, as a match does this for every game
+    board = dealer.opening(record.rules.core)  # boards alone, as a match does this for every game
     for move in record.moves:
         try:
             seat, board = board.turn, board.after(move)
@@ -320,13 +319,13 @@ def quick_record(deal: int, rules: Rules | str, policies: Sequence[str], players
         raise InputError(f"a quick game needs greedy or book in each of its {rules.players} seats")
     deal = check_deal(deal)
     dealer = Dealer(deal)
-    codes, board = playouts.finish(_opening(dealer, rules)._board, dealer, list(policies))
+    codes, board = playouts.finish(_opening(dealer, rules).board, dealer, list(policies))
     last, moves = Position(rules, board), tuple([MOVES[code] for code in codes])
     return Record(rules, deal, _names(rules, players), moves, last.scores, last.winners, last.ending or "out")
 
 
 def _opening(dealer: Dealer, rules: Rules) -> Position:
-    return Position(rules, dealer.opening(rules._core))
+    return Position(rules, dealer.opening(rules.core))
 
 
 def _start_of(record: Record) -> Sketch:

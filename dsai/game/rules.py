@@ -85,7 +85,7 @@ class Rules:
         return 1 if self.mode == "one-deck" else self.players
 
     @cached_property
-    def _core(self) -> tuple[int, int, int, int, bool, bool, int]:
+    def core(self) -> tuple[int, int, int, int, bool, bool, int]:
         start = self.start if isinstance(self.start, int) else {"column": 0, "cut": 5}[self.start]
         mode, forced, offers = MODES.index(self.mode), self.aces == "forced", self.turned == "plays"
         return self.players, mode, self.draw, self.passes or 0, forced, offers, start

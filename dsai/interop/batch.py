@@ -6,10 +6,9 @@ from typing import NamedTuple, NoReturn, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dsai._core.learning.batch import Games
-from dsai._core.rules.board import Board
-from dsai._core.rules.playouts import POLICIES
 from dsai.arguments import expect, whole_number
+from dsai.core import POLICIES, Board
+from dsai.core.learning import batch
 from dsai.engines.base import Engine
 from dsai.engines.estimates import wins
 from dsai.engines.spec import engine_of
@@ -109,7 +108,7 @@ class Batch:
         raise TypeError("a Batch cannot be copied or pickled: make a new one where it is needed")
 
     def _deal_all(self) -> None:
-        self._games = Games(self.size, self.rules._core, self._first_deal)
+        self._games = batch.Games(self.size, self.rules.core, self._first_deal)
         self._reply()
 
     def _reply(self) -> NDArray[np.float32] | int:
@@ -158,7 +157,7 @@ def evaluate(positions: Iterable[Position]) -> NDArray[np.float32]:
         check_position(position)
     if len({position.rules for position in positions}) != 1:
         raise InputError("give at least one position, and all under the same rules")
-    return _evaluate(positions[0].rules, [position._board for position in positions])
+    return _evaluate(positions[0].rules, [position.board for position in positions])
 
 
 def _evaluate(rules: Rules, boards: list[Board]) -> NDArray[np.float32]:

@@ -6,8 +6,8 @@ from typing import Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dsai._core.learning import batch
 from dsai.arguments import whole_number
+from dsai.core.learning import batch
 from dsai.game.cards import CARDS, MOVES, Move
 from dsai.game.position import Position, check_position
 from dsai.game.rules import Rules
@@ -23,14 +23,14 @@ def observation_shape(rules: Rules) -> tuple[int, int, int]:
 def observe(position: Position, seat: int) -> NDArray[np.uint8]:
     """The whole position as an array, this seat's part first. Raises InputError if there is no such seat."""
     check_position(position)
-    cells = batch.observe(position._board, position._index(seat))
+    cells = batch.observe(position.board, position.seat_index(seat))
     return np.frombuffer(cells, np.uint8).reshape(observation_shape(position.rules))
 
 
 def sensible_actions(position: Position, has_shifted: bool = False) -> list[int]:
     """The moves that start a plan. `has_shifted`: the mover's last move was neither progress nor `end`."""
     check_position(position)
-    mask = np.frombuffer(batch.sensible_mask(position._board, has_shifted), np.bool_)
+    mask = np.frombuffer(batch.sensible_mask(position.board, has_shifted), np.bool_)
     return [int(action) for action in np.flatnonzero(mask)]
 
 

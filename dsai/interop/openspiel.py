@@ -113,7 +113,7 @@ class _State(pyspiel.State):
     def current_player(self) -> int:
         if self.winners:
             return _TERMINAL
-        return _CHANCE if isinstance(self.stage, Opening) or self.stage._board.due else self.stage.turn - 1
+        return _CHANCE if isinstance(self.stage, Opening) or self.stage.board.due else self.stage.turn - 1
 
     def is_terminal(self) -> bool:
         return bool(self.winners)
@@ -129,12 +129,12 @@ class _State(pyspiel.State):
         return [(int(card), 1 / len(cards)) for card in cards]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return [] if isinstance(self.stage, Opening) else self.stage._board.legal_moves()
+        return [] if isinstance(self.stage, Opening) else self.stage.board.legal_moves()
 
     def _apply_action(self, action: int) -> None:
         if self.winners:
             raise IllegalMoveError("the game is over")
-        if isinstance(self.stage, Opening) or self.stage._board.due:
+        if isinstance(self.stage, Opening) or self.stage.board.due:
             self.stage = self.stage.reveal(Card(action))
         else:
             self._play(self.stage, Move(action))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from dsai._core.learning import batch
+from dsai.core.learning import batch
 from dsai.engines.searchers import DEFAULT_MS, SearchEngine
 from dsai.engines.spec import create_engine, runs_code
 from dsai.engines.weights import net_name

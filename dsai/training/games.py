@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsai._core.net.layers import Net
-from dsai._core.rules.board import Board, Dealer
-from dsai._core.search.base import FOR_GAME, Search
+from dsai.core import FOR_GAME, Board, Dealer, Net, Search
 from dsai.engines.searchers import Verdict
 from dsai.game.rules import Rules
 from dsai.training.model import Floats
@@ -33,7 +31,7 @@ class SearchedGame(NamedTuple):
 
     def choices(self) -> Iterator[Choice]:
         dealer, start = Dealer(self.deal), 0
-        board = _next_choice(dealer.opening(self.rules._core), dealer, self.rules)
+        board = _next_choice(dealer.opening(self.rules.core), dealer, self.rules)
         while plans := board.plans():
             looks = self.looks[start : (start := start + len(plans))]
             yield Choice(board, plans, looks)
@@ -45,7 +43,7 @@ def searched_game(
 ) -> SearchedGame:
     deal = random.getrandbits(63) | 1 << 63
     dealer, seed, effort = Dealer(deal), random.getrandbits(64), 1.0
-    board = _next_choice(dealer.opening(rules._core), dealer, rules)
+    board = _next_choice(dealer.opening(rules.core), dealer, rules)
     looks: list[tuple[float, int, bool]] = []
     while not board.ending:
         report, _, _ = search.run(net, board, seed, effort * seconds, int(effort * nodes), 1000, FOR_GAME)

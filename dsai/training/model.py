@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from dsai._core.learning import fitting
-from dsai._core.net.layers import Net
+from dsai.core import Net
+from dsai.core.learning import fitting
 
 Floats = NDArray[np.float32]
 _DECAY = 0.02

@@ -13,9 +13,8 @@ from typing import Any, Never
 
 from tqdm import tqdm
 
-from dsai._core.learning.fitting import Learner
-from dsai._core.net.layers import Net
-from dsai._core.search.best import Best
+from dsai.core import Best, Net
+from dsai.core.learning import fitting
 from dsai.engines.weights import Weights, write_weights
 from dsai.errors import InputError
 from dsai.files import owning, shown, write_atomically
@@ -119,7 +118,7 @@ class _Lesson:
 
     def _work(self, job: int, bar: "tqdm[Never]") -> None:
         random = Random(f"{self.checkpoint.plan['seed']} {self.course.name} {self.played} {job}")
-        learner, search, gradient = Learner(random.getrandbits(64)), Best(), zeros()
+        learner, search, gradient = fitting.Learner(random.getrandbits(64)), Best(), zeros()
         with self.lock:
             learner.adopt(self.model.values)
         while self.played < self.total and not self.stopping.is_set():
@@ -129,7 +128,7 @@ class _Lesson:
                 self._study(learner, new, random, gradient)
             else:
                 past = self.past[random.randrange(len(self.past))]
-                learner.learn([(rules._core, other) for rules, other in games], past, gradient)
+                learner.learn([(rules.core, other) for rules, other in games], past, gradient)
             with self.lock:
                 before = self.played
                 self.model.step(gradient, self._rate(), before // self.batch)
@@ -143,12 +142,14 @@ class _Lesson:
             if after * points // self.total > before * points // self.total:
                 self._examine(learner, after)
 
-    def _study(self, learner: Learner, new: list[SearchedGame], random: Random, gradient: Floats) -> None:
+    def _study(
+        self, learner: fitting.Learner, new: list[SearchedGame], random: Random, gradient: Floats
+    ) -> None:
         with self.lock:
             self.searched += new
             games = new + random.choices(self.searched, k=REPLAYS * len(new))
         for game in games:
-            learner.study(game.rules._core, game.deal, game.looks, gradient)
+            learner.study(game.rules.core, game.deal, game.looks, gradient)
 
     def _rate(self) -> float:
         """It falls to nothing, so that the last steps average the noise of the games away."""
@@ -156,9 +157,9 @@ class _Lesson:
         peak: float = plan.get("rate", ONWARD_RATE if "from" in plan else PEAK_RATE)
         return peak * min(1, (self.played / self.batch + 1) / WARM_UP) * (1 - self.played / self.total)
 
-    def _examine(self, learner: Learner, played: int) -> None:
+    def _examine(self, learner: fitting.Learner, played: int) -> None:
         """Add a point to the learning curve, and keep this version of the net as an opponent."""
-        rules, games = next(iter(self.course.tables))._core, min(CURVE_GAMES, self.total // 10 + 1)
+        rules, games = next(iter(self.course.tables)).core, min(CURVE_GAMES, self.total // 10 + 1)
         scores = {other: round(learner.score(rules, other, games), 3) for other in ("greedy", "book")}
         tqdm.write(
             f"{self.course.name}, {played:,} games: "

@@ -85,7 +85,7 @@ def test_moves_that_search_prunes_are_valued():
     for index, step in enumerate(game.history):
         if step.move.card and not step.position.makes_progress(step.move):
             assert 0 <= verdicts[index].cost <= 1
-            if step.position.after(step.move)._board.tidy_key == step.position._board.tidy_key:
+            if step.position.after(step.move).board.tidy_key == step.position.board.tidy_key:
                 swaps += 1
                 assert verdicts[index].cost == 0  # it can be taken back, so it gives nothing up
     assert swaps

@@ -52,7 +52,7 @@ def solved():
         position, solver = random_ending(random, random.choice(list(KINDS))), Chances(by_legal_moves, 2000)
         if position.rules.players == 2:
             try:
-                firsts = {plan: solver.value(after(position, plan)._board) for plan in position.plans()}
+                firsts = {plan: solver.value(after(position, plan).board) for plan in position.plans()}
             except TooLargeError:
                 continue
             endings.append((position, {p: w if position.turn == 1 else 1 - w for p, w in firsts.items()}))
@@ -151,7 +151,7 @@ def test_an_opening_is_not_exact_and_its_lines_can_be_played(rules):
 
 @pytest.mark.parametrize("threads", [2, 3, 7])
 def test_threads_share_the_plans_out(threads):
-    net, board, owners = shipped_weights().net("two-player"), Game(13).position._board, Counter()
+    net, board, owners = shipped_weights().net("two-player"), Game(13).position.board, Counter()
     for thread in range(threads):
         search = Best()
         search.thread, search.threads = thread, threads
@@ -161,7 +161,7 @@ def test_threads_share_the_plans_out(threads):
 
 
 def test_in_a_timed_game_a_search_goes_on_from_the_last_until_a_new_game():
-    search, net, board = Best(), shipped_weights().net("two-player"), Game(13).position._board
+    search, net, board = Best(), shipped_weights().net("two-player"), Game(13).position.board
 
     def visits():
         return sum(verdict[6] for verdict in search.run(net, board, 1, 1e6, 1000, 99, FOR_GAME)[0])

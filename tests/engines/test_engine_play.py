@@ -26,7 +26,7 @@ SENSIBLE = ["greedy", "book", *SEARCHERS]
 
 def turn_cards(position, dealer):
     while position.due:
-        position = position.reveal(dealer.due_card(position._board))
+        position = position.reveal(dealer.due_card(position.board))
     return position
 
 
@@ -77,7 +77,7 @@ def test_no_engine_peeks(spec):
         for hidden in (1, 2):
             engine, dealer, position = (
                 create_engine(spec),
-                Dealer.sample(start._board, 100 * index + hidden),
+                Dealer.sample(start.board, 100 * index + hidden),
                 start,
             )
             engine.new_game(5)

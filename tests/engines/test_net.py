@@ -14,10 +14,10 @@ from dsai.game.layout import Column
 @pytest.mark.parametrize("rules", SOME_RULES, ids=str)
 def test_a_row_of_positions_gets_the_values_that_each_gets_alone(rules):
     positions, net = list(some_positions(rules, every=7)), shipped_weights().net(net_name(rules))
-    wins = base.estimate_in_turn(net, [position._board for position in positions])
+    wins = base.estimate_in_turn(net, [position.board for position in positions])
     assert wins == [estimate(position, 1).win for position in positions]
     with pytest.raises(ValueError, match="same rules"):
-        base.estimate_in_turn(net, [Game(1).position._board, Game(1, "players=3").position._board])
+        base.estimate_in_turn(net, [Game(1).position.board, Game(1, "players=3").position.board])
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES[::7], ids=str)
@@ -25,7 +25,7 @@ def test_updating_the_first_layer_gives_what_building_it_afresh_gives(rules):
     """One plan deep, a search goes from each plan's position to the next; `estimate` starts from nothing."""
     engine = create_engine("expectimax:depth=1")
     for position in some_positions(rules, every=7):
-        if position.key == position._board.tidy_key:
+        if position.key == position.board.tidy_key:
             for candidate in engine.analyse(position).candidates:
                 after = position
                 for move in candidate.plan:

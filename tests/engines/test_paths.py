@@ -45,7 +45,7 @@ def test_in_training():
     def learn():
         learner, gradient = Learner(1), zeros()
         learner.adopt(Model.random(1).values)
-        learner.learn([(rules._core, "self") for rules in SOME_RULES], learner.net, gradient)
+        learner.learn([(rules.core, "self") for rules in SOME_RULES], learner.net, gradient)
         return gradient
 
     *vectors, portable = on_each_path(learn)

@@ -101,15 +101,15 @@ def test_nodes_and_a_seed_repeat_exactly_whatever_came_before(spec):
 def test_remembering_the_nets_values_saves_runs_and_changes_nothing(search, rules):
     used, net, recalls = search(), shipped_weights().net(net_name(rules)), 0
     for position in some_positions(rules, every=2)[:25]:
-        used.run(net, position._board, 2, 1e6, 100, 99)
-        fresh, arguments = search(), (net, position._board, 1, 1e6, 300, 99)
+        used.run(net, position.board, 2, 1e6, 100, 99)
+        fresh, arguments = search(), (net, position.board, 1, 1e6, 300, 99)
         assert used.run(*arguments) == fresh.run(*arguments)
         recalls += used.recalls - fresh.recalls
     assert recalls > 0
 
 
 def test_another_net_is_not_answered_from_memory():
-    used, board = Mcts(), choices()[0]._board
+    used, board = Mcts(), choices()[0].board
     for name in NETS:
         arguments = shipped_weights().net(name), board, 1, 1e6, 300, 99
         assert used.run(*arguments) == Mcts().run(*arguments)

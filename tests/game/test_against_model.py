@@ -52,7 +52,7 @@ def play_both(game, table, random):
         position = game.position.asking(table.turn + 1) if race else game.position
         assert (position.turn, list(position.idle)) == (table.turn + 1, table.idle)
         assert sorted(map(str, position.legal_moves())) == sorted(table.legal_moves())
-        assert position.key == position._board.fresh_key
+        assert position.key == position.board.fresh_key
         if random.randrange(25) == 0:
             check_closely(position, table)
         move, side = lively_move(position, random), table.side
@@ -63,7 +63,7 @@ def play_both(game, table, random):
             assert side.waste[-len(coming) :] == before[: len(coming)]
             assert all(card is None or str(card) == real for card, real in zip(coming, before, strict=False))
         while due := game.position.due:
-            assert game.position.key == game.position._board.fresh_key
+            assert game.position.key == game.position.board.fresh_key
             unseen = {str(card) for card in game.position.unseen(due.seat)} & side.known
             game.reveal(side.up[due.column - 1][0] if due.column else min(unseen, key=side.waste.index))
     if race:

@@ -41,10 +41,10 @@ ODD = [
 
 
 def arguments_of(position):
-    board, rules = position._board, position.rules
+    board, rules = position.board, position.rules
     played = [board.played(seat) for seat in range(rules.players)]
     return (
-        rules._core,
+        rules.core,
         board.turn,
         board.idle,
         board.done,
@@ -89,7 +89,7 @@ def test_a_damaged_board_is_refused_or_can_be_played_out(rules):
     "method", ["after", "reveal", "asking", "played", "unseen", "layout", "placeable", "makes_progress"]
 )
 def test_a_board_refuses_what_is_out_of_range(method):
-    race = Game(1, "mode=race,aces=free").position._board
+    race = Game(1, "mode=race,aces=free").position.board
     board = race.after(END) if method == "reveal" else race
     for value in (-1, 418, 2**16 + END, 2**32, 2**64, None, 1.5, "7H", []):
         with pytest.raises(REFUSALS):
@@ -97,7 +97,7 @@ def test_a_board_refuses_what_is_out_of_range(method):
 
 
 def test_a_dealer_refuses_a_board_that_is_not_from_its_deal():
-    board = Game(1).position._board
+    board = Game(1).position.board
     for attempt in (
         lambda: Dealer(2).perft(board, 3),
         lambda: playouts.finish(board, Dealer(2), ["greedy", "greedy"]),
@@ -121,7 +121,7 @@ def test_a_sampled_dealer_opens_a_sound_game_or_none():
         for position in some_positions(rules, every=40):
             for start in (0, 5):  # by column and by cut
                 try:
-                    board = Dealer.sample(position._board, 1).opening((*rules._core[:-1], start))
+                    board = Dealer.sample(position.board, 1).opening((*rules.core[:-1], start))
                 except ValueError:
                     refused += 1
                 else:
@@ -131,7 +131,7 @@ def test_a_sampled_dealer_opens_a_sound_game_or_none():
 
 
 def test_a_dealer_of_shown_cards_opens_a_sound_game_or_is_refused():
-    rows, rules = [list(range(8)), list(range(20, 27))], Game(1, "start=cut").rules._core
+    rows, rules = [list(range(8)), list(range(20, 27))], Game(1, "start=cut").rules.core
     play_to_the_end(Dealer.showing(rows).opening(rules))
     for bad in ([], rows * 3, [rows[0][:6]], [[*rows[0], 0]], [[*rows[0], 52]], [list(range(32))], None):
         with pytest.raises(REFUSALS):

@@ -40,14 +40,14 @@ def small_table():
 
 
 def test_every_arrangement_of_a_small_table_is_as_likely_as_any_other():
-    board, moves = small_table()._board, [Move("KC-3"), Move("KD-4"), Move("KS-5"), END, END, END, END]
+    board, moves = small_table().board, [Move("KC-3"), Move("KD-4"), Move("KS-5"), END, END, END, END]
     counts = Counter(turned_by(Dealer.sample(board, seed), board, moves) for seed in range(10_000))
     assert len(counts) == 4 * 3 * 2 * 2
     assert is_even(counts, len(counts))
 
 
 def test_every_card_is_as_likely_in_every_place_of_a_full_stock():
-    board = Game(1, "aces=free,draw=3").position._board
+    board = Game(1, "aces=free,draw=3").position.board
     counts = Counter()
     for seed in range(1500):
         counts.update(enumerate(turned_by(Dealer.sample(board, seed), board, [END] * 16)))
@@ -56,7 +56,7 @@ def test_every_card_is_as_likely_in_every_place_of_a_full_stock():
 
 
 def test_a_series_brings_every_card_to_every_place_before_any_comes_twice():
-    board = Game(1, "aces=free").position._board
+    board = Game(1, "aces=free").position.board
     series = [turned_by(Dealer.sample(board, 3, number), board, [END] * 10) for number in range(2 * 45)]
     for deals in (series[:45], series[45:]):
         assert [len(set(place)) for place in zip(*deals, strict=True)] == [45] * 10
@@ -69,6 +69,6 @@ def test_a_slight_bias_would_be_noticed():
 
 def test_a_sample_depends_on_the_position_and_the_seed_alone():
     position = Game(1, "aces=free").position
-    boards = position._board, Position.parse(str(position))._board
+    boards = position.board, Position.parse(str(position)).board
     one, same = (turned_by(Dealer.sample(board, 5), board, [END] * 20) for board in boards)
     assert one == same != turned_by(Dealer.sample(boards[0], 6), boards[0], [END] * 20)

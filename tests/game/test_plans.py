@@ -26,7 +26,7 @@ def solved_endings(kind, count):
     while count:
         position, solver = random_ending(random, kind), Solver(by_legal_moves, MOST_POSITIONS)
         try:
-            solver.value(position._board)
+            solver.value(position.board)
         except TooLargeError:
             continue
         count -= 1
@@ -41,7 +41,7 @@ def first_endings(kind):
 def keeps_every_value(ways_out, position, truth):
     """Compares the ending itself, and every position that the smaller set of moves reaches from it."""
     solver, truth.most_positions = Solver(ways_out), 10**9
-    solver.value(position._board)
+    solver.value(position.board)
     return all(abs(solver.value(board) - truth.value(board)) < 1e-9 for board in solver.boards)
 
 

@@ -22,7 +22,7 @@ LAYERS = [
     ["game"],
     ["files", "pages"],
     ["arguments"],
-    ["errors", "text", "version"],
+    ["core", "errors", "text", "version"],
     ["_core"],
 ]
 DEPTHS = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
@@ -64,3 +64,8 @@ def test_the_command_line_starts_without_heavy_packages():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1].split()
     assert "dsai.cli.bench" in loaded
     assert not {"numpy", "starlette", "cattrs", "rich", "tqdm", "uvicorn"} & set(loaded)
+
+
+def test_the_core_has_one_door():
+    users = {name for name, path in SOURCES.items() for target in imports(path) if target[0] == "_core"}
+    assert users == {"core.__init__", "core.learning"}

@@ -51,7 +51,7 @@ def test_colour_is_for_a_terminal_unless_no_color_is_set(run_dsai, monkeypatch):
 @pytest.mark.parametrize("depth", [0, 1, 10])
 def test_perft_prints_the_total_last(run_dsai, depth):
     *by_move, total = run_dsai("perft", "--deal", 1, "--depth", depth).out.splitlines()
-    assert int(total) == Dealer(1).perft(Game(1).position._board, depth)
+    assert int(total) == Dealer(1).perft(Game(1).position.board, depth)
     assert len(by_move) == (4 if depth else 0)
 
 

@@ -28,7 +28,7 @@ def assert_gives_the_released_values(net):
     while not game.is_over:
         game.play(greedy.choose(game.position))
     for moves, values in json.loads((SAMPLES / "values-1.json").read_text()).items():
-        assert base.estimate(net, game.history[int(moves)].position._board, 0) == pytest.approx(values, 1e-6)
+        assert base.estimate(net, game.history[int(moves)].position.board, 0) == pytest.approx(values, 1e-6)
 
 
 def test_released_weights_give_the_values_that_they_gave():
@@ -70,7 +70,7 @@ def test_studying_a_searched_game_teaches_how_its_plans_differ(rules):
     before = error()
     for step in range(25):
         learner.adopt(model.values)
-        learner.study(rules._core, game.deal, game.looks, gradient)
+        learner.study(rules.core, game.deal, game.looks, gradient)
         model.step(gradient, 2e-4, step + 1)
     assert error() < 0.7 * before
 

@@ -26,7 +26,7 @@ def test_training_makes_weights_that_play_and_one_thread_repeats(run_dsai, tmp_p
 
 
 def test_self_play_learns():
-    model, learner, gradient, rules = Model.random(1), Learner(1), zeros(), Rules()._core
+    model, learner, gradient, rules = Model.random(1), Learner(1), zeros(), Rules().core
     learner.adopt(model.values)
     before = learner.score(rules, "greedy", 300)
     for step in range(80):

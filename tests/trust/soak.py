@@ -78,7 +78,7 @@ def play_refereed(rules, deal, engines, chance):
         engine.new_game(deal)
     while not game.is_over:
         position = game.position
-        assert position._board.key == position._board.fresh_key, "the incremental key has drifted"
+        assert position.board.key == position.board.fresh_key, "the incremental key has drifted"
         if len(game.history) % CHECK_EVERY == 0:
             assert Position.parse(str(position)) == pickle.loads(pickle.dumps(position)) == position
         game.play(seats[position.turn - 1].choose(position, Limits(nodes=20)))
