@@ -8,7 +8,7 @@ import typer
 
 from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import decisions
-from dsai.coach.hints import Option, hint
+from dsai.coach.hints import RatedMove, hint
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank
 from dsai.game.position import Position
 from dsai.game.words import doing
@@ -22,7 +22,7 @@ Label each reason as a player who wants to improve would: *explains* (I see why 
 whose turn it is. docs/rules.md has the rules, and docs/formats.md the form of a position."""
 
 
-def clear_decisions(first_deal: int) -> Iterator[tuple[Position, Option]]:
+def clear_decisions(first_deal: int) -> Iterator[tuple[Position, RatedMove]]:
     """From each game one, drawn at random, in which the hint's best move leads by 3 points or more."""
     with as_judge() as judge:
         for steps in decisions(count(first_deal), ["level5", "level3", "book"]):

@@ -3,17 +3,16 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from itertools import pairwise
 from math import hypot
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import typer
 
 from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import played
-from dsai.coach.guide import FIGURES, FORMAT, guide_text
+from dsai.coach.guide import FIGURES, FORMAT, TipFigures, guide_text
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank, value_of
 from dsai.coach.puzzles import Puzzle
 from dsai.coach.verdicts import judge_move
@@ -150,7 +149,7 @@ def figures(
     shown: set[str],
     makes_it: bool,
     shows_exception: bool,
-) -> dict[str, Any]:
+) -> TipFigures:
     """`shown` has the positions of the tips before, since one position often fits several."""
     gains, side = [each.gain for each in found.values()], -1 if shows_exception else 1
     telling = [case for case, _, gain in found.values() if side * gain >= _CLEAR]
@@ -167,7 +166,7 @@ def figures(
         "vital": round(fmean(gain >= LEAST_ERROR for gain in gains), 3),
         "wrong": round(fmean(gain <= -LEAST_ERROR for gain in gains), 3),
         "themes": {theme: count for theme, count in themes.most_common() if theme},
-        "puzzle": puzzle and asdict(puzzle),
+        "puzzle": puzzle.to_dict() if puzzle else None,
     }
 
 
@@ -183,7 +182,7 @@ def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") ->
                 for name, (applies, makes_it, _) in TIPS.items():
                     if key not in found[name] and applies(case):
                         found[name][key] = measure(case, judge, nodes, makes_it)
-        tips: dict[str, dict[str, Any]] = {}
+        tips: dict[str, TipFigures] = {}
         for name in TIPS:
             shown = {tip["puzzle"]["position"] for tip in tips.values() if tip["puzzle"]}
             tips[name] = figures(judge, found[name], shown, *TIPS[name][1:])

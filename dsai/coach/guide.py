@@ -2,9 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
-from dsai.coach.puzzles import Puzzle
+from dsai.coach.puzzles import Puzzle, PuzzleJson
 from dsai.errors import unknown_name
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -12,6 +12,33 @@ from dsai.game.words import short_move
 
 FORMAT = 1
 FIGURES = Path(__file__).with_name("guide.json")
+
+
+class TipFigures(TypedDict):
+    """What was measured of a tip, as guide.json keeps it."""
+
+    cases: int
+    followed: float  # the share of them in which the engine follows it
+    cost: float  # of ignoring it, in winning chance
+    error: float
+    vital: float  # the share in which ignoring it is an error
+    wrong: float  # and in which following it is
+    themes: dict[str, int]
+    puzzle: PuzzleJson | None
+
+
+class TipJson(TypedDict):
+    name: str
+    title: str
+    usual: bool
+    figures: str
+    advice: str
+    invitation: str
+
+
+class GuideJson(TypedDict):
+    tips: list[TipJson]
+    method: str
 
 
 class Tip(NamedTuple):
@@ -70,7 +97,7 @@ TIPS = {
 }
 
 
-def guide() -> dict[str, Any]:
+def guide() -> GuideJson:
     """The page, as JSON."""
     data = json.loads(FIGURES.read_text(encoding="utf-8"))
     method = (
@@ -88,7 +115,7 @@ def tip_puzzle(name: str) -> Puzzle:
     if name not in TIPS:
         raise unknown_name("tip", name, TIPS)
     stored = json.loads(FIGURES.read_text(encoding="utf-8"))["tips"][name]["puzzle"]
-    return Puzzle(**stored | {"answers": tuple(stored["answers"])})
+    return Puzzle.from_dict(stored)
 
 
 def guide_text() -> str:
@@ -108,7 +135,7 @@ def guide_text() -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _section(name: str, tip: Tip, figures: dict[str, Any]) -> dict[str, Any]:
+def _section(name: str, tip: Tip, figures: TipFigures) -> TipJson:
     cost = f"{abs(figures['cost']) * 100:.1f} ± {figures['error'] * 100:.1f} points"
     return {
         "name": name,

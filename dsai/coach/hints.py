@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
 from dsai.arguments import expect
 from dsai.coach.judge import (
+    Outcome,
     Plan,
     as_engine,
     as_judge,
@@ -33,8 +34,34 @@ SAMPLES = 8
 _EDGE = 0.015  # a lead that is too small to call, but is worth a word on what the best move is for
 
 
+Rating = Literal["best", "fine", "avoid"]
+
+
+class RatedMoveJson(TypedDict):
+    move: str
+    plan: list[str]
+    words: str
+    why: str
+    win: float | None
+    error: float | None
+    margin: float | None
+    exact: bool
+    outcome: Outcome | None
+    rating: Rating
+    theme: str | None
+
+
+class HintJson(TypedDict):
+    moves: list[RatedMoveJson]
+    turn: list[str]
+    seat: int
+    close: bool
+    samples: int
+    summary: str
+
+
 @dataclass(frozen=True)
-class Option:
+class RatedMove:
     """One move of a hint. The figures are None from an engine that does not search."""
 
     plan: Plan  # the move, and after it the move that it prepares, if it does
@@ -44,23 +71,34 @@ class Option:
     error: float | None = None
     margin: float | None = None  # the expected lead in cards at the end
     exact: bool = False  # whether `win` is proved
-    outcome: str | None = None  # "wins", "draws" or "loses", where that is proved
-    rating: Literal["best", "fine", "avoid"] = "best"
+    outcome: Outcome | None = None  # where that is proved
+    rating: Rating = "best"
     theme: str | None = None
 
     @property
     def move(self) -> Move:
         return self.plan[0]
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = {key: rounded(getattr(self, key)) for key in ("win", "error", "margin")}
-        return {"move": str(self.move), **vars(self), **figures, "plan": [str(move) for move in self.plan]}
+    def to_dict(self) -> RatedMoveJson:
+        return {
+            "move": str(self.move),
+            "plan": [str(move) for move in self.plan],
+            "words": self.words,
+            "why": self.why,
+            "win": rounded(self.win),
+            "error": rounded(self.error),
+            "margin": rounded(self.margin),
+            "exact": self.exact,
+            "outcome": self.outcome,
+            "rating": self.rating,
+            "theme": self.theme,
+        }
 
 
 @dataclass(frozen=True)
 class Hint:
     seat: int
-    moves: tuple[Option, ...]  # best first
+    moves: tuple[RatedMove, ...]  # best first
     turn: tuple[Move, ...]  # the best move and those after it, up to the next unknown card
     samples: int  # over 1 where it was open whose cards are on the foundations
     asked: Move | None = None  # the move that the caller asked about
@@ -84,11 +122,14 @@ class Hint:
         advice = f"{'Fine' if self.close else 'Best'}: {listed(fine, 'or')}.{figure}"
         return f"{advice} Avoid: {listed(avoid, 'or')}." if avoid else advice
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> HintJson:
         return {
             "moves": [option.to_dict() for option in self.moves],
             "turn": [str(move) for move in self.turn],
-            **{key: getattr(self, key) for key in ("seat", "close", "samples", "summary")},
+            "seat": self.seat,
+            "close": self.close,
+            "samples": self.samples,
+            "summary": self.summary,
         }
 
 
@@ -123,14 +164,14 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
             options = _options(adviser, shown, ranking, has_edge)
         else:
             plan = (choice(adviser, samples, nodes),)
-            options = [Option(plan, short_move(shown, plan[0]), plainly(shown, plan))]
+            options = [RatedMove(plan, short_move(shown, plan[0]), plainly(shown, plan))]
         turn = rest_of_turn(adviser, samples, options[0].plan[:1], nodes)
     return Hint(shown.turn, tuple(options), turn, len(samples), asked)
 
 
 def _options(
     judge: Searcher, position: Position, ranking: Sequence[Candidate], has_edge: bool
-) -> list[Option]:
+) -> list[RatedMove]:
     """Each move to avoid is set against the best, and the best against the first of those."""
     best, leader = ranking[0], Branch.of(judge, position, ranking[0])
     first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
@@ -139,9 +180,7 @@ def _options(
     ]
     options = []
     for place, each in enumerate(ranking):
-        rating: Literal["best", "fine", "avoid"] = (
-            "avoid" if place >= first_worse else "fine" if place else "best"
-        )
+        rating: Rating = "avoid" if place >= first_worse else "fine" if place else "best"
         reason = reasons[max(0, place - first_worse)] if reasons and rating != "fine" else None
         if reason:
             why = reason.fault if place else reason.merit
@@ -154,5 +193,5 @@ def _options(
             why = point or plainly(position, each.plan)
         figures = each.win, each.error, each.margin, each.exact, outcome(each, position)
         words, theme = short_move(position, each.move), reason.theme if reason else None
-        options.append(Option(each.plan, words, why, *figures, rating, theme))
+        options.append(RatedMove(each.plan, words, why, *figures, rating, theme))
     return options

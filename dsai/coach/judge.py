@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from math import hypot, sqrt
 from statistics import fmean, stdev
-from typing import cast
+from typing import Literal, cast, overload
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
 from dsai.engines.estimates import estimate
@@ -28,6 +28,8 @@ _FULL_SEARCHES = 3
 _LIGHTER = 16
 
 Plan = tuple[Move, ...]
+Outcome = Literal["wins", "draws", "loses"]
+_OUTCOMES: dict[float, Outcome] = {1: "wins", 0.5: "draws", 0: "loses"}
 _idle_judges: list[Searcher] = []  # making one takes longer than a glance does
 
 
@@ -165,14 +167,18 @@ def choice(engine: Engine, samples: Sequence[Position], nodes: int) -> Move:
     return engine.choose(samples[0], Limits(nodes=nodes))
 
 
+@overload
+def rounded(figure: float) -> float: ...
+@overload
+def rounded(figure: float | None) -> float | None: ...
 def rounded(figure: float | None) -> float | None:
     """For JSON: no more digits than mean anything."""
     return None if figure is None else round(figure, 4) + 0.0  # adding zero drops the sign of -0.0
 
 
-def outcome(candidate: Candidate, position: Position) -> str | None:
+def outcome(candidate: Candidate, position: Position) -> Outcome | None:
     """A proved result in a word. A chance that still depends on the cards has none."""
-    result = {1: "wins", 0.5: "draws", 0: "loses"}.get(round(candidate.win, 5)) if candidate.exact else None
+    result = _OUTCOMES.get(round(candidate.win, 5)) if candidate.exact else None
     is_open = any(len(position.unseen(seat)) > 1 for seat in position.rules.seats)
     is_a_toss = result == "draws" and is_open and not position.after(candidate.move).ending
     return None if is_a_toss else result  # half may be a win with one card and a loss with another

@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import blake2b
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypedDict
 
 from dsai.coach.findings import THEMES
 from dsai.coach.hints import hint
@@ -24,6 +24,14 @@ SHIPPED = Path(__file__).with_name("puzzles.json")
 DIFFICULTIES = ("easy", "medium", "hard")
 
 
+class PuzzleJson(TypedDict):
+    position: str
+    answers: list[str]
+    theme: str | None
+    cost: float
+    difficulty: str | None
+
+
 @dataclass(frozen=True)
 class Puzzle:
     position: str
@@ -36,6 +44,19 @@ class Puzzle:
     def id(self) -> str:
         return blake2b(self.position.encode(), digest_size=6).hexdigest()
 
+    @classmethod
+    def from_dict(cls, data: PuzzleJson) -> Self:
+        return cls(data["position"], tuple(data["answers"]), data["theme"], data["cost"], data["difficulty"])
+
+    def to_dict(self) -> PuzzleJson:
+        return {
+            "position": self.position,
+            "answers": list(self.answers),
+            "theme": self.theme,
+            "cost": self.cost,
+            "difficulty": self.difficulty,
+        }
+
 
 class Answer(NamedTuple):
     is_right: bool | None  # None for a move that gives nothing up, but is not the point
@@ -46,7 +67,7 @@ class Answer(NamedTuple):
 def shipped() -> list[Puzzle]:
     """From easy to hard, with the themes taking turns."""
     stored = json.loads(SHIPPED.read_text(encoding="utf-8"))["puzzles"]
-    puzzles = [Puzzle(**each | {"answers": tuple(each["answers"])}) for each in stored]
+    puzzles = [Puzzle.from_dict(each) for each in stored]
     return [each for level in DIFFICULTIES for each in in_turn([p for p in puzzles if p.difficulty == level])]
 
 

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from dsai.arguments import expect
 from dsai.coach.judge import JUDGE, as_judge, chances, judge_nodes, rounded, shared_out
 from dsai.coach.luck import Luck, luck_of
-from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
+from dsai.coach.verdicts import GRADES, Verdict, VerdictJson, is_decision, judge_move
 from dsai.engines.base import Searcher
 from dsai.game.position import Position
 from dsai.game.record import Record
@@ -21,6 +21,59 @@ _TURNING_POINTS = 6
 _LEAST_SWING = 0.01
 
 Progress = Callable[[int, int], object]
+
+
+class PlayerJson(TypedDict):
+    seat: int
+    name: str
+    decisions: int
+    mean_loss: float | None
+    total_loss: float
+    luck: float
+    start: float
+    grades: dict[str, int]
+
+
+class DecisionJson(VerdictJson):
+    index: int
+    seat: int
+
+
+class LuckJson(TypedDict):
+    index: int
+    seat: int
+    card: str
+    luck: list[float]
+
+
+class ChancesJson(TypedDict):
+    index: int
+    wins: list[float]
+
+
+class TurningPointJson(TypedDict):
+    index: int
+    seat: int
+    kind: Literal["move", "card"]
+    swing: float
+    text: str
+    position: str
+
+
+class ReviewJson(TypedDict):
+    format: int
+    rules: str
+    deal: int | None
+    ending: str
+    winners: list[int]
+    scores: list[int]
+    engine: str
+    nodes: int | None
+    players: list[PlayerJson]
+    decisions: list[DecisionJson]
+    cards: list[LuckJson]
+    graph: list[ChancesJson]
+    turning_points: list[TurningPointJson]
 
 
 @dataclass(frozen=True)
@@ -50,6 +103,18 @@ class PlayerReview:
     def mean_loss(self) -> float | None:
         return self.total_loss / self.decisions if self.decisions else None
 
+    def to_dict(self) -> PlayerJson:
+        return {
+            "seat": self.seat,
+            "name": self.name,
+            "decisions": self.decisions,
+            "mean_loss": rounded(self.mean_loss),
+            "total_loss": rounded(self.total_loss),
+            "luck": rounded(self.luck),
+            "start": rounded(self.start),
+            "grades": self.grades,
+        }
+
 
 @dataclass(frozen=True)
 class TurningPoint:
@@ -59,6 +124,16 @@ class TurningPoint:
     swing: float  # in that seat's chance
     text: str
     position: Position  # before a move, or after a card
+
+    def to_dict(self) -> TurningPointJson:
+        return {
+            "index": self.index,
+            "seat": self.seat,
+            "kind": self.kind,
+            "swing": rounded(self.swing),
+            "text": self.text,
+            "position": str(self.position),
+        }
 
 
 @dataclass(frozen=True)
@@ -74,7 +149,9 @@ class Review:
         players = []
         for seat, name in enumerate(self.record.players, 1):
             verdicts = [decision.verdict for decision in self.decisions if decision.seat == seat]
-            grades = {grade: sum(verdict.grade == grade for verdict in verdicts) for grade in GRADES}
+            grades: dict[str, int] = {
+                grade: sum(verdict.grade == grade for verdict in verdicts) for grade in GRADES
+            }
             loss = sum(verdict.cost for verdict in verdicts)
             luck = sum(card.gains[seat - 1] for card in self.cards)
             players.append(
@@ -96,28 +173,25 @@ class Review:
         chosen = errors[: _TURNING_POINTS - min(2, len(cards))] + cards
         return sorted(chosen[:_TURNING_POINTS], key=lambda point: point.index)
 
-    def to_dict(self) -> dict[str, Any]:
-        record = self.record.to_dict()
+    def to_dict(self) -> ReviewJson:
+        record = self.record
         return {
             "format": FORMAT,
-            **{key: record[key] for key in ("rules", "deal", "ending", "winners", "scores")},
+            "rules": str(record.rules),
+            "deal": record.deal,
+            "ending": record.ending,
+            "winners": list(record.winners),
+            "scores": list(record.scores),
             "engine": self.engine,
             "nodes": judge_nodes(self.record.rules) if self.engine == JUDGE else None,
-            "players": [
-                vars(player)
-                | {key: rounded(getattr(player, key)) for key in ("mean_loss", "total_loss", "luck", "start")}
-                for player in self.players
-            ],
+            "players": [player.to_dict() for player in self.players],
             "decisions": [{"index": d.index, "seat": d.seat, **d.verdict.to_dict()} for d in self.decisions],
             "cards": [
                 {"index": c.index, "seat": c.seat, "card": str(c.card), "luck": [*map(rounded, c.gains)]}
                 for c in self.cards
             ],
             "graph": [{"index": index, "wins": [*map(rounded, wins)]} for index, wins in self.graph.items()],
-            "turning_points": [
-                vars(point) | {"swing": rounded(point.swing), "position": str(point.position)}
-                for point in self.turning_points
-            ],
+            "turning_points": [point.to_dict() for point in self.turning_points],
         }
 
 

@@ -3,7 +3,7 @@
 from textwrap import fill
 from typing import Any
 
-from dsai.coach.hints import Hint, Option
+from dsai.coach.hints import Hint, RatedMove
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import ERRORS, GRADES
 from dsai.game.record import Record
@@ -127,7 +127,7 @@ def _decision_lines(decisions: list[Decision]) -> list[str]:
     return lines
 
 
-def _option_row(option: Option) -> tuple[str, ...]:
+def _option_row(option: RatedMove) -> tuple[str, ...]:
     figures = (option.win, ".1%"), (option.error, ".1%"), (option.margin, "+z.1f")
     win, error, margin = ("-" if value is None else format(value, form) for value, form in figures)
     return str(option.move), option.words, option.outcome or win, "exact" if option.exact else error, margin

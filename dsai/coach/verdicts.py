@@ -1,7 +1,7 @@
 """What one played move cost, against the move that the hint ranks first."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Literal, TypedDict
 
 from dsai.coach.judge import LEAST_ERROR, as_judge, is_alike, is_swap, is_worse, rank, rounded, value_of
 from dsai.coach.lines import Branch
@@ -14,9 +14,25 @@ from dsai.game.refusals import why_illegal
 from dsai.game.words import short_move
 from dsai.text import capitalised
 
+Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced"]
 # The least cost, in winning chance, that earns each grade.
-ERRORS = {"inaccuracy": LEAST_ERROR, "mistake": 0.07, "blunder": 0.15}
-GRADES = ("best", "good", *ERRORS)
+ERRORS: dict[Grade, float] = {"inaccuracy": LEAST_ERROR, "mistake": 0.07, "blunder": 0.15}
+GRADES: tuple[Grade, ...] = ("best", "good", *ERRORS)
+
+
+class VerdictJson(TypedDict):
+    move: str
+    win: float
+    best: str
+    best_win: float
+    why: str
+    cost: float
+    grade: Grade
+    words: str
+    best_words: str
+    lesson: str
+    theme: str | None
+    exact: bool
 
 
 @dataclass(frozen=True)
@@ -39,13 +55,12 @@ class Verdict:
         return self.best_win - self.win
 
     @property
-    def grade(self) -> str:
-        """One of `GRADES`, or `forced`."""
+    def grade(self) -> Grade:
         if self.forced:
             return "forced"
         if self.move == self.best:
             return "best"
-        return ["good", *(grade for grade, least in ERRORS.items() if self.cost >= least)][-1]
+        return next((grade for grade in reversed(ERRORS) if self.cost >= ERRORS[grade]), "good")
 
     @property
     def is_error(self) -> bool:
@@ -57,7 +72,7 @@ class Verdict:
         grade = "an inaccuracy" if self.grade == "inaccuracy" else f"a {self.grade}"
         return f"{capitalised(grade)} that cost {self.cost:.1%}. {self.lesson}"
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> VerdictJson:
         return {
             "move": str(self.move),
             "win": rounded(self.win),
@@ -66,7 +81,11 @@ class Verdict:
             "why": self.why,
             "cost": rounded(self.cost),
             "grade": self.grade,
-            **{key: getattr(self, key) for key in ("words", "best_words", "lesson", "theme", "exact")},
+            "words": self.words,
+            "best_words": self.best_words,
+            "lesson": self.lesson,
+            "theme": self.theme,
+            "exact": self.exact,
         }
 
 
