@@ -2,16 +2,17 @@
 
 from itertools import pairwise
 
+from dsai.coach.review import ReviewJson
 from dsai.pages.chart import Axis, Chart, Dot, Line, Point, Shape
 from dsai.session.forms import Json
 
 _GAMES_DRAWN = 30
 
 
-def review_chart(review: Json, moves: int, near: int, name: str) -> Shape:
+def review_chart(review: ReviewJson, moves: int, near: int, name: str) -> Shape:
     """The winning chances, with the turning points on the line of the seat that is `near`."""
     players = len(review["players"])
-    lines = {
+    lines: dict[int, list[Point]] = {
         seat: [(point["index"], point["wins"][seat - 1]) for point in review["graph"]]
         for seat in ([near] if players == 2 else range(1, players + 1))
     }

@@ -5,7 +5,7 @@ from threading import Lock
 from time import monotonic
 
 from dsai.arguments import check_range
-from dsai.coach.hints import hint
+from dsai.coach.hints import HintJson, hint
 from dsai.coach.review import Reviewing
 from dsai.errors import InputError
 from dsai.files import decode
@@ -58,7 +58,7 @@ def move(call: Call, position: str, seat: int, move: Move, turned: list[Card] | 
 
 
 @route("POST", "board/hint")
-def board_hint(call: Call, position: str, **_: object) -> Json:
+def board_hint(call: Call, position: str, **_: object) -> HintJson:
     return hint_for(call.host, position)
 
 
@@ -77,7 +77,7 @@ def review(call: Call, record: Record, seat: int = 1, **_: object) -> Json:
 
 
 @lru_cache(maxsize=64)
-def hint_for(host: Host, position: Sketch | str) -> Json:
+def hint_for(host: Host, position: Sketch | str) -> HintJson:
     with host.judge() as judge:
         return hint(position, judge).to_dict()
 

@@ -1,7 +1,7 @@
 """Why not this move, practice, progress and the strategy guide."""
 
+from dsai.coach.guide import GuideJson, tip_puzzle
 from dsai.coach.guide import guide as guide_page
-from dsai.coach.guide import tip_puzzle
 from dsai.coach.hints import hint
 from dsai.coach.judge import rounded
 from dsai.coach.lines import Branch
@@ -97,7 +97,7 @@ def progress(call: Call, study: bool = True) -> Json:
 
 
 @route("GET", "guide")
-def guide(call: Call) -> Json:
+def guide(call: Call) -> GuideJson:
     return guide_page()
 
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from dsai.coach.hints import HintJson
+from dsai.coach.verdicts import VerdictJson
 from dsai.engines.levels import LEVELS
 from dsai.errors import InputError
 from dsai.game import options
@@ -164,7 +166,7 @@ def decline(call: Call, **_: object) -> Json:
 
 
 @route("POST", "games/ID/hint")
-def hint(call: Call, revision: int, seat: int) -> Json:
+def hint(call: Call, revision: int, seat: int) -> HintJson:
     with call.host.open(call.name) as session:
         session.position_for(call.caller(revision), seat)
         sketch = sketch_for(session.game, seat)
@@ -174,7 +176,7 @@ def hint(call: Call, revision: int, seat: int) -> Json:
     return advice
 
 
-def _warning(call: Call, revision: int, seat: int, move: Move) -> Json | None:
+def _warning(call: Call, revision: int, seat: int, move: Move) -> VerdictJson | None:
     if not call.client.may_be_helped(call.name):
         return None
     with call.host.open(call.name) as session:
