@@ -12,6 +12,10 @@ class IllegalMoveError(InputError):
     """A well-formed move that the rules do not allow here."""
 
 
+class NewerError(InputError):
+    """A later dsai stored this, which is not to say that it is damaged."""
+
+
 class PositionError(InputError):
     """A fault in the text of a position, with its place, so that a form can mark the box."""
 
@@ -28,7 +32,8 @@ def within(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind = NewerError if isinstance(error, NewerError) else InputError
+        raise kind(f"{place}: {error}") from None
 
 
 def quoted(text: object) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Self, SupportsIndex
 
+from dsai import convert
 from dsai.arguments import whole_number
 from dsai.core import carried_by
 from dsai.errors import InputError, quoted
@@ -123,3 +124,7 @@ def goes_on(card: Card, under: Card) -> bool:
 def by_suit(card: Card) -> tuple[str, int]:
     """A sort key for the written order: by suit, and then by rank."""
     return card.suit, card.rank
+
+
+convert.register(Card, Card, str)
+convert.register(Move, Move, str)

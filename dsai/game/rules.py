@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from dsai import convert
 from dsai.arguments import plain_number
 from dsai.errors import InputError, quoted, unknown_name
 from dsai.game.options import CHOICES, MODES, chosen
@@ -96,3 +97,6 @@ STANDARD = Rules()
 
 def as_rules(rules: Rules | str) -> Rules:
     return rules if isinstance(rules, Rules) else Rules.parse(rules)
+
+
+convert.register(Rules, Rules.parse, str)

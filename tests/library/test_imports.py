@@ -22,6 +22,7 @@ LAYERS = [
     ["game"],
     ["files", "pages"],
     ["arguments"],
+    ["convert"],
     ["core", "errors", "text", "version"],
     ["_core"],
 ]
