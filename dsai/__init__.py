@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dsai.version import VERSION
 
 if TYPE_CHECKING:
-    from dsai.arena.results import Results
+    from dsai.arena.reports.results import Results
     from dsai.arena.runner import run_match, run_tournament
     from dsai.coach.hints import Hint, hint
     from dsai.coach.review import Review, review
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 else:
     # Each name is imported on first use, so that the command line and the arena's workers start quickly.
     _HOMES = {
-        "arena.results": ["Results"],
+        "arena.reports.results": ["Results"],
         "arena.runner": ["run_match", "run_tournament"],
         "coach.hints": ["Hint", "hint"],
         "coach.review": ["Review", "review"],

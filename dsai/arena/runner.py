@@ -10,20 +10,20 @@ from time import monotonic, perf_counter
 from typing import Any, TextIO
 
 from dsai.arena.checks import check_number
-from dsai.arena.cluster import Cluster
-from dsai.arena.event import Event
-from dsai.arena.event_file import build_event, read_event
-from dsai.arena.folder import FILES, Folder, saved_timings
-from dsai.arena.manifest import read_manifest
-from dsai.arena.pairs import Played
-from dsai.arena.players import Identity, identify
-from dsai.arena.progress import ProgressBar
-from dsai.arena.report import report_html
-from dsai.arena.results import Results
-from dsai.arena.saved_games import SavedGames
-from dsai.arena.schedule import Match, Pair, pairs_to_play, random_seed
-from dsai.arena.standings import as_csv, ranked
-from dsai.arena.workers import MAX_JOBS, Pool, ThisProcess, Workers, all_cores
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.event_file import build_event, read_event
+from dsai.arena.plan.schedule import Match, Pair, pairs_to_play, random_seed
+from dsai.arena.play.pairs import Played
+from dsai.arena.play.players import Identity, identify
+from dsai.arena.reports.page import report_html
+from dsai.arena.reports.progress import ProgressBar
+from dsai.arena.reports.results import Results
+from dsai.arena.reports.standings import as_csv, ranked
+from dsai.arena.storage.folder import FILES, Folder, saved_timings
+from dsai.arena.storage.manifest import read_manifest
+from dsai.arena.storage.saved_games import SavedGames
+from dsai.arena.workers.cluster import Cluster
+from dsai.arena.workers.pool import MAX_JOBS, Pool, ThisProcess, Workers, all_cores
 from dsai.arguments import expect, plain_number
 from dsai.errors import InputError
 from dsai.files import owning, shown, user_path, write_atomically

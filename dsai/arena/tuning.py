@@ -18,21 +18,21 @@ from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from dsai.arena import manifest
-from dsai.arena.event import MAX_SEED, Event
-from dsai.arena.folder import locked
-from dsai.arena.pairs import Outcome
-from dsai.arena.players import Identity, identify, make_engine
-from dsai.arena.results import Results
+from dsai.arena.plan.event import MAX_SEED, Event
+from dsai.arena.plan.schedule import Match, Pair, random_seed
+from dsai.arena.play.pairs import Outcome
+from dsai.arena.play.players import Identity, identify, make_engine
+from dsai.arena.reports.results import Results
+from dsai.arena.reports.standings import forfeit_details, standings_text
 from dsai.arena.runner import check_run, run_event, start_workers
-from dsai.arena.schedule import Match, Pair, random_seed
-from dsai.arena.sprt import Sprt
-from dsai.arena.standings import forfeit_details, standings_text
-from dsai.arena.statistics import USUAL_PART
-from dsai.arena.workers import Workers
-from dsai.engines.guest import Guest
-from dsai.engines.options import Option, Value, typed_value
-from dsai.engines.outside import OutsideEngine
+from dsai.arena.stats.samples import USUAL_PART
+from dsai.arena.stats.sprt import Sprt
+from dsai.arena.storage import manifest
+from dsai.arena.storage.folder import locked
+from dsai.arena.workers.pool import Workers
+from dsai.engines.outside.options import Option, Value, typed_value
+from dsai.engines.outside.program import OutsideEngine
+from dsai.engines.outside.python import PythonEngine
 from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import shown, user_path, write_atomically
 from dsai.text import aligned, printable
@@ -234,7 +234,7 @@ def _check_no_forfeit(pair: Pair, outcomes: Sequence[Outcome]) -> None:
 def _parameters(event: Event, wanted: Sequence[str]) -> list[Parameter]:
     entrant = event.entrants[0]
     with make_engine(event, entrant) as engine:
-        if not isinstance(engine, Guest | OutsideEngine):
+        if not isinstance(engine, PythonEngine | OutsideEngine):
             raise InputError("only an exec: or py: engine has options to tune")
         numeric = {name: each for name, each in engine.options.items() if each.is_numeric and name != "seed"}
     wanted = wanted or [name for name, option in numeric.items() if isfinite(option.high - option.low)]

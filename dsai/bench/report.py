@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from dsai.arena.standings import percent
-from dsai.arena.workers import all_cores
+from dsai.arena.reports.standings import percent
+from dsai.arena.workers.pool import all_cores
 from dsai.bench import peers, speed
 
 _CHAMPION = "best:ms=10"

@@ -14,7 +14,7 @@ from dsai.errors import InputError, quoted
 from dsai.files import shown, user_path
 
 if TYPE_CHECKING:
-    from dsai.arena.results import Results
+    from dsai.arena.reports.results import Results
 
 
 _Seed = Annotated[int | None, option("S", "Decides the deals. Random unless given, and kept in the folder.")]
@@ -74,7 +74,7 @@ def match(
 ) -> None:
     """Play two engines against each other, and say how sure the result is."""
     from dsai.arena.runner import run_match
-    from dsai.arena.sprt import Sprt
+    from dsai.arena.stats.sprt import Sprt
 
     if sprt is None and (alpha, beta, sprt_model, sprt_adjusted) != (0.05, 0.05, "normalized", False):
         raise InputError("--alpha, --beta, --sprt-adjusted and --sprt-model need --sprt")
@@ -163,8 +163,8 @@ def tune(
 ) -> None:
     """Find the best values of an engine's numeric options, and prove the gain in a match."""
     from dsai.arena import tuning
-    from dsai.arena.event_file import build_event
-    from dsai.arena.sprt import Sprt
+    from dsai.arena.plan.event_file import build_event
+    from dsai.arena.stats.sprt import Sprt
 
     settings = {"pairs": pairs, "seed": seed, "ms": ms, "nodes": nodes, "rules": rules, "timeout": timeout}
     entrant = {"spec": engine, "options": _options(option)}
@@ -223,7 +223,7 @@ def _resumable(out: str | None) -> Iterator[None]:
 
 
 def _print(results: "Results", as_json: bool) -> None:
-    from dsai.arena.standings import standings_text
+    from dsai.arena.reports.standings import standings_text
 
     if notes := results.forfeit_notes():
         print(notes, file=sys.stderr)

@@ -39,7 +39,7 @@ def train(
     """Train the evaluator by self-play. The same command again resumes."""
     for library in ("OPENBLAS", "MKL"):  # their threads would only fight ours for the cores
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    from dsai.arena.workers import all_cores
+    from dsai.arena.workers.pool import all_cores
     from dsai.engines.weights import NETS, Weights, shipped_weights
     from dsai.training import trainer
 
@@ -64,7 +64,7 @@ def selfplay(
     jobs: Jobs = None,
 ) -> None:
     """Write positions from self-play, with searched values and a policy, as NumPy arrays."""
-    from dsai.arena.workers import all_cores
+    from dsai.arena.workers.pool import all_cores
     from dsai.game.rules import Rules
     from dsai.training.arrays import write_games
 

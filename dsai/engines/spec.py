@@ -12,8 +12,8 @@ from dsai.arguments import expect
 from dsai.core import PLAYOUTS, POLICIES, Best, Expectimax, Mcts, Search
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
-from dsai.engines.guest import Guest, load_class
 from dsai.engines.levels import LEVELS, CarelessEngine
+from dsai.engines.outside.python import PythonEngine, load_class
 from dsai.engines.searchers import SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
 from dsai.errors import InputError, quoted, unknown_name
@@ -52,7 +52,7 @@ def engine_of(source: object) -> Engine:
     """An engine from a spec, an `Engine`, or a user's class or object with `choose`. Raises InputError."""
     if isinstance(source, Engine):
         return source
-    return create_engine(source) if isinstance(source, str) else Guest(source)
+    return create_engine(source) if isinstance(source, str) else PythonEngine(source)
 
 
 def kind_of(spec: str) -> str:
@@ -71,9 +71,9 @@ def engine_from_spec(spec: str, directory: Path | None) -> Engine:
         raise InputError(f"an engine spec has at most {MAX_SPEC} characters")
     name, rest = kind_of(spec), spec.partition(":")[2]
     if name == "py":
-        return Guest(load_class(rest, directory))
+        return PythonEngine(load_class(rest, directory))
     if name == "exec":
-        from dsai.engines.outside import OutsideEngine  # processes and threads are slow to import
+        from dsai.engines.outside.program import OutsideEngine  # processes and threads are slow to import
 
         return OutsideEngine(rest, directory=directory)
     if name not in _KEYS and re.search(r"[/\\]|\.(py|exe|sh)\b", spec):

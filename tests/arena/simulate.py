@@ -10,10 +10,10 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev, variance
 
-from dsai.arena.luck import luck_of
-from dsai.arena.ratings import fit_ratings
-from dsai.arena.sprt import Sprt, Trial
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Z95, Adjusted, Samples, elo_of, score_of
+from dsai.arena.play.luck import luck_of
+from dsai.arena.stats.ratings import fit_ratings
+from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Z95, Adjusted, Samples, elo_of, score_of
+from dsai.arena.stats.sprt import Sprt, Trial
 from dsai.engines.spec import create_engine
 from dsai.game.referee import Game
 

@@ -47,20 +47,20 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(tmp_path):
 @pytest.mark.parametrize(
     ("workers", "name", "value", "message"),
     [
-        (0, "dsai.arena.cluster.WORKER_WAIT_SECONDS", 0, "has no workers"),
+        (0, "dsai.arena.workers.cluster.WORKER_WAIT_SECONDS", 0, "has no workers"),
         (
             1,
-            "dsai.arena.cluster._ASK_VERSION",
+            "dsai.arena.workers.cluster._ASK_VERSION",
             (resolve_name, "no_dsai:VERSION"),
             "the scheduler has no dsai",
         ),
-        (1, "dsai.arena.cluster.VERSION", "9", "install dsai 9 there"),
+        (1, "dsai.arena.workers.cluster.VERSION", "9", "install dsai 9 there"),
     ],
 )
 def test_a_cluster_that_cannot_play_is_named(workers, name, value, message, monkeypatch):
     distributed = need("distributed")
     monkeypatch.setattr(name, value)
-    monkeypatch.setattr("dsai.arena.cluster._LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("dsai.arena.workers.cluster._LOOK_SECONDS", 0.01)
     local = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
     with (
         distributed.LocalCluster(n_workers=workers, **local) as cluster,

@@ -8,11 +8,11 @@ from typing import ClassVar
 import pytest
 from arena_helpers import games_in
 
-from dsai.arena.event_file import build_event
-from dsai.arena.games import race_moments
+from dsai.arena.plan.event_file import build_event
+from dsai.arena.plan.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, pairs_to_play
+from dsai.arena.play.games import race_moments
 from dsai.arena.runner import run_match, run_tournament
-from dsai.arena.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, pairs_to_play
-from dsai.arena.workers import all_cores
+from dsai.arena.workers.pool import all_cores
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import DONE, END

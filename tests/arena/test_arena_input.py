@@ -7,9 +7,9 @@ from importlib.resources import files
 import pytest
 from arena_helpers import TOURNAMENTS
 
-from dsai.arena.event_file import build_event, read_event
-from dsai.arena.players import identify
-from dsai.arena.schedule import Schedule
+from dsai.arena.plan.event_file import build_event, read_event
+from dsai.arena.plan.schedule import Schedule
+from dsai.arena.play.players import identify
 from dsai.errors import InputError
 
 TWO = 'engines = ["greedy", "book"]\n'

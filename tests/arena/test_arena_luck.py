@@ -5,10 +5,10 @@ import pytest
 from arena_helpers import games_in
 from simulate import adjusted_coverage, adjusted_sprt, mean_and_error, nonsense, real_pairs
 
-from dsai.arena.luck import luck_of
+from dsai.arena.play.luck import luck_of
 from dsai.arena.runner import read_results, run_match, run_tournament
-from dsai.arena.sprt import Sprt
-from dsai.arena.statistics import Adjusted
+from dsai.arena.stats.samples import Adjusted
+from dsai.arena.stats.sprt import Sprt
 from dsai.engines.estimates import wins
 from dsai.errors import InputError
 from dsai.game.referee import Game

@@ -15,7 +15,7 @@ import pytest
 from arena_helpers import DSAI, TOURNAMENTS, faulty, games_in, wait_until
 
 from dsai.arena.runner import run_match
-from dsai.engines.outside_process import Process, Silence, split_command
+from dsai.engines.outside.process import Process, Silence, split_command
 from dsai.errors import InputError
 from dsai.game.position import Position
 from dsai.game.record import read_records
@@ -112,7 +112,7 @@ def test_a_game_that_a_pause_spoils_is_played_again(tmp_path, monkeypatch):
         raise Silence("it did not answer in time")
 
     mark, slept = tmp_path / "mark", []
-    monkeypatch.setattr("dsai.arena.pauses.time", lambda: time.time() + sum(slept))
+    monkeypatch.setattr("dsai.arena.play.pauses.time", lambda: time.time() + sum(slept))
     monkeypatch.setattr(Process, "receive", sleep_through_the_deadline)
     results = run_match(faulty("stuck-once", mark), "greedy", pairs=1, seed=1)
     assert (slept, results.games, results.forfeits) == ([3600], 2, 0)

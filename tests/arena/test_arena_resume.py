@@ -11,11 +11,11 @@ from contextlib import closing
 import pytest
 from arena_helpers import DSAI, HERE, games_in, has_games, wait_until
 
-from dsai.arena.event_file import build_event
-from dsai.arena.folder import Folder
-from dsai.arena.pairs import PairPlayer
+from dsai.arena.plan.event_file import build_event
+from dsai.arena.plan.schedule import Match, Pair
+from dsai.arena.play.pairs import PairPlayer
 from dsai.arena.runner import run_match, run_tournament
-from dsai.arena.schedule import Match, Pair
+from dsai.arena.storage.folder import Folder
 from dsai.errors import InputError
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals or limits")

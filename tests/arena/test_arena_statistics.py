@@ -6,11 +6,11 @@ from itertools import product
 import pytest
 import simulate
 
-from dsai.arena.ratings import fit_ratings
+from dsai.arena.play.timing import Timing
 from dsai.arena.runner import run_match
-from dsai.arena.sprt import MAX_BOUND, Sprt, Trial
-from dsai.arena.statistics import PAIR_SCORES, Samples
-from dsai.arena.timing import Timing
+from dsai.arena.stats.ratings import fit_ratings
+from dsai.arena.stats.samples import PAIR_SCORES, Samples
+from dsai.arena.stats.sprt import MAX_BOUND, Sprt, Trial
 
 
 def samples_of(pentanomial):

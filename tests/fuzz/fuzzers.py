@@ -17,8 +17,8 @@ from random import Random
 from unittest import mock
 
 from dsai.coach.reasons import plainly
-from dsai.engines.client import read_bestmove
-from dsai.engines.outside_process import split_command
+from dsai.engines.outside.client import read_bestmove
+from dsai.engines.outside.process import split_command
 from dsai.engines.protocol import serve
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError

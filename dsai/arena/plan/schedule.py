@@ -7,8 +7,8 @@ from hashlib import blake2b
 from itertools import combinations, count
 from typing import NamedTuple
 
-from dsai.arena.event import MAX_SEED, Event
-from dsai.engines.options import Value
+from dsai.arena.plan.event import MAX_SEED, Event
+from dsai.engines.outside.options import Value
 
 TIE_BREAKS = 20  # single pairs that a level knockout match may add, before the higher seed goes through
 _SWISS_TRIES = 10_000

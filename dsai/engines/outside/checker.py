@@ -6,8 +6,8 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from dsai.engines.baselines import Baseline
-from dsai.engines.client import LATE_SECONDS, PATIENCE_SECONDS, Client, check_no_move, has_move
-from dsai.engines.outside_process import EngineFault, split_command
+from dsai.engines.outside.client import LATE_SECONDS, PATIENCE_SECONDS, Client, check_no_move, has_move
+from dsai.engines.outside.process import EngineFault, split_command
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.referee import STALLING_LIMIT, Game

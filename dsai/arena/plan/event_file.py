@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from dsai.arena.checks import check_text
-from dsai.arena.event import Entrant, Event
-from dsai.arena.sprt import Sprt
+from dsai.arena.plan.event import Entrant, Event
+from dsai.arena.stats.sprt import Sprt
 from dsai.arguments import plain_number
 from dsai.errors import InputError, quoted, unknown_name, within
 from dsai.files import read_text, shown, user_path

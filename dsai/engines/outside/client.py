@@ -6,8 +6,8 @@ from pathlib import Path
 from time import monotonic
 
 from dsai.engines.base import Limits
-from dsai.engines.options import Option, typed_value
-from dsai.engines.outside_process import EngineFault, Process, Silence
+from dsai.engines.outside.options import Option, typed_value
+from dsai.engines.outside.process import EngineFault, Process, Silence
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position

@@ -8,11 +8,11 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from dsai.arena.event import Event
-from dsai.arena.pairs import PairPlayer, Played
-from dsai.arena.players import Identity
-from dsai.arena.schedule import Pair
-from dsai.arena.workers import Workers
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Pair
+from dsai.arena.play.pairs import PairPlayer, Played
+from dsai.arena.play.players import Identity
+from dsai.arena.workers.pool import Workers
 from dsai.errors import InputError, quoted
 from dsai.version import VERSION
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dsai.arena.event import Event
-from dsai.arena.luck import luck_of
-from dsai.arena.pairs import Outcome
-from dsai.arena.schedule import Match, Pair, deal_number
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Match, Pair, deal_number
+from dsai.arena.play.luck import luck_of
+from dsai.arena.play.pairs import Outcome
 from dsai.errors import InputError
 from dsai.files import shown
 from dsai.game.record import Record

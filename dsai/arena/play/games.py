@@ -7,13 +7,13 @@ from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
 
-from dsai.arena.event import QUICK_POLICIES, Entrant, Event
-from dsai.arena.luck import luck_of
-from dsai.arena.timing import Timing
+from dsai.arena.plan.event import QUICK_POLICIES, Entrant, Event
+from dsai.arena.play.luck import luck_of
+from dsai.arena.play.timing import Timing
 from dsai.engines.base import Engine, Limits
 from dsai.engines.baselines import Baseline
-from dsai.engines.outside import OutsideEngine, replay_command
-from dsai.engines.outside_process import EngineFault
+from dsai.engines.outside.process import EngineFault
+from dsai.engines.outside.program import OutsideEngine, replay_command
 from dsai.engines.protocol import reported_win
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from dsai.arena.event import Event
-from dsai.arena.manifest import FORMAT, Manifest
-from dsai.arena.pairs import Outcome
-from dsai.arena.players import Identity
-from dsai.arena.saved_games import SavedGames
-from dsai.arena.schedule import Match, Pair
-from dsai.arena.timing import Timing
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Match, Pair
+from dsai.arena.play.pairs import Outcome
+from dsai.arena.play.players import Identity
+from dsai.arena.play.timing import Timing
+from dsai.arena.storage.manifest import FORMAT, Manifest
+from dsai.arena.storage.saved_games import SavedGames
 from dsai.errors import InputError
 from dsai.files import read_text, shown, user_path, write_atomically
 

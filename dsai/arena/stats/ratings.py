@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsai.arena.statistics import Z95, Samples
+from dsai.arena.stats.samples import Z95, Samples
 
 _ELO = 400 / log(10)
 # Each engine is given one more pair, level and of this variance, spread over its matches.

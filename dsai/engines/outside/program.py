@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
-from dsai.engines.builds import Program
-from dsai.engines.client import LATE_SECONDS, PATIENCE_SECONDS, Client, Log, go_line
-from dsai.engines.options import Option, Value, check_options, written
-from dsai.engines.outside_process import EngineFault, split_command
+from dsai.engines.outside.builds import Program
+from dsai.engines.outside.client import LATE_SECONDS, PATIENCE_SECONDS, Client, Log, go_line
+from dsai.engines.outside.options import Option, Value, check_options, written
+from dsai.engines.outside.process import EngineFault, split_command
 from dsai.errors import InputError
 from dsai.files import shown
 from dsai.game.cards import Move

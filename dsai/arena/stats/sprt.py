@@ -6,7 +6,7 @@ from math import log, sqrt
 from typing import Any, Literal, Self
 
 from dsai.arena.checks import check_choice, check_number, check_switch
-from dsai.arena.statistics import NORMALIZED_ELO, PAIR_SCORES, Adjusted, Samples, score_of
+from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Adjusted, Samples, score_of
 from dsai.errors import InputError, quoted
 
 Verdict = Literal["H0", "H1"]

@@ -8,12 +8,12 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from dsai.arena.event import MAX_PAIRS, Entrant, Event
-from dsai.arena.players import Identity, checksum_parts
-from dsai.arena.schedule import random_seed
-from dsai.arena.sprt import Sprt
+from dsai.arena.plan.event import MAX_PAIRS, Entrant, Event
+from dsai.arena.plan.schedule import random_seed
+from dsai.arena.play.players import Identity, checksum_parts
+from dsai.arena.stats.sprt import Sprt
 from dsai.core import POLICIES
-from dsai.engines.builds import UNKNOWN
+from dsai.engines.outside.builds import UNKNOWN
 from dsai.engines.spec import kind_of
 from dsai.errors import InputError, quoted, within
 from dsai.files import read_text, shown, write_atomically

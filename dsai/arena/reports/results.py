@@ -8,14 +8,14 @@ from dataclasses import asdict, dataclass, field, replace
 from math import sqrt
 from typing import Any
 
-from dsai.arena.event import Event
-from dsai.arena.pairs import Outcome
-from dsai.arena.players import Identity
-from dsai.arena.schedule import Match, Pair, Schedule
-from dsai.arena.sprt import Trial
-from dsai.arena.standings import forfeit_details, standings_text
-from dsai.arena.statistics import Z95, Adjusted, Samples, elo_error_of, elo_of
-from dsai.arena.timing import Timing
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Match, Pair, Schedule
+from dsai.arena.play.pairs import Outcome
+from dsai.arena.play.players import Identity
+from dsai.arena.play.timing import Timing
+from dsai.arena.reports.standings import forfeit_details, standings_text
+from dsai.arena.stats.samples import Z95, Adjusted, Samples, elo_error_of, elo_of
+from dsai.arena.stats.sprt import Trial
 from dsai.text import printable
 
 FORMAT = 1
@@ -260,7 +260,7 @@ class Results:
         }
 
     def _ratings(self) -> Sequence[tuple[float | None, float | None]]:
-        from dsai.arena import ratings  # NumPy is slow to load, and workers have no use for it
+        from dsai.arena.stats import ratings  # NumPy is slow to load, and workers have no use for it
 
         event, count = self.event, len(self.event.entrants)
         matches = {sides: tally.samples for sides, tally in self.tallies.items()}

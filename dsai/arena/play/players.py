@@ -1,12 +1,12 @@
 """From an entrant to an `Engine`, and what tells that engine from other builds of it."""
 
-from dsai.arena.event import Entrant, Event
+from dsai.arena.plan.event import Entrant, Event
 from dsai.engines.base import Engine
-from dsai.engines.builds import Program
-from dsai.engines.client import Log
-from dsai.engines.guest import Guest, load_class
-from dsai.engines.outside import OutsideEngine
-from dsai.engines.outside_process import split_command
+from dsai.engines.outside.builds import Program
+from dsai.engines.outside.client import Log
+from dsai.engines.outside.process import split_command
+from dsai.engines.outside.program import OutsideEngine
+from dsai.engines.outside.python import PythonEngine, load_class
 from dsai.engines.spec import engine_from_spec, kind_of
 
 Identity = dict[str, str]
@@ -18,9 +18,9 @@ def make_engine(event: Event, entrant: Entrant, log: Log | None = None) -> Engin
     if entrant.is_outside:
         return OutsideEngine(rest, entrant.options, event.timeout, event.restart, event.directory, log)
     if not isinstance(entrant.engine, str):
-        return Guest(entrant.engine, entrant.options)
+        return PythonEngine(entrant.engine, entrant.options)
     if kind_of(entrant.spec) == "py":
-        return Guest(load_class(rest, event.directory), entrant.options)
+        return PythonEngine(load_class(rest, event.directory), entrant.options)
     return engine_from_spec(entrant.spec, event.directory)
 
 
@@ -41,5 +41,5 @@ def checksum_parts(event: Event, entrant: Entrant) -> dict[str, str]:
         words = split_command(entrant.spec.partition(":")[2], event.directory)
         return Program(words, event.directory).named_files()
     with make_engine(event, entrant) as engine:
-        assert isinstance(engine, Guest)
+        assert isinstance(engine, PythonEngine)
         return engine.parts

@@ -2,9 +2,9 @@
 
 import sys
 
-from dsai.arena.event import MAX_PAIRS
-from dsai.arena.results import Results
-from dsai.arena.standings import elo, percent
+from dsai.arena.plan.event import MAX_PAIRS
+from dsai.arena.reports.results import Results
+from dsai.arena.reports.standings import elo, percent
 
 
 class ProgressBar:

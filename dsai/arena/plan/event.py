@@ -15,7 +15,7 @@ from dsai.arena.checks import (
     check_text,
     check_timeout,
 )
-from dsai.arena.sprt import Sprt
+from dsai.arena.stats.sprt import Sprt
 from dsai.engines.spec import kind_of, runs_code
 from dsai.errors import InputError, quoted
 from dsai.game.rules import STANDARD, Rules

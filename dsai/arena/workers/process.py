@@ -12,8 +12,8 @@ from multiprocessing import resource_tracker
 from threading import Thread
 from typing import Any
 
-from dsai.arena.pairs import PairPlayer, Played
-from dsai.arena.schedule import Pair
+from dsai.arena.plan.schedule import Pair
+from dsai.arena.play.pairs import PairPlayer, Played
 from dsai.errors import InputError
 
 

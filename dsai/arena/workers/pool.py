@@ -12,11 +12,11 @@ from functools import partial
 from itertools import islice
 from queue import SimpleQueue
 
-from dsai.arena.event import Event
-from dsai.arena.pairs import PairPlayer, Played
-from dsai.arena.players import Identity
-from dsai.arena.schedule import Pair
-from dsai.arena.worker_process import WorkerProcess, ctrl_c_held
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Pair
+from dsai.arena.play.pairs import PairPlayer, Played
+from dsai.arena.play.players import Identity
+from dsai.arena.workers.process import WorkerProcess, ctrl_c_held
 from dsai.errors import InputError
 
 MAX_JOBS = 1024

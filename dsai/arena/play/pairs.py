@@ -7,15 +7,15 @@ from functools import partial
 from time import perf_counter, time
 from typing import NamedTuple, Self
 
-from dsai.arena.event import Event
-from dsai.arena.games import Player, play_game
-from dsai.arena.pauses import Pauses
-from dsai.arena.players import Identity, make_engine
-from dsai.arena.schedule import Pair, deal_number, engine_seed
-from dsai.arena.timing import Timing
+from dsai.arena.plan.event import Event
+from dsai.arena.plan.schedule import Pair, deal_number, engine_seed
+from dsai.arena.play.games import Player, play_game
+from dsai.arena.play.pauses import Pauses
+from dsai.arena.play.players import Identity, make_engine
+from dsai.arena.play.timing import Timing
 from dsai.engines.base import Engine
-from dsai.engines.guest import Guest
-from dsai.engines.outside import OutsideEngine
+from dsai.engines.outside.program import OutsideEngine
+from dsai.engines.outside.python import PythonEngine
 from dsai.errors import InputError, quoted
 from dsai.game.record import Record
 from dsai.game.referee import count_turns
@@ -78,7 +78,7 @@ class PairPlayer:
         outcomes = []
         for index, options in zip(pair.match.sides, pair.options, strict=False):
             engine = self._engine(index, 0)
-            assert isinstance(engine, Guest | OutsideEngine)
+            assert isinstance(engine, PythonEngine | OutsideEngine)
             engine.set_options(options)
         for game, seating in enumerate(self.event.seatings, 1):
             record = self._play_unpaused(pair, game, [pair.match.sides[side] for side in seating])

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.engines.options import Option, Value, check_options, typed_value
+from dsai.engines.outside.options import Option, Value, check_options, typed_value
 from dsai.errors import InputError, quoted
 from dsai.files import shown, user_path
 from dsai.game.cards import Move
@@ -23,7 +23,7 @@ _files: dict[str, str] = {}  # the checksum of each file that a spec has named, 
 _folders: set[Path] = set()  # in which those lie
 
 
-class Guest(Engine):
+class PythonEngine(Engine):
     """A user's own class or object. All but `choose` is optional, and so is its `limits` parameter.
 
     The options of a class are the parameters of its constructor.
@@ -83,7 +83,7 @@ class Guest(Engine):
 
     @property
     def parts(self) -> dict[str, str]:
-        from dsai.engines.builds import parts_of  # only a result folder needs it
+        from dsai.engines.outside.builds import parts_of  # only a result folder needs it
 
         return parts_of(self._player, getattr(self._player, "volatile", ()))
 

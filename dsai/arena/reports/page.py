@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from dsai.arena import standings
-from dsai.arena.replays import replay
-from dsai.arena.results import Results
-from dsai.arena.sprt import Trial
-from dsai.arena.standings import Figures
+from dsai.arena.reports import standings
+from dsai.arena.reports.replays import replay
+from dsai.arena.reports.results import Results
+from dsai.arena.reports.standings import Figures
+from dsai.arena.stats.sprt import Trial
 from dsai.errors import InputError
 from dsai.game.record import Record
 from dsai.pages.chart import Axis, Chart, Dot, Line

@@ -1,0 +1,1 @@
+"""What is to be played: an event's settings, its openings, and who meets whom."""

@@ -1,0 +1,1 @@
+"""Playing games and pairs between engines."""

@@ -1,0 +1,1 @@
+"""An event's results, as figures, as text and as a page."""

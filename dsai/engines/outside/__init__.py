@@ -1,0 +1,1 @@
+"""Engines that users write: programs that speak the protocol, and Python classes."""
