@@ -9,10 +9,11 @@ import typer
 
 from dsai.bench.samples import choices
 from dsai.coach.fates import standing
-from dsai.coach.findings import THEMES, main_finding
+from dsai.coach.findings import main_finding
 from dsai.coach.judge import as_judge, is_alike, is_swap, rank
 from dsai.coach.lines import Branch
 from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle, shipped
+from dsai.coach.themes import THEMES
 from dsai.engines.base import Candidate, Engine, Searcher
 from dsai.engines.spec import create_engine
 from dsai.files import write_atomically

@@ -17,15 +17,6 @@ from dsai.game.cards import CARDS, END, Card, goes_on
 from dsai.game.layout import Layout
 from dsai.text import listed
 
-THEMES = {
-    "hold": "Hold a card back",
-    "place": "Take the place",
-    "dig": "Dig for a face-down card",
-    "king": "Wait for a king",
-    "block": "Use the block",
-    "out": "Go out",
-    "build": "Build your columns well",
-}
 _LATER = 0.8  # the weight of a story for each move that must come before it
 _A_RISK = 0.2  # the share of the lines in which a rival's card must do harm, to be blamed
 _USUALLY = 0.8

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cattrs import structure, unstructure
 
-from dsai.coach.findings import THEMES
 from dsai.coach.judge import rounded
 from dsai.coach.progress import Study, as_puzzles, next_level, summed
 from dsai.coach.puzzles import Puzzle, of_theme, shipped
+from dsai.coach.themes import THEMES
 from dsai.engines.base import Searcher
 from dsai.errors import InputError
 from dsai.game.position import Position

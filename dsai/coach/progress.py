@@ -9,9 +9,9 @@ from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsai.coach.findings import THEMES
 from dsai.coach.judge import rounded
 from dsai.coach.puzzles import Puzzle
+from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
 from dsai.engines.base import Searcher
 from dsai.engines.levels import LEVELS, Level

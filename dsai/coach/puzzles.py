@@ -9,8 +9,8 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple, Self, TypedDict
 
-from dsai.coach.findings import THEMES
 from dsai.coach.hints import hint
+from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Searcher
 from dsai.errors import unknown_name

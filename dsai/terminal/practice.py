@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from dsai.coach.findings import THEMES
 from dsai.coach.judge import as_judge
 from dsai.coach.notebook import MINE, Notebook, with_notebook
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.coach.text import progress_text, wrapped
+from dsai.coach.themes import THEMES
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from dsai.coach.findings import THEMES
 from dsai.coach.guide import TIPS, tip_puzzle
 from dsai.coach.judge import rank
 from dsai.coach.notebook import MINE, Notebook, Played, with_notebook
 from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
 from dsai.coach.puzzles import mark, shipped
+from dsai.coach.themes import THEMES
 from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
