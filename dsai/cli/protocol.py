@@ -33,7 +33,7 @@ def check_engine(
     import shlex
 
     from dsai.arena.checks import check_timeout
-    from dsai.engines import checker
+    from dsai.engines.outside import checker
     from dsai.game.rules import Rules
 
     check_timeout(timeout)

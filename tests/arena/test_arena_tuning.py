@@ -29,9 +29,7 @@ LAZY = "py:lazy.py:Lazy"
 def beside_the_engine(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(
-        "dsai.arena.play.games.luck_of", lambda game: [0, 0]
-    )  # it would take most of the time
+    monkeypatch.setattr("dsai.arena.play.games.luck_of", lambda game: [0, 0])  # the slowest part
     (tmp_path / "lazy.py").write_text(SOURCE)
 
 

@@ -173,7 +173,7 @@ def _start(
         process = subprocess.Popen(words, bufsize=0, cwd=directory, creationflags=flags, **pipes)
         return process, _put_in_job(process)
     far_end, lifeline = os.pipe()
-    warden = [sys.executable, "-I", "-S", str(Path(__file__).with_name("outside_warden.py")), str(far_end)]
+    warden = [sys.executable, "-I", "-S", str(Path(__file__).with_name("warden.py")), str(far_end)]
     try:
         # In a session of its own, an engine does not hear Ctrl-C, which would pass for a crash.
         process = subprocess.Popen(

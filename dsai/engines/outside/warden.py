@@ -1,6 +1,6 @@
 """Runs an outside engine, and sees to it that neither the engine nor a child of it outlives its owner.
 
-`python outside_warden.py LIFELINE COMMAND...`, on POSIX. LIFELINE is the descriptor of a pipe whose other
+`python warden.py LIFELINE COMMAND...`, on POSIX. LIFELINE is the descriptor of a pipe whose other
 end only the owner holds, so it closes however the owner ends. This file uses the standard library alone.
 """
 
