@@ -2,27 +2,28 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import typer
 
 from dsai.bench.samples import choices
-from dsai.coach.fates import standing
-from dsai.coach.findings import main_finding
 from dsai.coach.judge import as_judge, is_alike, is_swap, rank
 from dsai.coach.lines import Branch
 from dsai.coach.puzzles import DIFFICULTIES, FORMAT, SHIPPED, Puzzle, shipped
+from dsai.coach.reasons.effects import standing
+from dsai.coach.reasons.explain import compare
 from dsai.coach.themes import THEMES
 from dsai.engines.base import Candidate, Engine, Searcher
 from dsai.engines.spec import create_engine
 from dsai.files import write_atomically
-from dsai.game.cards import END, Move
+from dsai.game.cards import END, Card, Move
 from dsai.game.position import Position
 
 PROVING_NODES = 100_000
 LEAST_COST = 0.06
 HARD = DIFFICULTIES[-1]
+_ALIKE = 0.6
 _SCREENING = (150, 0.03), (2000, 0.065)  # nodes, and the lead that they must see
 _SOLVERS = "book", "level5"  # a puzzle is the harder, the fewer of these find the answer
 
@@ -82,8 +83,8 @@ def difficulty(position: Position, answer: Move, solvers: Sequence[Engine]) -> s
 
 
 def theme_of(position: Position, judge: Searcher, ranking: list[Candidate]) -> str | None:
-    finding = main_finding(*(Branch.of(judge, position, candidate) for candidate in ranking[:2]))
-    return finding.theme if finding else None
+    better, worse = (Branch.of(judge, position, candidate) for candidate in ranking[:2])
+    return compare(better, worse, (ranking[0], ranking[1])).merit.theme
 
 
 def proved(position: Position, judge: Searcher, solvers: Sequence[Engine]) -> Puzzle | None:
@@ -96,12 +97,28 @@ def proved(position: Position, judge: Searcher, solvers: Sequence[Engine]) -> Pu
     return Puzzle(str(position), answers, theme, round(cost, 3), difficulty(position, best, solvers))
 
 
+def is_repeat(position: Position, others: Iterable[Position]) -> bool:
+    """Whether most of its columns' cards lie as they do in another position, as after a move or two."""
+    cards = _column_cards(position)
+    return any(len(cards & other) >= _ALIKE * len(cards | other) for other in map(_column_cards, others))
+
+
+@cache
+def _column_cards(position: Position) -> frozenset[tuple[int, int, Card]]:
+    return frozenset(
+        (seat, number, card)
+        for seat in position.rules.seats
+        for number, column in enumerate(position.layout(seat).columns)
+        for card in column.cards
+    )
+
+
 def tally(puzzles: Sequence[Puzzle]) -> Counter[str | None]:
     return Counter(kind for puzzle in puzzles for kind in (puzzle.theme, puzzle.difficulty))
 
 
 def ship(puzzles: Sequence[Puzzle]) -> None:
-    lines = ",\n".join(json.dumps(asdict(puzzle)) for puzzle in puzzles)
+    lines = ",\n".join(json.dumps(puzzle.to_dict()) for puzzle in puzzles)
     write_atomically(SHIPPED, f'{{"format": {FORMAT}, "puzzles": [\n{lines}\n]}}\n')
 
 
@@ -117,13 +134,13 @@ def main(first_deal: int, games: int = 50_000, each: int = 25, hard: int = 40, r
             again = (proved(Position.parse(puzzle.position), judge, solvers) for puzzle in puzzles)
             ship(puzzles := [puzzle for puzzle in again if puzzle])
         for deal in range(first_deal, first_deal + games):
-            found, taken = tally(puzzles), {puzzle.position for puzzle in puzzles}
+            found, taken = tally(puzzles), [Position.parse(puzzle.position) for puzzle in puzzles]
             if not (wanted := {kind for kind, quota in quotas.items() if found[kind] < quota}):
                 break
             likely = (each for each in choices(deal) if is_promising(each, judge, solvers, wanted))
             # One game would give the same puzzle turn after turn.
             position = next(likely, None)
-            if position and str(position) not in taken and (puzzle := proved(position, judge, solvers)):
+            if position and not is_repeat(position, taken) and (puzzle := proved(position, judge, solvers)):
                 ship(puzzles := [*puzzles, puzzle])
     print(len(puzzles), dict(tally(puzzles)))
 

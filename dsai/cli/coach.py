@@ -10,13 +10,14 @@ import typer
 from dsai.arguments import check_range
 from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
 from dsai.errors import InputError, within
-from dsai.files import user_path, write_atomically
+from dsai.files import shown, user_path, write_atomically
 from dsai.text import printable
 
 if TYPE_CHECKING:
     from dsai.game.record import Record
 
 _Engine = Annotated[str | None, option("SPEC", "Another judge than best, such as best:nodes=1000000.")]
+_More = Annotated[bool, flag("--more", "Say more of each reason: where its cards lie, and its line.")]
 _Theme = Annotated[str | None, option("NAME", "hold, place, dig, king, block, out or build.")]
 
 
@@ -24,6 +25,7 @@ def hint(
     file: Annotated[str, argument("FILE", "A position, or - for standard input.")],
     engine: _Engine = None,
     move: Annotated[str | None, option("MOVE", "Why not this move? Any legal one will do.")] = None,
+    more: _More = False,
     as_json: JsonOption = False,
 ) -> None:
     """Rank the moves of a position, with winning chances and reasons.
@@ -35,7 +37,7 @@ def hint(
     from dsai.game.reading import read_position_text
 
     found = hints.hint(read_position_text(file), engine, move)
-    print(json.dumps(found.to_dict()) if as_json else hint_text(found))
+    print(json.dumps(found.to_dict()) if as_json else hint_text(found, more))
 
 
 def analyze(
@@ -46,6 +48,7 @@ def analyze(
     ] = None,
     every: Annotated[bool, flag("--all", "Sum up every game of the file, for each player.")] = False,
     errors: Annotated[bool, flag("--errors", "List only inaccuracies and worse.")] = False,
+    more: _More = False,
     html: Annotated[str | None, option("FILE", "Also write the review as a page.")] = None,
     engine: _Engine = None,
     as_json: JsonOption = False,
@@ -66,8 +69,8 @@ def analyze(
         if html or errors:
             raise InputError("--html and --errors are for the review of one game, not for --all or --player")
         return _sum_up(records if game is None else [records[game - 1]], player, engine, as_json)
-    if html and _is_same_file(html, file):
-        raise InputError("--html names the game record itself: choose another file for the page")
+    if html:
+        _check_page_file(html)
     if game is None and len(records) > 1:
         print(f"Reviewing the first of {len(records):,} games; see --game N and --all.", file=sys.stderr)
 
@@ -78,7 +81,7 @@ def analyze(
             bar.update(done - bar.n)
 
         found = review(records[(game or 1) - 1], engine, advance)
-    print(json.dumps(found.to_dict()) if as_json else review_text(found, errors))
+    print(json.dumps(found.to_dict()) if as_json else review_text(found, errors, more))
     if html:
         write_atomically(html, review_page(found))
 
@@ -109,8 +112,6 @@ def puzzles(
     as_json: JsonOption = False,
 ) -> None:
     """Print positions that have one clearly right move. To solve them one by one: dsai practice"""
-    from dataclasses import asdict
-
     from dsai.coach.puzzles import selection
 
     chosen = selection(count, theme)
@@ -119,7 +120,7 @@ def puzzles(
     texts = (
         f"{each.position}\n# {each.theme}, {each.difficulty}: {' or '.join(each.answers)}" for each in chosen
     )
-    print(json.dumps([asdict(each) for each in chosen]) if as_json else "\n\n".join(texts))
+    print(json.dumps([each.to_dict() for each in chosen]) if as_json else "\n\n".join(texts))
 
 
 def practice(theme: _Theme = None) -> None:
@@ -129,12 +130,14 @@ def practice(theme: _Theme = None) -> None:
     practise(theme)
 
 
-def _is_same_file(target: str, source: str) -> bool:
-    try:
-        read = os.fstat(sys.stdin.fileno()) if source == "-" else user_path(source).stat()
-        return os.path.samestat(read, user_path(target).stat())
-    except OSError:
-        return False
+def _check_page_file(name: str) -> None:
+    """A page may replace an earlier page, but nothing else: it could be someone's games."""
+    if not os.path.isfile(path := user_path(name)):
+        return
+    with path.open("rb") as file:
+        start = file.read(100).lstrip().lower()
+    if start and not start.startswith(b"<!doctype html"):
+        raise InputError(f"{shown(name)} exists and is not a web page: choose another file for --html")
 
 
 def follow(

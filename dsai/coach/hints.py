@@ -20,14 +20,15 @@ from dsai.coach.judge import (
     value_of,
 )
 from dsai.coach.lines import Branch
-from dsai.coach.reasons import compare, merit, plainly
+from dsai.coach.reasons.explain import compare, describe, plainly
+from dsai.coach.reasons.sentences import Reason, ReasonJson
 from dsai.engines.base import Candidate, Searcher
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.sketch import Sketch
 from dsai.game.typed import parse_move
-from dsai.game.words import doing, short_move
+from dsai.game.words import short_move
 from dsai.text import listed
 
 SAMPLES = 8
@@ -37,7 +38,7 @@ _EDGE = 0.015  # a lead that is too small to call, but is worth a word on what t
 Rating = Literal["best", "fine", "avoid"]
 
 
-class RatedMoveJson(TypedDict):
+class RatedMoveJson(ReasonJson):
     move: str
     plan: list[str]
     words: str
@@ -66,18 +67,22 @@ class RatedMove:
 
     plan: Plan  # the move, and after it the move that it prepares, if it does
     words: str  # the move as a player would say it
-    why: str
+    reason: Reason
     win: float | None = None  # the mover's expected result, 0 to 1
     error: float | None = None
     margin: float | None = None  # the expected lead in cards at the end
     exact: bool = False  # whether `win` is proved
     outcome: Outcome | None = None  # where that is proved
     rating: Rating = "best"
-    theme: str | None = None
 
     @property
     def move(self) -> Move:
         return self.plan[0]
+
+    @property
+    def why(self) -> str:
+        """One sentence, for the mover."""
+        return self.reason.sentence(self.reason.position.turn)
 
     def to_dict(self) -> RatedMoveJson:
         return {
@@ -91,7 +96,8 @@ class RatedMove:
             "exact": self.exact,
             "outcome": self.outcome,
             "rating": self.rating,
-            "theme": self.theme,
+            "theme": self.reason.theme,
+            **self.reason.to_dict(self.reason.position.turn),
         }
 
 
@@ -173,25 +179,20 @@ def _options(
     judge: Searcher, position: Position, ranking: Sequence[Candidate], has_edge: bool
 ) -> list[RatedMove]:
     """Each move to avoid is set against the best, and the best against the first of those."""
-    best, leader = ranking[0], Branch.of(judge, position, ranking[0])
+    best, branches = ranking[0], [Branch.of(judge, position, each) for each in ranking]
     first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
-    reasons = [
-        compare(leader, Branch.of(judge, position, each), (best, each)) for each in ranking[first_worse:]
+    contrasts = [
+        compare(branches[0], branches[n], (best, ranking[n])) for n in range(first_worse, len(ranking))
     ]
     options = []
     for place, each in enumerate(ranking):
         rating: Rating = "avoid" if place >= first_worse else "fine" if place else "best"
-        reason = reasons[max(0, place - first_worse)] if reasons and rating != "fine" else None
-        if reason:
-            why = reason.fault if place else reason.merit
-        elif place:
-            why = f"{plainly(position, each.plan)}, and is about as good as {doing(position, best.plan)}"
-        elif leader.rest.ending == "out":
-            why = leader.way_out()
+        if rating == "avoid":
+            reason = contrasts[place - first_worse].fault
+        elif rating == "best" and contrasts:
+            reason = contrasts[0].merit
         else:
-            point = has_edge and merit(leader, Branch.of(judge, position, ranking[1]))
-            why = point or plainly(position, each.plan)
+            reason = describe(branches[place], each, branches[1] if has_edge and not place else None)
         figures = each.win, each.error, each.margin, each.exact, outcome(each, position)
-        words, theme = short_move(position, each.move), reason.theme if reason else None
-        options.append(RatedMove(each.plan, words, why, *figures, rating, theme))
+        options.append(RatedMove(each.plan, short_move(position, each.move), reason, *figures, rating))
     return options

@@ -3,9 +3,8 @@
 The samples depend on the position alone, so two moves meet the same cards and only the move differs.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from math import inf
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -17,12 +16,10 @@ from dsai.engines.weights import net_name, shipped_weights
 from dsai.game.cards import CARDS, END, MOVES, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
-from dsai.game.words import short_move
-from dsai.text import listed
 
 DEALS = 64
 _TURN_NODES = 1500
-_LONGEST_ANSWER = 24  # moves
+_LONGEST_SHOWN = 24  # moves
 _PATIENCE = 0.96  # what a card is still worth after waiting for one more round
 
 
@@ -39,6 +36,14 @@ class Step(NamedTuple):
     move: Move
     before: Position
     after: Position
+
+
+class Played(NamedTuple):
+    """A move of a line. The cards that it turns are examples, since nobody knows the real ones."""
+
+    seat: int
+    move: Move
+    turned: tuple[Card, ...]
 
 
 class Line:
@@ -69,10 +74,6 @@ class Line:
     def column(self, event: Event) -> int | None:
         """The column that the card goes to, if it does."""
         return self.steps[self._firsts[event][0]][1].column if event in self._firsts else None
-
-    def scored(self, seat: int, rounds: float) -> int:
-        """The cards that a seat sends up in so many rounds."""
-        return sum(up and who == seat and time[1] < rounds for (who, _, up), time in self._firsts.items())
 
     def keeps_lead(self, position: Position) -> bool:
         """Whether no rival so much as draws level with the player who is to move at its start."""
@@ -161,49 +162,28 @@ class Branch:
         """Whether a step is the plan's own or is made possible by it."""
         return any(each in self.steps[: len(self.plan)] for each in self.needs(step))
 
-    def leading_to(self, step: Step) -> str:
-        """How a sentence about the plan gets to a later step of its turn."""
-        path = [each for each in self.needs(step) if each in self.steps[len(self.plan) :]]
-        if not path:
-            return ""
-        words = {each: short_move(each.before, each.move) for each in path}
-        if not self.follows(step):
-            return f"keeps the turn for {listed(words.values())}, which "
-        anyway = [words.pop(each) for each in path if not self.follows(each)]
-        aside = f", given {listed(anyway)}," if anyway else ""
-        return f"lets you go on{aside} with {listed(words.values())}, which "
-
-    def way_out(self) -> str:
-        """For a turn that goes out."""
-        cards = sum(move.goes_up for move in self.moves)
-        return (
-            "plays the last card and wins"
-            if cards == 1
-            else f"wins at once: the last {cards} cards all go up in this turn"
+    def shown(self, event: Event | None = None, to_the_end: bool = False) -> tuple[Played, ...]:
+        """A typical line up to an event, if that often comes soon. Else one up to the rivals' answer."""
+        soon = sorted(
+            (int(line.order(event)), number)
+            for number, line in enumerate(self.lines if event else ())
+            if event and line.order(event) < _LONGEST_SHOWN
         )
-
-    def replay(self, number: int = 0) -> Iterator[tuple[Position, Move, tuple[Card, ...]]]:
-        """Each move of one of the lines, with the position before it and the sampled cards that it turns."""
-        position, dealer = self.position, self._dealer(number)
-        for seat, move in self.line(number).steps:
-            before = position if position.turn == seat else position.asking(seat)
-            position, turned = before.after(move), []
+        last, number = soon[len(soon) // 2] if soon and 4 * len(soon) >= len(self.lines) else (0, 0)
+        position, dealer, played = self.position, self._dealer(number), list[Played]()
+        for index, (seat, move) in enumerate(self.line(number).steps[:_LONGEST_SHOWN]):
+            position, turned = (position if position.turn == seat else position.asking(seat)).after(move), []
             while position.due:
                 turned.append(CARDS[dealer.due_card(position.board)])
                 position = position.reveal(turned[-1])
-            yield before, move, tuple(turned)
+            played.append(Played(seat, move, tuple(turned)))
+            is_answered = index > last and seat != self.position.turn and not move.card
+            if (index == last > 0 or is_answered) and not to_the_end:
+                break
+        return tuple(played)
 
     def answer(self, game: Game) -> Game:
-        """Play a line out on a table at the position, until a rival has ended a turn in which they scored."""
-        seat, has_scored = self.position.turn, False
-        for before, move, turned in islice(self.replay(), _LONGEST_ANSWER):
-            game.play(move, before.turn)
-            for card in turned:
-                game.reveal(card)
-            has_scored |= before.turn != seat and move.goes_up
-            if has_scored and move == END:
-                break
-        return game
+        return played_on(game, self.shown())
 
     def _dealer(self, number: int) -> Dealer:
         return Dealer.sample(self.position.board, 0, number)
@@ -224,6 +204,15 @@ class Branch:
         moves, movers, board = play_on(net, last.board, self._dealer(number))
         seats = [*seats, *(mover + 1 for mover in movers)]
         return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))
+
+
+def played_on(game: Game, line: Sequence[Played]) -> Game:
+    """Make a line's moves on a table at its position."""
+    for seat, move, turned in line:
+        game.play(move, seat)
+        for card in turned:
+            game.reveal(card)
+    return game
 
 
 def _can_play(table: Position, steps: Sequence[Step]) -> bool:

@@ -32,7 +32,7 @@ def review_page(review: Review) -> str:
             (f"Move {point.index + 1}, {names[point.seat - 1]}", point.text, picture(point.position, names))
             for point in review.turning_points
         ],
-        decisions=[DECISION_HEADINGS, *map(decision_row, review.decisions)],
+        decisions=[DECISION_HEADINGS, *(decision_row(each, review.reader) for each in review.decisions)],
         grades=[decision.verdict.grade for decision in review.decisions],
     )
 

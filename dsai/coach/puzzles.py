@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple, Self, TypedDict
 
 from dsai.coach.hints import hint
+from dsai.coach.judge import is_swap
+from dsai.coach.reasons.explain import plainly
 from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Searcher
 from dsai.errors import unknown_name
 from dsai.game.cards import Move
 from dsai.game.position import Position
-from dsai.game.words import doing
-from dsai.text import capitalised
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("puzzles.json")
@@ -94,13 +94,12 @@ def selection(count: int, theme: str | None = None) -> list[Puzzle]:
 def mark(puzzle: Puzzle, move: Move, judge: Searcher | None = None) -> Answer:
     """Whether a move solves the puzzle, and why. Raises IllegalMoveError."""
     position = Position.parse(puzzle.position)
-    verdict = judge_move(position, move, judge)
-    if str(move) not in puzzle.answers and verdict.is_error:
+    verdict, is_listed = judge_move(position, move, judge), str(move) in puzzle.answers
+    if verdict.is_error and not is_listed:
         return Answer(False, verdict.lesson)
-    if str(move) not in puzzle.answers:
-        return Answer(None, "That gives little away, but there is a better move.")
-    found = hint(position, judge)
-    said = f"{capitalised(doing(position, found.moves[0].plan))} {found.moves[0].why}."
-    return Answer(
-        True, said if move == found.moves[0].move else f"That is as good as the engine's choice. {said}"
-    )
+    rated = next(each for each in hint(position, judge, move).moves if each.move == move)
+    if is_listed and rated.rating == "avoid":  # the puzzle's own, longer search has the last word
+        return Answer(True, plainly(position, rated.plan).sentence(position.turn))
+    if is_listed or (rated.rating != "avoid" and not is_swap(position, move)):
+        return Answer(True, rated.why)
+    return Answer(None, "That gives little away, but there is a better move.")

@@ -143,6 +143,7 @@ class Review:
     decisions: tuple[Decision, ...]
     cards: tuple[Luck, ...]
     graph: dict[int, tuple[float, ...]]  # each seat's chance after so many moves
+    reader: int | None = None  # the seat that its reasons call "you"
 
     @property
     def players(self) -> list[PlayerReview]:
@@ -165,7 +166,7 @@ class Review:
         # Missing the same move turn after turn is one lesson, so only its costliest time is kept.
         missed = (decision for decision in self.decisions if decision.verdict.is_error)
         lessons = {(d.seat, d.verdict.best): d for d in sorted(missed, key=lambda d: d.verdict.cost)}
-        errors = [_erred(decision) for decision in lessons.values()]
+        errors = [_erred(decision, self.reader) for decision in lessons.values()]
         cards = [_turned(luck) for luck in self.cards if abs(luck.gains[luck.seat - 1]) >= _LEAST_SWING]
         for points in errors, cards:
             points.sort(key=lambda point: -abs(point.swing))
@@ -185,7 +186,9 @@ class Review:
             "engine": self.engine,
             "nodes": judge_nodes(self.record.rules) if self.engine == JUDGE else None,
             "players": [player.to_dict() for player in self.players],
-            "decisions": [{"index": d.index, "seat": d.seat, **d.verdict.to_dict()} for d in self.decisions],
+            "decisions": [
+                {"index": d.index, "seat": d.seat, **d.verdict.told_to(self.reader)} for d in self.decisions
+            ],
             "cards": [
                 {"index": c.index, "seat": c.seat, "card": str(c.card), "luck": [*map(rounded, c.gains)]}
                 for c in self.cards
@@ -232,8 +235,8 @@ class Reviewing:
         for judge in self._at_work[:]:
             judge.stop()
 
-    def result(self) -> Review:
-        """Judges whatever is left."""
+    def result(self, reader: int | None = None) -> Review:
+        """Judges whatever is left. The reader is by default the game's one person, if it has just one."""
         self.advance(self.total)
         game, decisions = self._game, self._decisions
         graph = {0: chances(game.start)} | {
@@ -242,7 +245,9 @@ class Reviewing:
         results = tuple((seat in game.winners) / max(1, len(game.winners)) for seat in game.rules.seats)
         graph[len(game.history)] = results if game.is_over else chances(game.position)
         cards = *self._luck(0, *self._indexes[:1]), *self._cards
-        return Review(self._record, self._engine or JUDGE, tuple(decisions), cards, graph)
+        people = [seat for seat, name in enumerate(self._record.players, 1) if name.split(":")[0] == "human"]
+        reader = reader or (people[0] if len(people) == 1 else None)
+        return Review(self._record, self._engine or JUDGE, tuple(decisions), cards, graph, reader)
 
     def _judge(self, number: int) -> tuple[Decision, list[Luck]]:
         """A decision, and the cards that were turned from then until the next."""
@@ -276,11 +281,11 @@ def review(record: Record, engine: str | None = None, progress: Progress | None 
     return reviewing.result()
 
 
-def _erred(decision: Decision) -> TurningPoint:
+def _erred(decision: Decision, reader: int | None) -> TurningPoint:
     verdict = decision.verdict
-    return TurningPoint(
-        decision.index, decision.seat, "move", -verdict.cost, verdict.summary, decision.position
-    )
+    grade = "An inaccuracy" if verdict.grade == "inaccuracy" else f"A {verdict.grade}"
+    text = f"{grade} that cost {verdict.cost:.1%}. {verdict.lesson_for(reader)}"
+    return TurningPoint(decision.index, decision.seat, "move", -verdict.cost, text, decision.position)
 
 
 def _turned(luck: Luck) -> TurningPoint:

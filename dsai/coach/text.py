@@ -4,6 +4,7 @@ from textwrap import fill
 from typing import Any
 
 from dsai.coach.hints import Hint, RatedMove
+from dsai.coach.reasons.sentences import Reason
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import ERRORS, GRADES
 from dsai.game.record import Record
@@ -15,39 +16,45 @@ DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grad
 UNITS = "Losses and luck are in winning chance. Luck is what the turned cards gave, against average ones."
 
 
-def hint_text(hint: Hint) -> str:
-    """Moves that are about as good as the best are only named, as their figures would say nothing."""
-    options = [option for option in hint.moves if option.rating != "fine" or option.move == hint.asked]
-    heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, options)], "<<")
-    lines = [wrapped(f"Player {hint.seat} to move. {hint.summary}"), "", heading]
-    for option, row in zip(options, rows, strict=True):
-        lines += [row, wrapped(f"It {option.why}.", "    ", "    ")]
-    unlisted = [option.move for option in hint.moves if option not in options]
-    notes = [f"About as good: {listed(unlisted)}."] if unlisted else []
+def hint_text(hint: Hint, more: bool = False) -> str:
+    """With `more`, also where the named cards lie, both sides of each point, and the line that shows it."""
+    heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, hint.moves)], "<<")
+    lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary}"), "", heading], []
+    for option, row in zip(hint.moves, rows, strict=True):
+        said = [option.why, *(more_of(option.reason, hint.seat) if more else [])]
+        lines += [row, *(wrapped(each, "    ", "    ") for each in said)]
     if len(hint.turn) > 1:
         notes.append(f"The turn, as far as the cards are known: {' '.join(map(str, hint.turn))}")
     if hint.samples > 1:
         notes.append(
             f"It is open whose cards are on the foundations, so this averages {hint.samples} samples."
         )
-    return "\n".join([*lines, *[""] * bool(notes), *notes])
+    return "\n".join([*lines, "", *notes] if notes else lines)
+
+
+def more_of(reason: Reason, reader: int | None) -> list[str]:
+    moves = [
+        f"{move} (say {' '.join(map(str, turned))})" if turned else move for _, move, turned in reason.line
+    ]
+    line = f"The line: {', '.join(map(str, moves))}" if len(moves) > 1 else ""
+    return [words for words in (reason.places(reader), reason.more(reader), line) if words]
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> str:
     return fill(text, _WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
 
 
-def review_text(review: Review, errors_only: bool = False) -> str:
+def review_text(review: Review, errors_only: bool = False, more: bool = False) -> str:
     """The summary comes last, where a terminal leaves it in view."""
     shown = [decision for decision in review.decisions if decision.verdict.is_error or not errors_only]
-    lessons = {decision.index: decision.verdict.lesson for decision in shown}
+    lessons = {decision.index: decision.verdict.lesson_for(review.reader) for decision in shown}
     points = [
         f"Move {point.index + 1}, {name_of(review.record, point.seat)}: "
         + point.text.removesuffix(f" {lessons.get(point.index)}")
         for point in review.turning_points
     ]
     blocks = [
-        _decision_lines(shown) if shown else [],
+        _decision_lines(shown, review.reader, more) if shown else [],
         ["Turning points", *points] if points else [],
         [f"{title(review.record)}. {outcome(review.record)}"],
         aligned([PLAYER_HEADINGS, *player_rows(review)], "<"),
@@ -109,21 +116,27 @@ def player_rows(review: Review) -> list[tuple[str, ...]]:
     ]
 
 
-def decision_row(decision: Decision) -> tuple[str, ...]:
+def decision_row(decision: Decision, reader: int | None) -> tuple[str, ...]:
     verdict = decision.verdict
     cells = decision.index + 1, decision.seat, verdict.move, verdict.best, f"{verdict.best_win:.1%}"
-    return (*map(str, cells), f"{verdict.cost:.1%}", verdict.grade, verdict.lesson or verdict.why)
+    return (
+        *map(str, cells),
+        f"{verdict.cost:.1%}",
+        verdict.grade,
+        (verdict.fault or verdict.merit).sentence(reader),
+    )
 
 
-def _decision_lines(decisions: list[Decision]) -> list[str]:
+def _decision_lines(decisions: list[Decision], reader: int | None, more: bool) -> list[str]:
     """A lesson is too long for a column, so it goes under its row."""
     heading, *rows = aligned(
-        [DECISION_HEADINGS[:-1], *(decision_row(each)[:-1] for each in decisions)], ">><<>><"
+        [DECISION_HEADINGS[:-1], *(decision_row(each, reader)[:-1] for each in decisions)], ">><<>><"
     )
     lines = [heading]
     for row, decision in zip(rows, decisions, strict=True):
-        lesson = decision.verdict.lesson
-        lines += [row, wrapped(lesson, "      ", "      ")] if lesson else [row]
+        fault = decision.verdict.fault
+        said = [fault.sentence(reader), *(more_of(fault, reader) if more else [])] if fault else []
+        lines += [row, *(wrapped(each, "      ", "      ") for each in said)]
     return lines
 
 

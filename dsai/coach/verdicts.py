@@ -1,18 +1,18 @@
 """What one played move cost, against the move that the hint ranks first."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict
+from typing import Literal
 
 from dsai.coach.judge import LEAST_ERROR, as_judge, is_alike, is_swap, is_worse, rank, rounded, value_of
 from dsai.coach.lines import Branch
-from dsai.coach.reasons import compare, plainly
+from dsai.coach.reasons.explain import compare, plainly
+from dsai.coach.reasons.sentences import Reason, ReasonJson
 from dsai.engines.base import Searcher
 from dsai.errors import IllegalMoveError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.refusals import why_illegal
 from dsai.game.words import short_move
-from dsai.text import capitalised
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced"]
 # The least cost, in winning chance, that earns each grade.
@@ -20,7 +20,9 @@ ERRORS: dict[Grade, float] = {"inaccuracy": LEAST_ERROR, "mistake": 0.07, "blund
 GRADES: tuple[Grade, ...] = ("best", "good", *ERRORS)
 
 
-class VerdictJson(TypedDict):
+class VerdictJson(ReasonJson):
+    """`more`, `cards` and `line` go with the `lesson` of an error, and else with `why`."""
+
     move: str
     win: float
     best: str
@@ -41,12 +43,11 @@ class Verdict:
     win: float  # the mover's expected result after it, before any card that it turns is seen
     best: Move
     best_win: float
-    why: str  # the reason for the best move
+    merit: Reason  # of the best move
     forced: bool  # whether there was nothing to decide
     words: str = ""  # the move as a player would say it
     best_words: str = ""
-    lesson: str = ""  # for an error: what was wrong with it, and then what was better
-    theme: str | None = None
+    fault: Reason | None = None  # of an error: what was wrong with it, and then what was better
     exact: bool = False  # whether both figures are proved
     fine: tuple[Move, ...] = ()  # for an error: the moves that would have done
 
@@ -67,25 +68,36 @@ class Verdict:
         return self.grade in ERRORS
 
     @property
-    def summary(self) -> str:
-        """An error, in words."""
-        grade = "an inaccuracy" if self.grade == "inaccuracy" else f"a {self.grade}"
-        return f"{capitalised(grade)} that cost {self.cost:.1%}. {self.lesson}"
+    def theme(self) -> str | None:
+        return self.fault.theme if self.fault else None
+
+    @property
+    def lesson(self) -> str:
+        """For the mover."""
+        return self.lesson_for(self.merit.position.turn)
+
+    def lesson_for(self, reader: int | None) -> str:
+        return self.fault.sentence(reader) if self.fault else ""
 
     def to_dict(self) -> VerdictJson:
+        """For the mover."""
+        return self.told_to(self.merit.position.turn)
+
+    def told_to(self, reader: int | None) -> VerdictJson:
         return {
             "move": str(self.move),
             "win": rounded(self.win),
             "best": str(self.best),
             "best_win": rounded(self.best_win),
-            "why": self.why,
+            "why": self.merit.sentence(reader),
             "cost": rounded(self.cost),
             "grade": self.grade,
             "words": self.words,
             "best_words": self.best_words,
-            "lesson": self.lesson,
+            "lesson": self.lesson_for(reader),
             "theme": self.theme,
             "exact": self.exact,
+            **(self.fault or self.merit).to_dict(reader),
         }
 
 
@@ -113,7 +125,7 @@ def judge_move(position: Position, move: Move, engine: Searcher | str | None = N
         reason = compare(Branch.of(judge, position, best), Branch.of(judge, position, played), (best, played))
     good = [each.move for each in ranking if not is_worse(each, best)]
     fine = tuple(each for each in position.legal_moves() if any(is_alike(each, other) for other in good))
-    return replace(verdict, why=reason.merit, lesson=reason.lesson, theme=reason.theme, fine=fine)
+    return replace(verdict, merit=reason.merit, fault=reason.lesson, fine=fine)
 
 
 def is_decision(position: Position, move: Move) -> bool:

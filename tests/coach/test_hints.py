@@ -123,7 +123,7 @@ def test_a_close_hint_names_the_fine_moves_and_explains_the_bad_one():
         found.summary
         == f"Fine: {first.words} or {second.words}. Your chance is about 60%. Avoid: {third.words}."
     )
-    assert hint_text(found).count("60.0%") == 1 and "40.0%" in hint_text(found)
+    assert hint_text(found).count("60.0%") == 2 and "40.0%" in hint_text(found)
 
 
 @pytest.mark.parametrize("rules", ["standard", "turned=plays", "mode=race", "mode=one-deck", "players=3"])

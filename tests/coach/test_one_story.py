@@ -1,5 +1,7 @@
 """The hint, the tutor, the bar, the graph and luck agree. In these endings the right values are proved."""
 
+import re
+
 import pytest
 
 from dsai.coach.hints import hint
@@ -34,7 +36,7 @@ def test_a_move_that_throws_a_forced_win_away_is_a_blunder_in_every_view():
     position, seat, move, *_ = steps(815)[233]
     verdict, found = judge_move(position, move), hint(position)
     assert (verdict.grade, verdict.cost, verdict.best) == ("blunder", 0.5, END)
-    assert verdict.lesson.endswith("With best play ending the turn wins, and sending the K♦ up draws.")
+    assert re.fullmatch(r"Sending the K♦ up draws.* \d+ to \d+; ending the turn wins\.", verdict.lesson)
     moves = found.to_dict()["moves"]
     assert [(each["win"], each["exact"], each["outcome"]) for each in moves] == [
         (1, True, "wins"),

@@ -5,17 +5,21 @@ import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import pytest
 
+from dsai.coach.hints import hint
 from dsai.coach.judge import rank, value_of
-from dsai.coach.lines import Branch
-from dsai.coach.reasons import compare
+from dsai.coach.lines import Branch, played_on
+from dsai.coach.reasons.explain import compare
+from dsai.coach.reasons.sentences import MOST_WORDS
+from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Candidate
 from dsai.engines.spec import create_engine
-from dsai.game.cards import CARDS, Move
+from dsai.game.cards import CARDS, END, Move
 from dsai.game.position import Position
-from dsai.game.referee import Game
+from dsai.game.referee import Game, quick_record
 
 LESSONS, CLAIMS = (
     [json.loads(line) for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()]
@@ -32,23 +36,79 @@ def reason_for(position, *moves):
     return compare(*(Branch(JUDGE, position, value.plan) for value in values), values)
 
 
+def case_reason(case):
+    return reason_for(Position.parse(case["position"]), Move(case["better"]), Move(case["worse"]))
+
+
+def said(reason):
+    return reason.sentence(reason.position.turn)
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson["theme"])
 def test_a_reason_names_the_card_that_matters(lesson):
-    reason = reason_for(Position.parse(lesson["position"]), Move(lesson["better"]), Move(lesson["worse"]))
-    assert reason.theme == lesson["theme"]
-    assert all(lesson["names"] in text for text in (reason.merit, reason.fault, reason.lesson))
+    merit, fault, _ = case_reason(lesson)
+    assert merit.theme == fault.theme == lesson["theme"]
+    assert lesson["names"] in said(merit) and lesson["names"] in fault.more(fault.position.turn)
 
 
 @pytest.mark.parametrize("case", CLAIMS, ids=lambda case: case["kind"])
 def test_a_reason_says_what_holds_and_not_what_only_seems_to(case):
-    lesson = reason_for(Position.parse(case["position"]), Move(case["better"]), Move(case["worse"])).lesson
-    assert re.search(case["says"], lesson)
-    assert not re.search(case["never"], lesson)
+    merit, _, lesson = case_reason(case)
+    words = f"{said(lesson)} {said(merit)} {merit.more(merit.position.turn)}"
+    assert re.search(case["says"], words)
+    assert not re.search(case["never"], words)
 
 
 def test_a_lesson_says_first_what_was_wrong():
-    lesson = reason_for(Position.parse(LESSONS[0]["position"]), Move("end"), Move("4H-F")).lesson
-    assert re.match(r"Sending the 4♥ up opens the foundation to their 5♥ .*\. Ending the turn holds", lesson)
+    assert said(case_reason(LESSONS[0]).lesson) == (
+        "Sending the 4♥ up scores a card, but opens the foundation for their 5♥. Ending the turn is better."
+    )
+
+
+def test_a_reason_is_told_from_the_readers_side():
+    merit = case_reason(LESSONS[0]).merit
+    assert [merit.sentence(reader) for reader in (1, 2, None)] == [
+        f"This keeps the 4♥ back: {whose} 5♥ is waiting for it." for whose in ("their", "your", "player 2's")
+    ]
+    assert merit.to_dict(1)["cards"] == [{"seat": 1, "card": "4H"}, {"seat": 2, "card": "5H"}]
+    assert merit.places(1).endswith("Their 5♥ is in the waste, just under the 7♥, which can go up.")
+
+
+def test_the_line_shows_the_card_that_the_reason_is_about():
+    line = case_reason(LESSONS[0]).fault.line
+    assert (line[0][:2], line[-1][:2]) == ((1, Move("4H-F")), (2, Move("5H-F")))
+
+
+@pytest.mark.parametrize("left", [1, 2])
+def test_a_losing_move_is_told_by_its_result_its_score_and_the_way_out(left):
+    """On the last idle turn of a player who trails and could play on."""
+    told = 0
+    for deal in range(30, 42):
+        steps = Game.replay(quick_record(deal, "standard", ["book"] * 2, ["a", "b"])).history
+        trailing = (
+            position
+            for position, seat, *_ in steps[60:]
+            if 0 < position.scores[2 - seat] - position.scores[seat - 1] <= 2 and len(position.plans()) > 1
+        )
+        if not (found := next(trailing, None)):
+            continue
+        position = Position.parse(re.sub(r"idle \d+", f"idle {found.blocking[1] - left}", str(found)))
+        mine, theirs = position.scores[position.turn - 1], position.scores[2 - position.turn]
+        if (verdict := judge_move(position, END, JUDGE)).is_error:
+            told += 1
+            (rated,) = (each for each in hint(position, JUDGE).moves if each.move == END)
+            for words in verdict.lesson, rated.why:
+                assert re.search(rf"(loses|lets the game block).* {mine} to {theirs}\W+\w+ing \w", words)
+    assert told >= 3
+
+
+def test_every_listed_move_says_what_it_does():
+    game, book, whys = Game(4), create_engine("book"), []
+    while len(game.history) < 60:
+        whys += [each.why for each in hint(game.position, JUDGE).moves]
+        game.play(book.choose(game.position))
+    assert all(re.fullmatch(r"This [^.%()]+\.", why) and "as good" not in why for why in whys)
+    assert len(set(whys)) > 30
 
 
 def test_a_step_needs_only_the_moves_that_it_could_not_do_without():
@@ -58,13 +118,12 @@ def test_a_step_needs_only_the_moves_that_it_could_not_do_without():
     assert [branch.follows(step) for step in branch.steps] == [True, False, False]
 
 
-def test_with_no_story_a_reason_says_what_each_move_gains_and_gives_up(monkeypatch):
-    monkeypatch.setattr("dsai.coach.reasons.main_finding", lambda *_: None)
-    case = next(case for case in CLAIMS if case["kind"] == "a place that could be taken now is a choice")
-    reason = reason_for.__wrapped__(Position.parse(case["position"]), Move("end"), Move("KH-1"))
-    assert reason.theme is None
-    assert reason.merit.startswith("keeps the place in an empty column open for ")
-    assert reason.fault.startswith("turns a face-down card, but gives up the place in an empty column")
+def test_with_no_point_a_reason_says_only_that_the_search_prefers_the_move(monkeypatch):
+    monkeypatch.setattr("dsai.coach.reasons.explain.main_point", lambda *_: None)
+    case = next(case for case in CLAIMS if case["worse"] == "KH-1")
+    merit, *_ = reason_for.__wrapped__(Position.parse(case["position"]), END, Move("KH-1"))
+    assert merit.theme is None and merit.line[0].move == END
+    assert said(merit).endswith("the search prefers it to moving the K♥ to column 1.")
 
 
 def test_the_lines_begin_with_the_play_that_the_search_expects():
@@ -74,57 +133,38 @@ def test_the_lines_begin_with_the_play_that_the_search_expects():
     assert branch.line(0).steps[:3] == [(2, line[0]), (1, line[1]), (2, line[2])]
 
 
-def check_place(layout, card, place):
-    if found := re.fullmatch(
-        rf"(last )?in column (\d)(?:, on (\d) face-down cards?)?(?:, under the {CARD})?", place
-    ):
-        hidden, run = layout.columns[int(found[2]) - 1]
-        above = run[run.index(card) + 1 :]
-        assert (not above, above[0].pretty if above else None) == (bool(found[1]), found[4])
-        assert int(found[3] or 0) == hidden * (run[0] == card)
-    elif "stock" in place:
-        assert layout.stock.index(card) == int(re.sub(r"\D", "", place) or 0)
-    else:
-        depth = layout.waste[::-1].index(card)
-        assert depth == 0 if place == "on top of the waste" else depth > 0
-        assert "just under" not in place or (
-            f"just under the {layout.waste[-1].pretty}" in place and depth == 1
-        )
-
-
-def check(position, reason):
+def check(position, contrast):
     """Returns the kinds of claim that were checked."""
-    mover, seats, text = position.turn, position.rules.seats, reason.lesson
-    seen = {card for seat in seats for card in CARDS if card not in position.unseen(seat)}
-    assert {BY_NAME[name] for name in re.findall(CARD, text)} <= seen
-    for whose, name, place in re.findall(rf"(your|the|their|player \d's) {CARD} \((.*?)\)", text):
-        seat = mover if whose in ("your", "the") else 3 - mover if whose == "their" else int(whose[7])
-        if re.fullmatch(r"ready to go up|\d cards? short of going up", place):
-            card, short = BY_NAME[name], int(re.sub(r"\D", "", place) or 0)
-            wanted = [position.can_go_up(each) for each in CARDS[card::-4]]
-            assert wanted.index(True) == short
-        elif not place.startswith(("their own", "player")):
-            check_place(position.layout(seat), BY_NAME[name], place)
-        yield "place"
-    assert not re.search(r"(they get|rival gets) (no|[\d.]+ fewer)", text)  # told only to bear out a gift
-    tops = position.foundations
-    if found := re.search(rf"{CARD} has nothing to go on", text):
-        assert CARDS[BY_NAME[found[1]] - 4] not in tops
-        yield "held"
-    if found := re.search(
-        rf"(?:keeps the place on|frees) the {CARD} (?:as a place )?for (?:your|the) {CARD}", text
-    ):
-        under, card = map(BY_NAME.get, found.groups())
-        assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
-        assert any(under in run for _, run in position.layout(mover).columns)
-        yield "kept"
-    if found := re.search(rf"makes a place on the {CARD} for (?:your|the) {CARD}", text):
-        under, card = map(BY_NAME.get, found.groups())
-        assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
-        assert not position.fits(card, mover)
-        yield "made"
-    if found := re.search(r"you lead (\d+) to (\d+)", text, re.IGNORECASE):
-        assert sorted(position.scores)[:-3:-1] == [position.scores[mover - 1], int(found[2])]
+    mover, seats = position.turn, position.rules.seats
+    for reason in contrast.merit, contrast.fault:
+        text, game = said(reason), Game.at_table(position)
+        assert re.fullmatch(r"This [^.%()|{}]+\.", text)
+        assert len(reason.sentence(None).split()) <= MOST_WORDS
+        played_on(game, reason.line)  # raises if it cannot be
+        named = {card: seat for seat, card in reason.cards}
+        assert set(named) == {BY_NAME[name] for name in re.findall(CARD, text)}
+        assert all(card not in position.unseen(seat) for seat, card in reason.cards)
+        if found := re.search(rf"(your|their) {CARD}(?:, which| is waiting for it and) covers (\d)", text):
+            columns = position.layout(mover if found[1] == "your" else 3 - mover).columns
+            assert (int(found[3]), BY_NAME[found[2]]) in [(hidden, run[0]) for hidden, run in columns if run]
+            yield "covers"
+        if found := re.search(rf"keeps the {CARD} back: their {CARD} is waiting", text):
+            held, waiting = map(BY_NAME.get, found.groups())
+            assert waiting == held + 4 and not position.can_go_up(waiting)
+            yield "held"
+        if found := re.search(
+            rf"(?:the place on|keeps) the {CARD} (?:down as a place )?for your {CARD}", text
+        ):
+            under, card = map(BY_NAME.get, found.groups())
+            assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
+            assert any(under in run for _, run in position.layout(mover).columns)
+            yield "kept"
+        if found := re.search(rf"This makes a place for your {CARD}", text):
+            assert not position.fits(BY_NAME[found[1]], mover)
+            yield "made"
+        if found := re.search(r"your lead of (\d+) to (\d+)", text):
+            others = [position.scores[seat - 1] for seat in seats if seat != mover]
+            assert (position.scores[mover - 1], max(others)) == (int(found[1]), int(found[2]))
 
 
 def test_what_reasons_say_of_the_position_is_true(monkeypatch):
@@ -146,4 +186,5 @@ def test_what_reasons_say_of_the_position_is_true(monkeypatch):
     for case in *LESSONS, *CLAIMS:
         position = Position.parse(case["position"])
         checked.update(check(position, reason_for(position, Move(case["better"]), Move(case["worse"]))))
-    assert set(checked) == {"place", "held", "kept", "made"}
+    assert set(checked) == {"covers", "held", "kept", "made"}
+    assert median(len(said(case_reason(case).merit).split()) for case in (*LESSONS, *CLAIMS)) <= 18

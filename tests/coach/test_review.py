@@ -9,6 +9,7 @@ from dsai.cli import main
 from dsai.coach.hints import hint
 from dsai.coach.luck import luck_of
 from dsai.coach.page import review_page
+from dsai.coach.reasons.sentences import Reason
 from dsai.coach.review import Reviewing, review
 from dsai.coach.text import review_text
 from dsai.coach.verdicts import Verdict, judge_move
@@ -51,7 +52,7 @@ def test_throwing_a_won_game_away_is_a_blunder():
     verdict = judge_move(ENDING, END)
     assert (verdict.best, verdict.best_words, verdict.theme) == (Move("TS-2"), "10♠ onto the J♦", "block")
     assert (verdict.win, verdict.grade, verdict.is_error) == (pytest.approx(0.5, abs=0.01), "blunder", True)
-    assert verdict.lesson.startswith("Passing lets the game block while you are only level. Freeing the J♥")
+    assert verdict.lesson.startswith("Passing draws at once: the game blocks at 40 to 40; freeing the J♥")
 
 
 def test_an_illegal_move_gets_no_verdict():
@@ -64,7 +65,7 @@ def test_an_illegal_move_gets_no_verdict():
     [(0, "good"), (0.029, "good"), (0.031, "inaccuracy"), (0.08, "mistake"), (0.2, "blunder")],
 )
 def test_grades_go_by_cost(cost, grade):
-    assert Verdict(END, 0.5 - cost, Move("AH-F"), 0.5, "", forced=False).grade == grade
+    assert Verdict(END, 0.5 - cost, Move("AH-F"), 0.5, Reason(ENDING, ""), forced=False).grade == grade
 
 
 def test_the_move_that_the_hint_ranks_first_is_always_graded_best():
@@ -182,6 +183,25 @@ def test_the_command(tmp_path, capsys):
     assert "the first of 2 games" in run()[2]
     assert run("--game", "3")[0] == run("--html", str(file))[0] == 2
     assert file.read_text() == text
+    assert run("--html", str(page))[0] == 0  # an earlier page may go
+    (other := tmp_path / "other.jsonl").write_text(text)
+    code, _, err = run("--html", str(other))
+    assert (code, other.read_text()) == (2, text) and "is not a web page" in err
+
+
+def test_a_review_is_told_to_the_one_person_who_played():
+    game = Game.at_table(ENDING)
+    game.play(END)
+
+    def told(*players, reader=None):
+        reviewing = Reviewing(replace(game.record(), players=players), QUICK)
+        return reviewing.result(reader).reader
+
+    assert (told("book", "human:Ann"), told("human", "human"), told("human", "human", reader=2)) == (
+        2,
+        None,
+        2,
+    )
 
 
 @pytest.mark.parametrize(

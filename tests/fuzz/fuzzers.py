@@ -16,7 +16,7 @@ from itertools import count
 from random import Random
 from unittest import mock
 
-from dsai.coach.reasons import plainly
+from dsai.coach.reasons.explain import plainly
 from dsai.engines.outside.client import read_bestmove
 from dsai.engines.outside.process import split_command
 from dsai.engines.protocol import serve
@@ -143,7 +143,7 @@ def fuzz_position(random):
     sketch = Sketch.parse(text if random.random() < 0.8 else decode(as_saved(text, random)))
     for position in sketch.samples(2):  # what is accepted must be fit to play on
         assert Position.parse(str(position)) == position
-        assert all(plainly(position, plan) for plan in position.plans())
+        assert all(plainly(position, plan).sentence(None) for plan in position.plans())
 
 
 def fuzz_move(random):

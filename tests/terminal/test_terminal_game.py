@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from dsai.coach.reasons.sentences import Reason
 from dsai.coach.verdicts import Verdict
 from dsai.files import data_folder
 from dsai.game.cards import END
@@ -285,7 +286,7 @@ def test_a_move_may_be_typed_after_the_word_move(play):
 
 
 def test_the_tutor_stops_a_mistake_before_it_is_made(play, monkeypatch):
-    blunder = lambda _, move, __: Verdict(move, 0.2, END, 0.6, "it waits", False)  # noqa: E731
+    blunder = lambda at, move, _: Verdict(move, 0.2, END, 0.6, Reason(at, ""), False)  # noqa: E731
     monkeypatch.setattr("dsai.session.tutor.judge_move", blunder)
     out = play(*AGAINST_GREEDY, "--tutor", typed=["6s", "n", "4d", "y", "tutor", "7d"]).out
     assert out.count("That looks like a blunder: it leaves you a 20% chance, where you had 60%.") == 2

@@ -18,6 +18,7 @@ from tables import (
 )
 from tables import only_going_out_is_left as going_out
 
+from dsai.coach.reasons.sentences import Reason
 from dsai.coach.review import Review, TurningPoint
 from dsai.coach.verdicts import Verdict
 from dsai.engines.spec import create_engine
@@ -197,7 +198,8 @@ def test_finishing_is_offered_and_never_forced(visit, api):
 
 def test_the_tutor_warns_before_a_card_is_shown(visit, opening, monkeypatch):
     monkeypatch.setattr(
-        "dsai.session.tutor.judge_move", lambda _, move, __: Verdict(move, 0.2, END, 0.6, "why", False)
+        "dsai.session.tutor.judge_move",
+        lambda at, move, _: Verdict(move, 0.2, END, 0.6, Reason(at, ""), False),
     )
     visitor = visit(opening, tutor=True, chanceBar=True)
     visitor.sees("#chance", "chance: ")

@@ -1,0 +1,194 @@
+"""The sentence for a move: a result first, then the main point against another move, or else what it does."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from dsai.coach.judge import Outcome, Plan, after, outcome
+from dsai.coach.lines import Branch
+from dsai.coach.reasons.effects import standing
+from dsai.coach.reasons.kinds import main_point
+from dsai.coach.reasons.sentences import MOST_WORDS, Reason, card_name, in_full, length, shortened, whom
+from dsai.engines.base import Candidate
+from dsai.game.cards import DONE, Card, goes_on
+from dsai.game.position import Position
+from dsai.game.words import column_of, doing
+
+
+class Contrast(NamedTuple):
+    merit: Reason  # of the better move
+    fault: Reason  # of the worse one
+    lesson: Reason  # the fault with its move named, and then the better move
+
+
+def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Contrast:
+    """`values` are the search's, for the two in that order."""
+    position, point = better.position, main_point(better, worse)
+    good, bad = doing(position, better.plan), doing(position, worse.plan)
+    if point:
+        merit = _with_own_gain(better, point.merit) if point.is_passive else point.merit
+        fault = _with_own_gain(worse, point.fault, "but") if point.is_passive else point.fault
+    else:
+        merit = f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
+        fault = f"trails {good} in the search, for no simple reason"
+    theme, event = (point.theme, point.event) if point else (None, None)
+    detail = f"{in_full(f'{bad} {fault}')} {in_full(f'{good} {merit}')}"
+    if not point:
+        detail = "No simple reason stands out. The line shows how the search expects play to go on."
+
+    won, lost, how = _result(better, values[0]), _result(worse, values[1]), merit if point else ""
+    if better.rest.ending == "out" != worse.rest.ending:
+        theme, merit, fault = "out", _way_out(better), f"misses a win: {good} goes out in this very turn"
+    elif lost:
+        fault = f"{lost}; {good} {outcome(values[0], position) or 'keeps a chance'}"
+        kind = "draw" if outcome(values[1], position) == "draws" else "loss"
+        if won or theme != "block":
+            merit = (
+                _joined(won or f"avoids a sure {kind}", how)
+                if won or how
+                else f"keeps a chance, where {bad} {lost}"
+            )
+    elif won:
+        merit = _joined(won, how)
+        if outcome(values[0], position) == "wins":
+            fault = _joined("gives up a sure win", point.fault if point else "")
+
+    lesson = shortened(f"{bad} {fault}")
+    lesson += "" if good in fault else f" {in_full(f'{good} is better')}"
+    line = worse.shown(event, to_the_end=bool(lost))
+    return Contrast(
+        Reason(position, shortened(f"this {merit}"), detail, better.shown(event), theme),
+        Reason(position, shortened(f"this {fault}"), detail, line, theme),
+        Reason(position, lesson, detail, line, theme),
+    )
+
+
+def describe(branch: Branch, value: Candidate, other: Branch | None = None) -> Reason:
+    """For a move that no other is clearly worse than. It may have a small point over `other`."""
+    position, point = branch.position, main_point(branch, other) if other else None
+    words = does(position, branch.plan)
+    if point:
+        words = _with_own_gain(branch, point.merit) if point.is_passive else point.merit
+    if branch.rest.ending == "out":
+        words = _way_out(branch)
+    elif (result := _result(branch, value)) and not position.after(value.move).ending:
+        words = _joined(result, words)
+    return Reason(position, shortened(f"this {words}"), line=branch.shown(point.event if point else None))
+
+
+def plainly(position: Position, plan: Plan) -> Reason:
+    """What a plan does, read off the table with no search."""
+    return Reason(position, shortened(f"this {does(position, plan)}"))
+
+
+def does(position: Position, plan: Plan, briefly: bool = False) -> str:
+    move, card, then = plan[0], plan[-1].card, after(position, plan[0])
+    if then.ending:
+        return _ending(position, then)
+    if card is None:
+        mine, best = standing(position, position.turn)
+        return f"stops at {mine} to {best}" if move == DONE else _waiting(position, briefly)
+    if position.forced_ace():
+        return "is forced, as aces must go up"
+    if len(plan) > 1:
+        return (
+            f"frees the {card.pretty} to go up"
+            if plan[1].goes_up
+            else f"clears a column for the {card.pretty}"
+        )
+    column = column_of(position.layout(position.turn), card)
+    if column and then.due:
+        turns = f"turns a face-down card in column {column}"
+        return f"scores a card and {turns}" if move.goes_up and not briefly else turns
+    opens = "" if briefly else _opens(position, then, card)
+    if move.goes_up:
+        return f"scores the {card.pretty}{opens}"
+    if column:
+        return f"shifts the {card.pretty}{opens}" if opens else f"only shifts the {card.pretty}"
+    return f"gets the {card.pretty} out of the waste{opens}"
+
+
+def _opens(position: Position, then: Position, moved: Card) -> str:
+    """Another move that a card's move makes possible."""
+    seat, before = position.turn, {move.card for move in position.legal_moves()}
+    for plan in then.plans() if then.turn == seat else ():
+        if (card := plan[-1].card) and card != moved and card not in before:
+            return (
+                f", and then {card_name(position, seat, card)} can {'go up' if plan[-1].goes_up else 'move'}"
+            )
+    for card in position.layout(seat).waste:
+        if card and goes_on(card, moved) and then.fits(card, seat) and not position.fits(card, seat):
+            return f", and makes a place for {card_name(position, seat, card)} when it comes round"
+    return ""
+
+
+def _waiting(position: Position, briefly: bool) -> str:
+    """What `end` does."""
+    cards = [card for plan in position.plans() if (card := plan[-1].card)]
+    coming = position.next_cards[-1:]
+    turns = "passes"
+    if coming:
+        turns = f"turns {card_name(position, position.turn, coming[0])}" if coming[0] else "turns a new card"
+    if not cards:
+        return f"{turns}, as no move would make progress"
+    if briefly:
+        return f"leaves the {cards[0].pretty} for later"
+    if coming and cards[0] in position.layout(position.turn).waste[-1:]:
+        return f"{turns}, and leaves the {cards[0].pretty} until it comes round again"
+    return f"{turns}, and leaves the {cards[0].pretty} for a later turn"
+
+
+def _with_own_gain(branch: Branch, words: str, joint: str = "and") -> str:
+    """What a plan does itself, before what it leaves alone or gives away."""
+    position, last = branch.position, branch.plan[-1]
+    if not last.card or words.startswith("lets the"):
+        return words
+    if branch.steps[len(branch.plan) - 1].after.due and column_of(position.layout(position.turn), last.card):
+        gain = "turns a face-down card"
+    elif last.goes_up:
+        gain = "scores a card"
+    elif joint == "and" and position.makes_progress(branch.plan[0]):
+        gain = "plays a waste card"
+    else:
+        return words
+    is_short = length(f"this {gain} {joint} {words.partition('|')[0]}") <= MOST_WORDS - 4
+    return f"{gain}{',' if joint == 'but' else ''} {joint} {words}" if is_short else words
+
+
+def _result(branch: Branch, value: Candidate) -> str:
+    """A result on the spot or by proof, with its score. Empty if the game is still open."""
+    position, seat = branch.position, branch.position.turn
+    if (then := position.after(value.move)).ending:
+        return _ending(position, then)
+    if not (result := outcome(value, position)):
+        return ""
+    ends = Counter(standing(line.last, seat) for line in branch.lines if _outcome(line.last, seat) == result)
+    if not ends:  # the net, which plays the lines, has not found the proof's way
+        return f"{result} with best play"
+    ((mine, best), count), *_ = ends.most_common()
+    if (mine, best) == standing(position, seat):
+        side = f"with {whom(seat)} {'ahead' if mine > best else 'behind'}, " if mine != best else "at "
+        return f"{result}: the game will block {side}{mine} to {best}"
+    return f"{result} with best play, {'' if count == len(branch.lines) else 'about '}{mine} to {best}"
+
+
+def _outcome(end: Position, seat: int) -> Outcome:
+    return "loses" if seat not in end.winners else "wins" if len(end.winners) == 1 else "draws"
+
+
+def _ending(position: Position, end: Position) -> str:
+    if end.ending == "out":
+        return "plays the last card and wins"
+    mine, best = standing(end, position.turn)
+    return f"{_outcome(end, position.turn)} at once: the game blocks at {mine} to {best}"
+
+
+def _way_out(branch: Branch) -> str:
+    cards = sum(move.goes_up for move in branch.moves)
+    return f"wins at once: the last {cards} cards all go up" if cards > 1 else "plays the last card and wins"
+
+
+def _joined(result: str, how: str) -> str:
+    """A result, and how it comes about if that is not said yet and there is room."""
+    joined = f"{result}, as it {how}"
+    has_room = length(f"this {joined.partition('|')[0]}") <= MOST_WORDS
+    return joined if how and ":" not in result and has_room else result

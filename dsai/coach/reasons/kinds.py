@@ -1,0 +1,447 @@
+"""The kinds of reason. Each is a function that looks at a better and a worse move, and yields its points.
+
+To add one, write the function and name it in one of the three lists at the end. The table suggests a point,
+and the lines must bear it out: a card's `gain` is 0 unless they do. The weightiest point is the one told.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from statistics import fmean
+from typing import NamedTuple
+
+from dsai.coach.lines import Branch, Event, Step
+from dsai.coach.reasons.consequences import Link, Stake, further, links, stake, uncovering
+from dsai.coach.reasons.effects import Comparison, Effect, is_free, standing
+from dsai.coach.reasons.sentences import whom, whose
+from dsai.game.cards import CARDS, END, Card, goes_on
+from dsai.game.position import Position
+from dsai.game.words import doing, rank_name
+from dsai.text import counted, listed
+
+_SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
+_LATER = 0.8  # the weight of a point for each move that must come before it
+_A_RISK = 0.2  # the share of the lines in which a rival's card must do harm, to be blamed
+
+
+class Point(NamedTuple):
+    """Both wordings go on from their move, as in "This ...". `sentences` has their marks."""
+
+    weight: float
+    theme: str
+    merit: str  # of the better move
+    fault: str  # of the worse one
+    event: Event | None = None  # what a line should show
+    is_passive: bool = False  # whether the merit is only that the better move leaves something alone
+
+
+def main_point(better: Branch, worse: Branch) -> Point | None:
+    """The weightiest that the lines show beyond doubt or, failing that, on balance."""
+    for caution in 2, 0.7, 0:
+        if found := [*_points(Comparison(better, worse, caution))]:
+            return max(found, key=lambda point: point.weight)
+    return None
+
+
+def _points(pair: Comparison) -> Iterator[Point]:
+    better, worse = pair.better, pair.worse
+    for whole in OF_THE_TURN:
+        yield from whole(pair)
+    can_wait = better.steps and worse.rest.due and worse.could_still_play(better.steps[0])
+    for step in () if can_wait else better.steps[len(better.plan) - 1 :]:
+        if better.follows(step) or worse.plan == (END,):
+            later = _LATER ** (
+                len(better.needs(step)) - len(better.plan) + (0 if better.follows(step) else 2)
+            )
+            for each in (each for kind in OF_A_GOOD_STEP for each in kind(pair, step)):
+                yield each._replace(weight=each.weight * later, merit=_leading_to(better, step) + each.merit)
+    for step in filter(worse.follows, worse.steps):
+        later = _LATER ** max(0, len(worse.needs(step)) - len(worse.plan))
+        for each in (each for kind in OF_A_BAD_STEP for each in kind(pair, step)):
+            yield each._replace(weight=each.weight * later, fault=_after_plan(worse, step) + each.fault)
+
+
+def _leading_to(branch: Branch, step: Step) -> str:
+    """How a sentence about the plan gets to a later step of its turn."""
+    if step == branch.steps[0]:
+        return ""
+    action = "go up" if step.move.goes_up else "move"
+    if branch.follows(step):
+        return f"lets the {step.card.pretty} {action}, which "
+    return f"keeps the turn, so the {step.card.pretty} can {action}, which "
+
+
+def _after_plan(branch: Branch, step: Step) -> str:
+    """The same for a worse move, whose whole plan a lesson names."""
+    return "" if step in branch.steps[: len(branch.plan)] else _leading_to(branch, step)
+
+
+def blocking(pair: Comparison) -> Iterator[Point]:
+    """One move lets the game block at the present score, and the other does not."""
+    position, me = pair.position, whom(pair.seat)
+    mine, best = standing(position, pair.seat)
+    better, worse = (
+        fmean(line.last.ending == "blocked" and line.last.scores == position.scores for line in branch.lines)
+        for branch in (pair.better, pair.worse)
+    )
+    left, score = position.blocking[0], f"{mine} to {best}"
+    soon = f" in {counted(left, 'turn')}" if pair.counts_turns and left > 1 else ""
+    if mine > best and better >= 0.5 and better - worse >= max(0.05, 0.15 * pair.caution):
+        if pair.worse.steps and not pair.better.steps:
+            yield _sitting(pair, 4 * better, soon)
+    elif mine == best and better >= 0.8 and worse <= 0.2 and position.rules.players == 2:
+        merit = f"settles for a draw at {score}, since playing on would more often lose than win"
+        yield Point(2 * better, "block", merit, f"plays on, which is worth less than the draw at {score}")
+    elif mine <= best and (worse - better >= 0.5 or worse == 1 > better) and not pair.worse.steps:
+        state = f"with {me} behind, {score}" if mine < best else f"in a draw, {score}"
+        merit = f"keeps the game going, which would otherwise block{soon} {state}"
+        fault = f"lets the game block{soon} {state}; {doing(position, pair.better.plan)} keeps it going"
+        yield Point(100 if worse == 1 else 2 * worse, "block", merit, fault)
+
+
+def quiet_lead(pair: Comparison) -> Iterator[Point]:
+    """The game will not block at this very score, but soon enough for the lead to last."""
+    position, better, worse = pair.position, pair.better.quiet_wins, pair.worse.quiet_wins
+    is_quiet = max(position.idle) >= position.rules.players and not pair.better.steps
+    if is_quiet and pair.worse.steps and better >= max(0.6, worse + max(0.05, 0.1 * pair.caution)):
+        yield _sitting(pair, (better - worse) / 4, "")
+
+
+def _sitting(pair: Comparison, weight: float, soon: str) -> Point:
+    mine, best = standing(pair.position, pair.seat)
+    lead, steps = f"{whose(pair.seat)} lead of {mine} to {best}", pair.worse.steps[: len(pair.worse.plan)]
+    merit = f"sits on {lead}: if nobody makes progress, the game blocks{soon} and that lead wins"
+    fault = f"restarts the count towards a blocked game, which {lead} would win"
+    if given := next((each for step in steps for each in gift(pair, step)), None):
+        fault += f"|, and {given.fault}"
+    return Point(weight, "block", merit, fault)
+
+
+def place_lost(pair: Comparison) -> Iterator[Point]:
+    """A waiting card has a place in the columns, and the worse move uses it up."""
+    position, better, worse, seat = pair.position, pair.better, pair.worse, pair.seat
+    for guest in pair.mine(CARDS[0]).movable():
+        card, used = guest.card, better.step_of(guest.card)
+        table = used.before if used else better.rest
+        if worse.step_of(card) or worse.rest.fits(card, seat):
+            continue
+        if not (position.fits(card, seat) and table.fits(card, seat) and guest.gain):
+            continue
+        if used.move.goes_up if used else better.share(guest.event, before=pair.mine(card).event) < 0.5:
+            continue  # it goes straight up, and needs no place
+        taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
+        if not worse.follows(taker) or (used and not better.follows(used)):
+            continue
+        worth = _shifting(guest) if guest.column and not guest.hidden else _in_columns(guest)
+        if guest.column and not worth.words:
+            continue
+        host, place = _host(table, seat, card), _place(table, seat, card)
+        end = worth.after() or ("" if used else ", which needs it to get into the columns")
+        if used:
+            merit = f"gives {place} to {guest.name}{end}"
+        elif host and taker.move.goes_up:
+            merit = f"keeps the {host.pretty} down as a place for {guest.name}{end}"
+        else:
+            merit = f"saves {place} for {guest.name}{end}"
+        fault = f"{_after_plan(worse, taker)}leaves no place for {guest.name}{worth.after()}"
+        theme = "hold" if worse.plan[-1].goes_up else _theme(guest)
+        yield Point(worth.weight * (1.3 if worth.words else 0.4), theme, merit, fault, guest.event, not used)
+
+
+def place_kept_open(pair: Comparison) -> Iterator[Point]:
+    """The worse move uses up a place in the columns that a card still unseen may need more."""
+    position, better, worse, seat = pair.position, pair.better, pair.worse, pair.seat
+    for step in filter(worse.follows, worse.steps):
+        for card in (card for card in position.unseen(seat) if not position.can_go_up(card)):
+            is_lost = (
+                step.before.fits(card, seat)
+                and not worse.rest.fits(card, seat)
+                and not step.after.fits(card, seat)
+            )
+            guest = pair.mine(card, up=False)
+            if is_lost and better.rest.fits(card, seat) and position.fits(card, seat) and guest.gain:
+                place, wanted = _place(better.rest, seat, card), _any_such(card)
+                merit = f"keeps {place} open for {wanted} that is still to turn up"
+                if not (step.move.goes_up or better.steps) and pair.mine(step.card).column:
+                    merit += f"|; the {step.card.pretty} can move later"
+                fault = f"{_after_plan(worse, step)}gives up {place}, which {wanted} may soon need"
+                yield Point(
+                    guest.gain / 4, "hold" if step.move.goes_up else "build", merit, fault, is_passive=True
+                )
+
+
+def _host(table: Position, seat: int, card: Card) -> Card | None:
+    """What a card that fits in the columns would go on."""
+    return next((run[-1] for _, run in table.layout(seat).columns if run and goes_on(card, run[-1])), None)
+
+
+def _place(table: Position, seat: int, card: Card) -> str:
+    host = _host(table, seat, card)
+    return f"the place on the {host.pretty}" if host else "the empty column"
+
+
+def _any_such(card: Card) -> str:
+    """For a card that has not been seen, and so is not named."""
+    return "a king" if card.rank == 13 else f"a {'red' if card.is_red else 'black'} {rank_name(card.rank)}"
+
+
+def _shifting(effect: Effect) -> Stake:
+    """What comes of moving a card that lies on no face-down one."""
+    if not effect.under:
+        return Stake(effect.gain / 2, "would clear a column for a king")
+    link = uncovering(freed := effect.other(effect.under))
+    worth = stake(freed)
+    words = f"would {link.verb} {link.rest}|{worth.after(further(link))}"
+    return Stake(worth.weight / 2, words if freed.gain else "")
+
+
+def _in_columns(effect: Effect) -> Stake:
+    """What a card is good for in the columns, be it only for cards that are still unseen."""
+    worth, up = stake(effect), effect.other(effect.card)
+    if worth.words:
+        return worth
+    if up.gain and up.distance <= 3:
+        return worth._replace(words="would then be at hand to go up")
+    guests = [effect.other(card, up=False) for card in CARDS if goes_on(card, effect.card)]
+    hosted = {
+        guest: fmean(
+            line.column(guest.event) == (line.column(effect.event) or 0)
+            and line.order(guest.event) > line.order(effect.event)
+            for line in effect.pair.better.lines
+        )
+        for guest in guests
+        if guest.needs_place
+    }
+    if sum(hosted.values()) <= 0.4:
+        return worth
+    guest = max(hosted, key=hosted.__getitem__)
+    if guest.is_seen:
+        return worth._replace(words=f"would make a place for {guest.name}|{stake(guest, 0).after()}")
+    return worth._replace(words=f"would make a place for {_any_such(guest.card)}")
+
+
+def letting_them_open(pair: Comparison) -> Iterator[Point]:
+    """Given nothing else to play, a rival sends up a card that the mover was waiting for."""
+    better, worse = pair.better, pair.worse
+    if better.steps or not any(step.move.goes_up for step in worse.steps):
+        return
+    for key in (key for card in filter(pair.position.can_go_up, CARDS) for key in pair.theirs(card)):
+        sooner = fmean(better.soon(key.event)) - fmean(worse.soon(key.event))
+        suit = [
+            each
+            for each in map(pair.mine, CARDS[key.card + 4 :: 4][:4])
+            if sooner >= 0.4 and each.is_seen and each.gain >= 0.3
+            if better.share(key.event, before=each.event) >= 0.7
+        ]
+        if suit and is_free(key.layout, key.card):
+            mine = max(suit, key=lambda each: stake(each).weight)
+            merit = f"waits for {key.name} to go up first, which opens the way for {mine.name}"
+            fault = f"lets {key.name} stay down, and {mine.name} needs it up"
+            yield Point(stake(mine).weight / 2, "hold", merit, fault, key.event)
+
+
+def wrong_king(pair: Comparison) -> Iterator[Point]:
+    """The last empty column goes to a king that a waiting queen cannot go on."""
+    king, seat = pair.worse.plan[-1].card, pair.seat
+    if king and king.rank == 13 and pair.better.rest.fits(king, seat) > pair.worse.rest.fits(king, seat):
+        for queen in pair.mine(king).waiting():
+            if queen.card.rank == 12 and queen.hidden and not goes_on(queen.card, king) and queen.gain:
+                worth, colour = stake(queen), "black" if king.is_red else "red"
+                merit = f"saves the empty column for a {colour} king, to take {queen.name}|{worth.after()}"
+                fault = f"fills the last empty column with the wrong colour for {queen.name}|{worth.after()}"
+                yield Point(2.5 * worth.weight, "king", merit, fault, queen.event, is_passive=True)
+
+
+def place_taken(pair: Comparison, step: Step) -> Iterator[Point]:
+    """Two copies of a card want a foundation's one place."""
+    mine, card = pair.mine(step.card), step.card.pretty
+    if not (step.move.goes_up and step.card.rank > 1 and mine.gain) or step.after.can_go_up(step.card):
+        return
+    for rival in pair.theirs(step.card):
+        if not rival.gain or pair.worse.share(rival.event, before=mine.event) < _A_RISK:
+            continue  # the mover would still be in time
+        copy = rival.name if rival.is_seen else f"{whose(rival.event.seat)} copy"
+        merit = f"takes the foundations' only place for the {card} before {copy} "
+        merit += "can" if rival.is_seen else "turns up"
+        if mine.hidden and step.after.due:
+            merit += "|, and turns a face-down card"
+        elif mine.followers:
+            merit += f"|, and opens the way for {mine.followers[0].name}"
+        elif rival.is_seen and rival.hidden:
+            merit += f"|, so that one stays on {counted(rival.hidden, 'face-down card')}"
+        fault = f"gives {copy} time to take the only place for {mine.name}"
+        weight = (stake(mine).weight + stake(rival).weight) * (1.3 if rival.is_seen else 0.7)
+        yield Point(weight, "place", merit, fault, rival.event)
+
+
+def parking(pair: Comparison, step: Step) -> Iterator[Point]:
+    """A card of the waste that could go up waits in a column, on a place that the worse move loses."""
+    position, card, worse = pair.position, step.card, pair.worse
+    is_parked = position.can_go_up(card) and not pair.better.step_of(card, up=True)
+    planned = worse.steps[: len(worse.plan)]
+    if not is_parked or pair.mine(card).column or card.rank == 13:
+        return
+    if not planned or worse.step_of(card) in planned:
+        return
+    if any(each.after.fits(card, pair.seat) for each in worse.steps[len(planned) - 1 :]):
+        return
+    for rival in pair.theirs(CARDS[card + 4]):
+        if rival.is_seen and rival.gain and not position.can_go_up(rival.card):
+            merit = f"gets the {card.pretty} out of the waste without letting {rival.name} go up"
+            fault = f"leaves no place to park the {card.pretty}, and sending it up would help {rival.name}"
+            yield Point(1.6 * (rival.gain + stake(rival).weight), "hold", merit, fault, rival.event)
+
+
+def digging(pair: Comparison, step: Step) -> Iterator[Point]:
+    due, lid = step.after.due, pair.mine(step.card, up=False)
+    if due and due.column and lid.hidden and lid.gain:
+        which = "the last face-down card" if lid.hidden == 1 else f"one of the {lid.hidden} face-down cards"
+        merit = f"turns {which} under the {step.card.pretty}"
+        fault = f"leaves {counted(lid.hidden, 'face-down card')} stuck under {lid.name}"
+        if pair.worse.steps and not pair.worse.could_still_play(step):
+            merit += f"|, while it can: playing the {pair.worse.steps[0].card.pretty} would stop that"
+        elif lid.hidden == 1:
+            merit += "|, a step towards an empty column"
+        else:
+            merit += "|, and the new card may play at once"
+        yield Point(lid.gain * (1.7 + lid.hidden / 5), "dig", merit, fault)
+
+
+def helping_another(pair: Comparison, step: Step) -> Iterator[Point]:
+    """The card's move lets another of the mover's cards get on."""
+    first, worse = pair.mine(step.card, up=step.move.goes_up), pair.worse
+    following = (Link("open", f"the way for {each.name}", each) for each in first.followers[:1])
+    for link in (*links(first), *following) if first.gain else ():
+        then = link.effect
+        if then.event.up or not (worse.makes_place_for(then.card) or worse.step_of(then.card)):
+            worth = stake(then)
+            merit = f"{link.verb}s {link.rest}|{worth.after(further(link))}"
+            if _is_buried(first) and step == pair.better.steps[0] and not worth.words:
+                merit = f"plays the {step.card.pretty} before the stock buries it, and {merit}"
+            fault = f"{_leaving(first)}, though it would {link.verb} {link.rest}|{worth.after(further(link))}"
+            yield Point(worth.weight + first.gain / 3, _theme(then), merit, fault, then.event)
+
+
+def plain_progress(pair: Comparison, step: Step) -> Iterator[Point]:
+    """The worse move puts it off for long."""
+    mine = pair.mine(step.card, up=step.move.goes_up)
+    if not (mine.gain and mine.is_seen) or mine.hidden or (mine.column and not step.move.goes_up):
+        return
+    use = Stake(0, "") if step.move.goes_up else _in_columns(mine)
+    merit = f"scores {mine.name}" if step.move.goes_up else f"gets {mine.name} into the columns"
+    fault = _leaving(mine)
+    if mine.overtaker:
+        merit += f", in time to beat {mine.overtaker.name} to the foundation"
+        fault += f", so {mine.overtaker.name} gets to the foundation first"
+    else:
+        merit += " before the stock buries it" if _is_buried(mine) else " while it can"
+        merit += f"|{use.after('; there it')}".replace(" would then be", " is").replace(" would ", " can ")
+        fault += f"|{use.after(', though in the columns it')}"
+    weight = 1 if mine.overtaker else 0.4 if use.words else 0.2
+    yield Point(mine.gain * weight, "build", merit, fault, mine.event._replace(up=True))
+
+
+def _is_buried(effect: Effect) -> bool:
+    """Whether the worse turn ends with the card still on top of the waste, and turns the stock over it."""
+    worse, (waste, stock) = effect.pair.worse, (effect.layout.waste, effect.layout.stock)
+    is_left = effect.card in waste[-1:] and not (worse.step_of(effect.card) or worse.rest.due)
+    return is_left and bool(worse.rest.next_cards) and len(waste) + len(stock) > 2
+
+
+def _leaving(effect: Effect) -> str:
+    """What the worse turn does with a card that the better one moves."""
+    if _is_buried(effect):
+        return f"lets the stock bury {effect.name}"
+    if effect.pair.worse.step_of(effect.card):
+        return f"keeps {effect.name} from going {'up' if effect.event.up else 'into the columns'}"
+    return f"leaves {effect.name} where it is"
+
+
+def gift(pair: Comparison, step: Step) -> Iterator[Point]:
+    """A card goes up that a rival was waiting for, at once or after a card or two more."""
+    better, worse, held = pair.better, pair.worse, step.card
+    if not step.move.goes_up or held.rank == 13 or better.step_of(held, up=True):
+        return
+    suit, own = CARDS[held + 4 :: 4][:3], worse.rest.layout(pair.seat)
+    if step.before.can_go_up(suit[0]) or not worse.rest.can_go_up(suit[0]):
+        return
+    for place, card in enumerate(takewhile(lambda card: not better.rest.can_go_up(card), suit)):
+        rivals = [rival for rival in pair.theirs(card) if rival.gain and (rival.is_seen or not place)]
+        is_mine_first = all(is_free(own, each) for each in suit[: place + 1])
+        if rivals and not is_mine_first:
+            yield from (each for rival in rivals for each in _gift_to(rival, step, suit[:place]))
+            return
+
+
+def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Point]:
+    pair, worth, own = rival.pair, stake(rival), rival.pair.mine(rival.card)
+    only_there = takewhile(
+        lambda card: pair.worse.step_of(card, up=True) and not pair.better.step_of(card, up=True),
+        CARDS[step.card :: -4],
+    )
+    held, layout = [*only_there][-1], pair.worse.rest.layout(pair.seat)
+    if rival.other(held).is_at_hand:
+        return  # they can open it for themselves
+    if not all(is_free(layout, card) or rival.other(card).is_seen for card in between):
+        return  # the way leads over a card that they have not got in sight, and the mover cannot play
+    name = rival.name if rival.is_seen else f"{whose(rival.event.seat)} next {_SUITS[rival.card.suit]}"
+    way = [pair.mine(card) for card in CARDS[held + 4 : step.card + 1 : 4]]
+    way += [pair.mine(card) if is_free(layout, card) else rival.other(card) for card in between]
+    first = [branch.share(own.event, before=rival.event) for branch in own.branches]
+    if own.is_seen and own.gain and first[0] > max(0.5, first[1] + 0.2):
+        merit = f"keeps the {held.pretty} back until {own.name} is ready, or {name} would take its place"
+        fault = f"lets {name} take the place before {own.name} is ready"
+        yield Point(1.6 * (worth.weight + stake(own).weight), "hold", merit, fault, rival.event, True)
+        return
+    if not rival.is_seen:
+        merit = f"keeps the {held.pretty} back, so {name} has nowhere to go when it turns up"
+        fault = f"gives {name} a place to go as soon as it turns up"
+    elif way:
+        by_way = f"after {listed(each.name for each in way)}" if len(way) <= 2 else "a few cards later"
+        merit = f"keeps the {held.pretty} back: {by_way}, it opens the way for {name}|{worth.after()}"
+        fault = f"opens the {_SUITS[held.suit]}s for {name}|{worth.after()}"
+    else:
+        merit = f"keeps the {held.pretty} back: {name} is waiting for it|{worth.after(' and')}"
+        fault = f"opens the foundation for {name}|{worth.after()}"
+    weight = worth.weight * (1.6 if rival.is_seen else 0.9) * _LATER ** len(between)
+    if pair.rivals_gain < -1:
+        weight /= 4  # they end with fewer cards for it, so the gift is hardly the point
+    yield Point(weight, "hold", merit, fault, rival.event, is_passive=True)
+
+
+def host_gone(pair: Comparison, step: Step) -> Iterator[Point]:
+    """A waste card goes up that would later have been a place in the columns."""
+    host = pair.mine(step.card, up=False)
+    if step.move.goes_up and not (host.column or pair.better.step_of(step.card)):
+        for guest in (link.effect for link in links(host) if goes_on(link.effect.card, step.card)):
+            worth = stake(guest)
+            merit = (
+                f"keeps {host.name} for the columns, to take {guest.name} later|{worth.after('; that card')}"
+            )
+            fault = f"gives up a later place for {guest.name}|{worth.after()}"
+            yield Point(worth.weight * _LATER, "hold", merit, fault, guest.event, is_passive=True)
+
+
+def covering(pair: Comparison, step: Step) -> Iterator[Point]:
+    """A card is laid on one that will soon be wanted on a foundation."""
+    column = step.move.column
+    for card in step.before.layout(pair.seat).columns[column - 1].cards[-1:] if column else ():
+        mine = pair.mine(card)
+        if mine.column and mine.distance <= 4 and mine.gain and not pair.better.covers(card):
+            worth, when = stake(mine), "is needed on a foundation soon" if mine.distance else "can go up"
+            merit = f"keeps the {step.card.pretty} off {mine.name}, which {when}|{worth.after(' and')}"
+            fault = f"covers {mine.name}, which {when}|{worth.after(' and')}"
+            weight = worth.weight * _LATER ** max(0, mine.distance - 2)
+            yield Point(weight, "build", merit, fault, mine.event, is_passive=True)
+
+
+def _theme(effect: Effect) -> str:
+    """Of a point that is about getting this card on."""
+    if effect.event.up:
+        return "build"
+    return "king" if effect.card.rank == 13 else "dig" if effect.hidden else "build"
+
+
+_OfAStep = Callable[[Comparison, Step], Iterator[Point]]
+OF_THE_TURN = blocking, quiet_lead, place_lost, place_kept_open, wrong_king, letting_them_open
+OF_A_GOOD_STEP: tuple[_OfAStep, ...] = place_taken, parking, digging, helping_another, plain_progress
+OF_A_BAD_STEP: tuple[_OfAStep, ...] = gift, host_gone, covering
