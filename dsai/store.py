@@ -9,7 +9,7 @@ from secrets import token_hex
 from typing import TypeVar
 
 from dsai.coach.notebook import Played
-from dsai.errors import InputError
+from dsai.errors import InputError, NewerError
 from dsai.files import data_folder, decode, read_bytes, shown, write_checked
 from dsai.game.record import Record
 from dsai.session import saved
@@ -57,8 +57,8 @@ class Store(ABC):
         stored = stored or self.fetch(name)
         try:
             return use(*self._parse(name, stored))
-        except saved.NewerError as error:
-            raise MissingError(f"the game {name} {error}") from None
+        except NewerError as error:
+            raise MissingError(f"the game {name}: {error}") from None
         except InputError as error:
             raise MissingError(f"{self._keep_damaged(name)}: {error}") from None
 

@@ -101,9 +101,11 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
                 played = Game.replay(records[number])
             studies.setdefault(name, []).append(study := Study(seat))
             study.advance(played, judge)
-    players = [{"name": name, **summed(each)} for name, each in studies.items()]
-    text = "\n\n".join(summary_text(printable(each["name"][:60]), each) for each in players)
-    print(json.dumps({"format": 1, "players": players}) if as_json else text)
+    sums = {name: summed(each) for name, each in studies.items()}
+    if as_json:
+        print(json.dumps({"format": 1, "players": [{"name": name, **each} for name, each in sums.items()]}))
+    else:
+        print("\n\n".join(summary_text(printable(name[:60]), each) for name, each in sums.items()))
 
 
 def puzzles(

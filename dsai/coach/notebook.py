@@ -4,12 +4,11 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypedDict, TypeVar
 
 from cattrs import structure, unstructure
 
-from dsai.coach.judge import rounded
-from dsai.coach.progress import Study, as_puzzles, next_level, summed
+from dsai.coach.progress import ProgressJson, Study, as_puzzles, next_level, summed
 from dsai.coach.puzzles import Puzzle, of_theme, shipped
 from dsai.coach.themes import THEMES
 from dsai.engines.base import Searcher
@@ -27,6 +26,13 @@ _BACKLOG = 30  # of the latest games; older ones that were never studied stay so
 _MISTAKES_A_GAME = 5
 _COMES_BACK_AFTER = 4  # other puzzles
 _Result = TypeVar("_Result")
+
+
+class ThemeJson(TypedDict):
+    theme: str
+    title: str
+    solved: int
+    of: int
 
 
 class Shelf(Protocol):
@@ -92,11 +98,11 @@ class Notebook:
         self.mistakes = self.mistakes[-MOST_MISTAKES:]
         self.studies = dict(sorted(self.studies.items(), key=lambda item: item[1].started)[-MOST_GAMES:])
 
-    def progress(self) -> dict[str, Any]:
+    def progress(self) -> ProgressJson:
         studies = [study for study in self.studies.values() if study.is_finished and study.decisions]
         return {
             "games": [
-                {"started": each.started, "loss": rounded(each.loss / each.decisions)} for each in studies
+                {"started": each.started, "loss": round(each.loss / each.decisions, 4)} for each in studies
             ],
             "recent": summed(studies[-RECENT:]),
             "next_level": next_level(studies[-RECENT:]),
@@ -123,7 +129,7 @@ class Notebook:
         elif puzzle.id not in self.solved:
             self.solved.append(puzzle.id)
 
-    def themes(self) -> list[dict[str, Any]]:
+    def themes(self) -> list[ThemeJson]:
         """How far the pupil has come in each."""
         counts = {theme: [puzzle.id in self.solved for puzzle in of_theme(theme)] for theme in THEMES}
         return [

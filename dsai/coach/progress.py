@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from math import log
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
 from dsai.coach.judge import rounded
 from dsai.coach.puzzles import Puzzle
@@ -24,6 +24,40 @@ FORMAT = 1
 LOSSES = Path(__file__).with_name("losses.json")  # written by `python -m dsai.bench.losses`
 OTHER = "other"  # the theme of an error that has no simple reason
 _GAMES_TO_OUTGROW = 3
+
+
+class NamedLevelJson(TypedDict):
+    name: str
+    title: str
+
+
+class ThemeLossJson(TypedDict):
+    theme: str
+    title: str
+    loss: Annotated[float, "a game"]
+
+
+class PlayJson(TypedDict):
+    games: int
+    decisions: int
+    total_loss: float
+    mean_loss: float | None
+    level: NamedLevelJson | None
+    likeness: str | None
+    grades: dict[str, int]
+    themes: list[ThemeLossJson]
+
+
+class GameLossJson(TypedDict):
+    started: str
+    loss: Annotated[float, "a decision"]
+
+
+class ProgressJson(TypedDict):
+    games: list[GameLossJson]
+    recent: PlayJson
+    next_level: NamedLevelJson | None
+    mistakes: int
 
 
 class Loss(NamedTuple):
@@ -109,7 +143,7 @@ def likeness(mean_loss: float) -> str:
     return f"about the level of {first.title}" + (f" to {others[-1].title}" if others else "")
 
 
-def summed(studies: Sequence[Study]) -> dict[str, Any]:
+def summed(studies: Sequence[Study]) -> PlayJson:
     """As JSON. Losses are in winning chance, 0 to 1, and the costliest theme comes first."""
     decisions, loss = sum(study.decisions for study in studies), sum(study.loss for study in studies)
     themes, grades = Counter[str](), Counter[str]()
@@ -120,23 +154,23 @@ def summed(studies: Sequence[Study]) -> dict[str, Any]:
     return {
         "games": len(studies),
         "decisions": decisions,
-        "total_loss": rounded(loss),
+        "total_loss": round(loss, 4),
         "mean_loss": rounded(loss / decisions) if decisions else None,
-        "level": level and _named(level),
-        "likeness": level and likeness(loss / decisions),
+        "level": _named(level) if level else None,
+        "likeness": likeness(loss / decisions) if level else None,
         "grades": {grade: grades[grade] for grade in GRADES},
         "themes": [
             {
                 "theme": theme,
                 "title": THEMES.get(theme, "No simple reason"),
-                "loss": rounded(cost / len(studies)),
+                "loss": round(cost / len(studies), 4),
             }
             for theme, cost in themes.most_common()
         ],
     }
 
 
-def next_level(studies: Sequence[Study]) -> dict[str, str] | None:
+def next_level(studies: Sequence[Study]) -> NamedLevelJson | None:
     """The level above the last opponent, once several games against it show the better player."""
     names = [level.name for level in LEVELS]
     opponent = next((study.opponent for study in reversed(studies) if study.opponent in names), names[-1])
@@ -148,5 +182,5 @@ def next_level(studies: Sequence[Study]) -> dict[str, str] | None:
     return _named(LEVELS[names.index(opponent) + 1]) if mean_loss < theirs.mean - theirs.error else None
 
 
-def _named(level: Level) -> dict[str, str]:
+def _named(level: Level) -> NamedLevelJson:
     return {"name": level.name, "title": level.title}

@@ -1,9 +1,9 @@
 """Hints and reviews as plain lines. The HTML page shows the same words and rows."""
 
 from textwrap import fill
-from typing import Any
 
 from dsai.coach.hints import Hint, RatedMove
+from dsai.coach.progress import PlayJson, ProgressJson
 from dsai.coach.reasons.sentences import Reason
 from dsai.coach.review import Decision, Review
 from dsai.coach.verdicts import ERRORS, GRADES
@@ -63,7 +63,7 @@ def review_text(review: Review, errors_only: bool = False, more: bool = False) -
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def summary_text(name: str, summary: dict[str, Any]) -> str:
+def summary_text(name: str, summary: PlayJson) -> str:
     """What `summed` gives, for one player."""
     if not summary["decisions"]:
         return f"{name}: no decisions in {counted(summary['games'], 'game')}."
@@ -74,7 +74,7 @@ def summary_text(name: str, summary: dict[str, Any]) -> str:
     return "\n".join([wrapped(words), *aligned(themes, "<")])
 
 
-def progress_text(progress: dict[str, Any]) -> str:
+def progress_text(progress: ProgressJson) -> str:
     """What `Notebook.progress` gives. Empty before the first game."""
     lines = [summary_text("Lately", progress["recent"])] if progress["games"] else []
     if level := progress["next_level"]:

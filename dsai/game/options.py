@@ -1,6 +1,6 @@
 """The one description of the rule options. The parser, the help and the page's form all come from it."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 MODES = ("turns", "race", "one-deck")
 
@@ -96,17 +96,43 @@ def chosen(rules: object) -> dict[str, Value]:
     }
 
 
-def form() -> dict[str, Any]:
+class RuleValueJson(TypedDict):
+    value: str
+    label: str
+    words: str
+    modes: list[str]
+    players: int
+
+
+class RuleOptionJson(TypedDict):
+    name: str
+    label: str
+    default: str
+    values: list[RuleValueJson]
+
+
+class RuleSetJson(TypedDict):
+    name: str
+    rules: str
+    words: str
+
+
+class RuleOptionsJson(TypedDict):
+    options: list[RuleOptionJson]
+    sets: list[RuleSetJson]
+
+
+def form() -> RuleOptionsJson:
     """The options and the rule sets, as JSON for the page."""
     return {
         "options": [
-            {
-                "name": name,
-                "label": label,
-                "default": values[0].written,
-                "values": [each._asdict() | {"value": each.written} for each in values],
-            }
+            {"name": name, "label": label, "default": values[0].written, "values": [*map(_to_json, values)]}
             for name, (label, values) in OPTIONS.items()
         ],
-        "sets": [each._asdict() for each in RULE_SETS],
+        "sets": [{"name": name, "rules": rules, "words": words} for name, rules, words in RULE_SETS],
     }
+
+
+def _to_json(choice: Value) -> RuleValueJson:
+    _, label, words, modes, players = choice
+    return {"value": choice.written, "label": label, "words": words, "modes": [*modes], "players": players}

@@ -2,11 +2,45 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Annotated, Any, NamedTuple, Protocol, TypedDict
 
 from dsai.game.cards import SUITS, Card, Move
 from dsai.game.layout import Layout
 from dsai.game.rules import Rules
+
+
+class ColumnJson(TypedDict):
+    hidden: int
+    cards: list[str]
+
+
+LayoutJson = TypedDict(
+    "LayoutJson",
+    {
+        "columns": list[ColumnJson],
+        "waste": Annotated[list[str | None], "top card last"],
+        "stock": Annotated[list[str | None], "next card first, an unknown one null"],
+        "pass": int,
+    },
+)
+
+
+class PileJson(TypedDict):
+    suit: str
+    owners: Annotated[list[int | None], "of its cards, null where that is open"]
+
+
+class TableJson(TypedDict):
+    rules: str
+    mode: str
+    draw: int
+    passes: int | None
+    turn: int
+    offered: str | None
+    scores: list[int]
+    done: list[int]
+    layouts: list[LayoutJson]
+    piles: list[PileJson]
 
 
 class Drawable(Protocol):
@@ -42,7 +76,7 @@ class Piles:
         if move.card and move.goes_up:
             self._add(move.card, seat)
 
-    def to_json(self, sure: Collection[tuple[str, int, int]] | None = None) -> list[dict[str, Any]]:
+    def to_json(self, sure: Collection[tuple[str, int, int]] | None = None) -> list[PileJson]:
         """Where `sure` is given, an owner is None unless it has that suit, rank and seat."""
         return [
             {
@@ -59,7 +93,7 @@ class Piles:
         next(fitting).append(seat)
 
 
-def table_frame(position: Drawable, piles: list[dict[str, Any]]) -> dict[str, Any]:
+def table_frame(position: Drawable, piles: list[PileJson]) -> TableJson:
     """The part of a frame that the table itself needs."""
     rules = position.rules
     return {
@@ -69,8 +103,8 @@ def table_frame(position: Drawable, piles: list[dict[str, Any]]) -> dict[str, An
         "passes": rules.passes,
         "turn": position.turn,
         "offered": str(position.layout(position.turn).waste[-1]) if position.offered else None,
-        "scores": position.scores,
-        "done": position.done,
+        "scores": list(position.scores),
+        "done": list(position.done),
         "layouts": [_layout(position.layout(seat)) for seat in rules.seats[: rules.decks]],
         "piles": piles,
     }
@@ -99,9 +133,9 @@ def notebook_html(position: Drawable, winners: Sequence[int]) -> str:
     return render("notebook.html", picture=drawn, page=page)
 
 
-def _layout(layout: Layout) -> dict[str, Any]:
+def _layout(layout: Layout) -> LayoutJson:
     return {
-        "columns": [{"hidden": hidden, "cards": _names(cards)} for hidden, cards in layout.columns],
+        "columns": [{"hidden": hidden, "cards": [*map(str, cards)]} for hidden, cards in layout.columns],
         "waste": _names(layout.waste),
         "stock": _names(layout.stock),
         "pass": layout.pass_number,

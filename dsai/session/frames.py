@@ -1,37 +1,60 @@
 """A position as the page draws it. A frame is made from a `Position`, so it cannot hold an unseen card."""
 
 from dataclasses import replace
+from typing import Annotated, TypedDict
 
-from dsai.coach.judge import chances
 from dsai.game.cards import END, Card, Move
-from dsai.game.picture import Piles, table_frame
+from dsai.game.picture import Piles, TableJson, table_frame
 from dsai.game.position import Position
 from dsai.game.referee import Game, Step
 from dsai.game.sketch import Sketch
 from dsai.game.words import describe_move
-from dsai.session.forms import Json
 
 
-def frame(sketch: Sketch, piles: Piles, with_chances: bool = True) -> Json:
+class BlockingJson(TypedDict):
+    left: int
+    of: int
+
+
+class FrameJson(TableJson):
+    text: str
+    ending: str | None
+    winners: list[int]
+    legal: Annotated[list[list[str]], "by seat"]
+    blocking: BlockingJson
+    chances: Annotated[list[float] | None, "by seat"]
+
+
+class LogEntryJson(TypedDict):
+    seat: int
+    move: str
+    words: str
+    onto: str | None
+    turned: Annotated[list[str], "the cards that nobody had seen"]
+    shown: Annotated[list[str], "all that it turned"]
+
+
+def frame(sketch: Sketch, piles: Piles) -> FrameJson:
+    """The chances take a search, so they are left for a host to fill in."""
     position, seats = sketch.example, sketch.rules.seats
     sure = {(card.suit, card.rank, seat) for seat in seats for card in sketch.played(seat)}
-    return table_frame(position, piles.to_json(sure)) | {
+    left, of = position.blocking
+    return {
+        **table_frame(position, piles.to_json(sure)),
         "text": sketch.text(),
         "ending": position.ending,
-        "winners": position.winners,
+        "winners": list(position.winners),
         "legal": [[str(move) for move in legal_moves(position, seat)] for seat in seats],
-        "blocking": dict(zip(("left", "of"), position.blocking, strict=True)),
-        "chances": [round(chance, 4) for chance in chances(position)] if with_chances else None,
+        "blocking": {"left": left, "of": of},
+        "chances": None,
     }
 
 
-def frame_of(game: Game, with_chances: bool = True) -> Json:
-    return frame(
-        game.sketch, Piles(game.start, [(step.seat, step.move) for step in game.history]), with_chances
-    )
+def frame_of(game: Game) -> FrameJson:
+    return frame(game.sketch, Piles(game.start, [(step.seat, step.move) for step in game.history]))
 
 
-def frames_of(game: Game) -> list[Json]:
+def frames_of(game: Game) -> list[FrameJson]:
     """The position before each move, and the last one unless it still has a card to be named."""
     last = [] if game.position.due else [frame_of(game)]
     if game.sketch.ownership:  # each frame leaves open what was open then
@@ -44,7 +67,7 @@ def frames_of(game: Game) -> list[Json]:
     return frames + last
 
 
-def log_entry(step: Step) -> Json:
+def log_entry(step: Step) -> LogEntryJson:
     column = step.move.column
     under = step.position.layout(step.seat).columns[column - 1].cards if column else ()
     return {
@@ -61,15 +84,15 @@ class Memo:
     """A game's frame and log. Each part is made once, however many pages are shown it."""
 
     def __init__(self) -> None:
-        self._entries: dict[int, tuple[Step, Json]] = {}
-        self._frame: tuple[Position, bool, Json] | None = None
+        self._entries: dict[int, tuple[Step, LogEntryJson]] = {}
+        self._frame: tuple[Position, FrameJson] | None = None
 
-    def frame(self, game: Game, with_chances: bool) -> Json:
-        if not self._frame or self._frame[0] is not game.position or self._frame[1] != with_chances:
-            self._frame = game.position, with_chances, frame_of(game, with_chances)
-        return self._frame[2]
+    def frame(self, game: Game) -> FrameJson:
+        if not self._frame or self._frame[0] is not game.position:
+            self._frame = game.position, frame_of(game)
+        return self._frame[1]
 
-    def log(self, game: Game) -> list[Json]:
+    def log(self, game: Game) -> list[LogEntryJson]:
         self._entries = {id(s): self._entries.get(id(s)) or (s, log_entry(s)) for s in game.history}
         return [entry for _, entry in self._entries.values()]
 

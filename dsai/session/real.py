@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from dsai import convert
 from dsai.errors import InputError
 from dsai.game.cards import MOVE_NAMES, Card, Move
 from dsai.game.position import Position
@@ -12,9 +13,7 @@ from dsai.game.record import Record
 from dsai.game.referee import Game, Step
 from dsai.game.typed import parse_move
 from dsai.game.words import describe_move
-from dsai.session import forms
 from dsai.session.entries import Entry, deal, entries_of, first_cards, put, started_by, take_back
-from dsai.session.forms import Json
 from dsai.session.frames import seen_by
 from dsai.session.session import Caller, Header, Session, Turn
 
@@ -24,12 +23,12 @@ _KEY = "misfits"  # in the record, the entries that its moves leave out
 class RealSession(Session):
     """After a correction the later entries are played again. From the first that no longer fits they wait."""
 
-    def __init__(self, game: Game, header: Header, extra: Json | None = None) -> None:
+    def __init__(self, game: Game, header: Header, extra: dict[str, object] | None = None) -> None:
         super().__init__(game, header, extra=dict(extra or {}))
         self.first = first_cards(game.start)
         self.waiting = [
             Entry(seat, Move(value) if value in MOVE_NAMES else Card(value), words)
-            for seat, value, words in forms.read(_KEY, self.extra.pop(_KEY, []), list[tuple[int, str, str]])
+            for seat, value, words in convert.read(list[tuple[int, str, str]], self.extra.pop(_KEY, []), _KEY)
         ]
         if any(entry.seat not in game.rules.seats for entry in self.waiting):
             raise InputError(f"{_KEY}: an entry names a seat that this game does not have")
@@ -99,9 +98,8 @@ class RealSession(Session):
         """Take back the last thing that a person entered, with whatever the computer played after it."""
         self._check_fresh(caller)
         if not self.can_undo(caller):
-            raise InputError(
-                "there is nothing to take back" + ": the game was joined here" * (not self.first)
-            )
+            why = "" if self.first else ": the game was joined here"
+            raise InputError(f"there is nothing to take back{why}")
         entries, self.taken_back = self.entries(), []
         if self._was_just_corrected() and self._uncorrected:
             _, index, before = self._uncorrected

@@ -2,35 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self, TypedDict
 
+from dsai import convert
 from dsai.engines.levels import LEVELS, Level
 from dsai.engines.spec import kind_of, runs_code
+from dsai.errors import InputError, unknown_name
 
 HUMAN = "human"
 MAX_NAME = 40
 LEVELS_BY_NAME = {level.name: level for level in LEVELS}
 
 
+class SeatJson(TypedDict, total=False):
+    level: str | None
+    name: str
+
+
 @dataclass(frozen=True)
 class Seat:
     player: str = HUMAN  # as a record names them
     is_computer: bool = False
-    label: str = ""  # the name that a request gave a computer, which is kept but not shown
 
     @classmethod
     def of(cls, player: str) -> Self:
         """From `human`, `human:NAME` or an engine's spec."""
         return cls(player, kind_of(player) != HUMAN)
 
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        """A request can name a level and no other engine, so it cannot start a program."""
+        form = convert.read(SeatJson, data)
+        if len(name := form.get("name", "")) > MAX_NAME or name != name.encode(errors="ignore").decode():
+            raise InputError(f"a name is text of at most {MAX_NAME} characters")
+        if (level := form.get("level")) is None:
+            return cls(f"{HUMAN}:{name}" if name else HUMAN)
+        if level not in LEVELS_BY_NAME:
+            raise unknown_name("level", level, LEVELS_BY_NAME)
+        return cls(level, is_computer=True)
+
     @property
     def level(self) -> Level | None:
         return LEVELS_BY_NAME.get(self.player) if self.is_computer else None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> SeatJson:
         if self.is_computer:
-            return {"level": self.player, "name": self.label}
+            return {"level": self.player, "name": ""}
         return {"level": None, "name": self.player.partition(":")[2]}
+
+
+convert.register(Seat, Seat.from_json, Seat.to_json, form=dict)
 
 
 def names_of(seats: Sequence[Seat]) -> list[str]:

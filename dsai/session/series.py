@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
 
+from dsai import convert
 from dsai.errors import InputError
 from dsai.game.record import Record
 from dsai.game.rules import Rules
-from dsai.session import forms
 
 MOST_WINS = 25
 
@@ -31,7 +31,7 @@ class Series:
     def of(record: Record) -> "Series | None":
         """None also where another program has put something else under that key."""
         try:
-            series = forms.read("series", record.extra.get("series"), Series)
+            series = convert.read(Series, record.extra.get("series"), stored=True)
         except InputError:
             return None
         return series if len(series.earlier) == record.rules.players else None

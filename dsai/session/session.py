@@ -3,22 +3,26 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+from dsai import convert
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import DONE, END, Move
 from dsai.game.position import Position
 from dsai.game.record import Record, check_time
 from dsai.game.referee import Game, Step
-from dsai.session import forms
 from dsai.session.clock import RaceClock
-from dsai.session.forms import Json, Pace
 from dsai.session.frames import Memo, legal_moves, seen_by
 from dsai.session.seats import Seat, names_of, whose
 from dsai.session.series import Series, seat_order
 from dsai.session.turning import Passed, way_out
 
 Aid = Literal["hints", "undo", "tutor", "retry"]
+Pace = Annotated[float, convert.Between(0.01, 30)]  # a computer's seconds a move in a race
+Unasked = Literal["computer", "ace", "turning", "finishing"]  # the kinds of move that nobody's hand makes
+Request = Literal["undo", "pause", "resume"]
+
+convert.register(datetime, datetime.fromisoformat, datetime.isoformat)
 
 
 class StaleError(InputError):
@@ -55,7 +59,7 @@ class Automatic(NamedTuple):
 class Proposal(NamedTuple):
     """Something that every person must agree to. Each does so by asking for the same."""
 
-    kind: Literal["undo", "pause", "resume"]
+    kind: Request
     by: list[int]
     agreed: frozenset[int]
 
@@ -86,7 +90,7 @@ class Session:
     """Every method that changes the game raises InputError, and changes nothing, if it is not allowed."""
 
     def __init__(
-        self, game: Game, header: Header, series: Series | None = None, extra: Json | None = None
+        self, game: Game, header: Header, series: Series | None = None, extra: dict[str, object] | None = None
     ) -> None:
         """`extra` has the keys that others added to the game's record, which are kept."""
         if len(header.seats) != game.rules.players:
@@ -169,7 +173,7 @@ class Session:
     def pause(self, caller: Caller, paused: bool) -> None:
         if not self.clock:
             raise InputError("only a race can be paused")
-        if paused == self.clock.paused or self._all_agree(caller, "pause" if paused else "resume"):
+        if paused != self.clock.paused and self._all_agree(caller, "pause" if paused else "resume"):
             self.clock.paused = paused
             self._changed()
 
@@ -221,7 +225,7 @@ class Session:
                 return Automatic("turning", seat, END)
         return None
 
-    def next_unasked(self) -> str | None:
+    def next_unasked(self) -> Unasked | None:
         """The kind of move that is now due without anyone's hand."""
         automatic = self.automatic()
         return automatic.kind if automatic else "computer" if self.due() else None
@@ -257,7 +261,7 @@ class Session:
         return position
 
     def record(self) -> Record:
-        series = {"series": forms.to_json(self.series)} if self.series else {}
+        series = {"series": convert.write(self.series)} if self.series else {}
         record = self.game.record([seat.player for seat in self.header.seats])
         return replace(record, extra=self.extra | series)
 
@@ -281,7 +285,8 @@ class Session:
 
     def _check_fresh(self, caller: Caller, exactly: bool = False) -> None:
         """Unless `exactly`, others may have moved since the caller looked, but nobody in their seats."""
-        since = max([self._moved * exactly, *(self._acted[seat] for seat in self.held_by(caller))])
+        acted = [self._acted[seat] for seat in self.held_by(caller)]
+        since = max([self._moved if exactly else 0, *acted])
         if caller.revision is not None and not since <= caller.revision <= self.header.revision:
             raise StaleError
 
@@ -304,7 +309,7 @@ class Session:
                 return IllegalMoveError(f"too late: {card} got to the foundation first")
         return None
 
-    def _all_agree(self, caller: Caller, kind: Literal["undo", "pause", "resume"]) -> bool:
+    def _all_agree(self, caller: Caller, kind: Request) -> bool:
         held, earlier = self.held_by(caller), self.proposal
         if not earlier or earlier.kind != kind:
             earlier = Proposal(kind, held, frozenset())

@@ -140,7 +140,7 @@ def result_text(session: Session) -> str:
 def entries_text(session: RealSession, first: int, end: int | None) -> str:
     return "\n".join(
         f"{number:4}  {session.names[entry.seat - 1]}: {entry.words}"
-        + " (waiting)" * (number > session.fitted)
+        + (" (waiting)" if number > session.fitted else "")
         for number, entry in enumerate(session.entries()[first:end], first + 1)
     )
 
@@ -158,7 +158,7 @@ def misfit_text(session: RealSession) -> str:
     return (
         f"Entry {number} ({session.waiting[0].words}) no longer fits: {session.misfit}.\n"
         f"Type fix {number} and what it should be, drop {number}, or what is missing before it."
-    ) + f" {later} more will then follow." * bool(later)
+    ) + (f" {later} more will then follow." if later else "")
 
 
 def undo_text(session: RealSession) -> str:

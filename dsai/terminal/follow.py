@@ -90,7 +90,7 @@ class _Follow(Prompt[RealSession]):
     def __init__(self, session: RealSession, save: Save, engine: Engine) -> None:
         super().__init__(session, save)
         game, self.judge = session.game, engine
-        self.help = commentary.FOLLOW_HELP + commentary.RACE_HELP * (game.rules.mode == "race")
+        self.help = commentary.FOLLOW_HELP + (commentary.RACE_HELP if game.rules.mode == "race" else "")
         self.racer = game.history[-1].seat if game.history else game.position.turn
         self.clash: tuple[int, str] | None = None  # the entry that a refused line went against, and the line
         self.commands |= {UNDO: self._undo, "resign": self._resign}

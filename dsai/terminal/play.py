@@ -141,7 +141,7 @@ class _Play(Prompt[Session]):
         if step:
             self.fresh |= {(step.seat, card) for card in (step.move.card, *step.turned) if card}
             words = f"{self.session.names[step.seat - 1]}: {commentary.step_text(step)}"
-            self.screen.say(words, "cyan" * (step.seat in self.engines))
+            self.screen.say(words, "cyan" if step.seat in self.engines else "")
 
     def _stands(self, move: Move) -> bool:
         if not (verdict := self.tutor and warning_for(self.position, move)):

@@ -77,7 +77,7 @@ def _foundations(position: Position, width: int) -> list[Text]:
 
 def _title(position: Position, seat: int, name: str) -> Text:
     moving = seat == position.turn and not position.ending
-    score = f": {position.scores[seat - 1]} up" + ", done" * (seat in position.done)
+    score = f": {position.scores[seat - 1]} up" + (", done" if seat in position.done else "")
     title = Text(("▶ " if moving else "") + printable(name))
     title.truncate(_SIDE - len(score), overflow="ellipsis")
     return Text.assemble((title.plain + score, "bold" if moving else ""))

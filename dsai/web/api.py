@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Callable
-from inspect import signature
 from typing import Any
 from urllib.parse import parse_qsl
 
-from dsai.errors import InputError, PositionError, unknown_name
-from dsai.session import forms
-from dsai.session.forms import Json
+from dsai import convert
+from dsai.errors import InputError, PositionError, unknown_name, within
+from dsai.game.record import Record
 from dsai.session.session import StaleError
 from dsai.store import MissingError
 from dsai.web import routes
@@ -17,6 +16,10 @@ from dsai.web.host import Host
 from dsai.web.routes import archive, board, coach, follow, games  # noqa: F401  # for their routes
 
 MAX_REQUEST_BYTES, MAX_IMPORT_BYTES = 10**6, 32 * 10**6
+
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=Record.to_dict
+)
 
 
 class ForbiddenError(InputError):
@@ -36,7 +39,7 @@ def answer(
         return refusal("Method Not Allowed", 405) if pattern in routes.ROUTES else refusal("Not Found", 404)
     try:
         client.admit(method, pattern, name)
-        arguments = _arguments(function, body, dict(parse_qsl(query)), method)
+        arguments = _arguments(function, body, query, method)
         return 200, encode(function(routes.Call(host, name, client), **arguments))
     except PositionError as error:
         place = {key: getattr(error, key) for key in ("cause", "line", "keyword", "seat", "column")}
@@ -62,32 +65,27 @@ def refusal(why: str, status: int) -> tuple[int, bytes]:
 
 
 def encode(content: object) -> bytes:
-    text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    text = _ENCODER.encode(content)
     # A record can hold half a Unicode pair. UTF-8 has no bytes for that, but JSON has this very escape.
     return text.encode(errors="backslashreplace")
 
 
-def _arguments(function: Callable[..., Any], body: bytes, query: Json, method: str) -> Json:
-    _, *parameters = signature(function).parameters.values()
-    wanted = {parameter.name: parameter for parameter in parameters}
-    is_lenient = wanted.pop("_", None)  # the function ends with **_
-    arguments: Json = {"body": body} if wanted.pop("body", None) else {}
-    given = query if arguments or method == "GET" else _json_object(body)
-    if given is not query and not is_lenient and (other := given.keys() - wanted.keys()):
+def _arguments(function: Callable[..., object], body: bytes, query: str, method: str) -> dict[str, object]:
+    wanted = routes.keys_of(function)
+    arguments: dict[str, object] = {"body": body} if wanted.pop("body", None) else {}
+    given: dict[str, object] = {}
+    if arguments or method == "GET":
+        for name, text in parse_qsl(query):
+            is_number = name in wanted and wanted[name].annotation in (int, int | None)
+            given[name] = int(text) if is_number and re.fullmatch("-?[0-9]{1,18}", text) else text
+    elif body:
+        with within("the request must be a JSON object"):
+            given = convert.read(dict[str, Any], convert.parse_json(body))
+    if other := given.keys() - wanted.keys():
         raise unknown_name("key", min(other), wanted)
     for name, parameter in wanted.items():
         if name in given:
-            arguments[name] = forms.read(name, given[name], parameter.annotation)
+            arguments[name] = convert.read(parameter.annotation, given[name], name)
         elif parameter.default is parameter.empty:
             raise InputError(f"{name}: the request must have this key")
     return arguments
-
-
-def _json_object(body: bytes) -> Json:
-    try:
-        given = {} if body in (b"", b"null") else json.loads(body)
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
-        raise InputError("the request must be a JSON object")
-    return given

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from dsai.coach.progress import GameLossJson
 from dsai.coach.review import ReviewJson
 from dsai.pages.chart import Axis, Chart, Dot, Line, Point, Shape
-from dsai.session.forms import Json
 
 _GAMES_DRAWN = 30
 
@@ -31,7 +31,7 @@ def review_chart(review: ReviewJson, moves: int, near: int, name: str) -> Shape:
     ).shape()
 
 
-def progress_chart(games: list[Json]) -> Shape:
+def progress_chart(games: list[GameLossJson]) -> Shape:
     latest = list(enumerate(games, 1))[-_GAMES_DRAWN:]
     dots = [
         Dot(number, points := 100 * game["loss"], note=f"{game['started'][:10]}: {points:.2f} points")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from secrets import token_hex
 from threading import Lock
 from time import monotonic
-from typing import Any
+from typing import Any, TypedDict
 
 from dsai.coach.judge import as_judge
 from dsai.engines.base import Engine, Searcher
@@ -16,15 +16,19 @@ from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.files import decode
 from dsai.session import saved
-from dsai.session.forms import Json
 from dsai.session.session import Session, StaleError
-from dsai.session.view import summary
+from dsai.session.view import SummaryJson, summary
 from dsai.store import MissingError, Store
 
 GAME_NAME = re.compile(r"[0-9a-f]{12}")
 _GAMES_KEPT, _ENGINES_KEPT = 256, 16  # in memory
 
 Watch = Callable[[Engine], AbstractContextManager[object]]
+
+
+class HistoryJson(TypedDict):
+    games: list[SummaryJson]
+    notices: list[str]
 
 
 @dataclass
@@ -116,11 +120,11 @@ class Host:
         """Of the games, the last played first. The store may hold other things too."""
         return [name for name in self.store.names() if GAME_NAME.fullmatch(name)]
 
-    def history(self, names: list[str] | None = None) -> Json:
+    def history(self, names: list[str] | None = None) -> HistoryJson:
         """Every game, the last played first, and a notice for each save that would not open."""
         notices: list[str] = []
-        games = self.store.open_each(self.names() if names is None else names, summary, notices.append)
-        return {"games": [{"id": name, **game} for name, game in games], "notices": notices}
+        games = self.store.open_each(self.names() if names is None else names, lambda *s: s, notices.append)
+        return {"games": [summary(name, *game) for name, game in games], "notices": notices}
 
     def _save(self, name: str, kept: _Kept, session: Session) -> None:
         kept.session = None  # if the write fails, the next caller must find the game as it is saved
@@ -131,7 +135,7 @@ class Host:
 
 def _is_unplayed(stored: bytes) -> bool:
     try:
-        return not summary(*saved.read(decode(stored)))["played"]
+        return not summary("", *saved.read(decode(stored)))["played"]
     except InputError:
         return False
 

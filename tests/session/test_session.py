@@ -77,13 +77,13 @@ def test_turning_is_one_persons_and_one_undo_takes_back_the_run():
         session.play(LOCAL, session.game.position.turn, GREEDY.choose(session.game.position))
     before = session.game.position
     session.keep_turning(LOCAL, 1)
-    assert view(session, as_seat(session, 2))["turning"] == []
+    assert view("", session, as_seat(session, 2))["turning"] == []
     session.play(LOCAL, 2, END)
     assert session.play_automatic().seat == 1
     for seat in 1, 2:
         session.undo(as_seat(session, seat))
     assert session.game.position == before and not session.turning
-    assert view(session, LOCAL)["undone"] == {"seat": 1, "move": "end", "words": "end the turn"}
+    assert view("", session, LOCAL)["undone"] == {"seat": 1, "move": "end", "words": "end the turn"}
 
 
 def test_a_caller_acts_only_for_their_own_seat():
@@ -155,7 +155,7 @@ def test_the_log_names_a_turned_card_on_every_pass():
     session = seated(3, "aces=free,start=1,draw=3")
     for _ in range(18):
         session.play(LOCAL, session.game.position.turn, END)
-    log = view(session, LOCAL)["log"]
+    log = view("", session, LOCAL)["log"]
     assert log[16]["turned"] == [] and log[16]["shown"] == log[0]["turned"] == log[0]["shown"] != []
 
 

@@ -51,17 +51,17 @@ def test_from_the_invitation_to_an_agreed_undo_and_a_replaced_link(tmp_path, joi
         ann.drag("1-6S", "column-1-4")
         bo.sees("#log", "6♠ onto 7♥")
         ann.press("Undo")
-        ann.sees("#company", "Waiting for Bo")
+        ann.sees("#sharing", "Waiting for Bo")
         bo.press("No")
         ann.sees("#toast", "The move stands")
         ann.press("Undo")
-        bo.sees("#company", "Ann would like to take back a move")
+        bo.sees("#sharing", "Ann would like to take back a move")
         bo.press("Allow it")
         ann.count("#log li", 1)
 
         ann.press("Invite")
         ann.press("Replace the link for Bo")
-        bo.sees("#company", "replaced this link")
+        bo.sees("#sharing", "replaced this link")
 
 
 def test_a_race_through_delay_lost_answers_and_a_restart(tmp_path, join):
@@ -100,7 +100,7 @@ def test_a_race_through_delay_lost_answers_and_a_restart(tmp_path, join):
         made = [(first, ace), (2, two), (1, "end"), (2, "end")]
         assert moves_of(bo) == made
 
-    bo.sees("#company", "connection is lost")
+    bo.sees("#sharing", "connection is lost")
     with shared_server(tmp_path, urlsplit(host.link).port):
         bo.press("Resume the race")
         ann.press("Ready too")

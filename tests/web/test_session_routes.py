@@ -39,9 +39,10 @@ def call(monkeypatch):
 
     def call(path, game=None, status=200, **body):
         if game:
-            path, body = f"games/{game['id']}/{path}", {"revision": game["revision"]} | body
+            seen = {} if path in ("next", "delete", "choices") else {"revision": game["revision"]}
+            path, body = f"games/{game['id']}/{path}", seen | body
         code, text = answer(
-            host, "POST" if body else "GET", path, body.get("raw") or json.dumps(body).encode()
+            host, "POST" if body or game else "GET", path, body.get("raw") or json.dumps(body).encode()
         )
         assert code == status, text
         return json.loads(text)
@@ -156,11 +157,7 @@ def test_reviews_take_turns_and_none_starts_over(call, monkeypatch):
         assert 0 < progress[0] < 1 and progress == sorted(progress) and answers[-1]["review"]["decisions"]
 
 
-def test_advance_takes_null_for_no_body(call):
+@pytest.mark.parametrize("body", [b"null", b'{"automatic": "yes"}', b'{"automatc": true}'])
+def test_a_loose_request_is_refused(call, body):
     game = call("games", seats=[PERSON, COMPUTER], deal=7, rules="start=2")
-    assert len(call("advance", game, raw=b"null")["log"]) == 1
-
-
-def test_a_name_given_to_a_computer_is_kept(call):
-    seats = [{"level": None, "name": "Ann"}, {"level": "level1", "name": "Hal"}]
-    assert call("games", seats=seats)["seats"] == seats
+    assert call("advance", game, 422, raw=body)["error"] and call(f"games/{game['id']}") == game

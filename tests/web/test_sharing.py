@@ -131,13 +131,13 @@ def test_a_race_between_two_devices(host):
     _, ann, bo = host.guests(game)
     with ann.live(game) as anns, bo.live(game) as bos:
         pushed(bos, lambda game: game["shared"]["away"] == [])
-        assert ann.act(game, "pause", paused=False)["race"]["paused"]
+        assert ann.post(f"games/{game['id']}/pause", paused=False)["race"]["paused"]
         assert pushed(bos, lambda game: game["proposal"])["proposal"] == {
             "kind": "resume",
             "by": [1],
             "agreed": [1],
         }
-        bo.act(game, "pause", paused=False)
+        bo.post(f"games/{game['id']}/pause", paused=False)
         seen = pushed(anns, lambda game: game["log"])
         assert (seen["log"][0]["seat"], seen["log"][0]["move"]) == (first, ace)  # it went up by itself
         bo.move(seen, two, 2)
@@ -152,10 +152,11 @@ def test_a_race_between_two_devices(host):
 def test_keys_follow_their_players_through_a_series(host):
     game = host.new(3, "mode=one-deck", TWO, series=2)
     watcher, ann, bo = host.guests(game)
-    following = bo.act(ann.act(game, "resign", seat=1), "next")
+    ann.act(game, "resign", seat=1)
+    following = bo.post(f"games/{game['id']}/next")
     assert (following["names"], following["mine"]) == (["Bo", "Ann"], [1])
     assert ann.get(f"games/{following['id']}")["mine"] == host.get(f"games/{following['id']}")["mine"] == [2]
-    assert watcher.act(game, "next")["id"] == following["id"]
+    assert watcher.post(f"games/{game['id']}/next")["id"] == following["id"]
     assert host.guests(following)[1].link == bo.link
 
 
@@ -221,4 +222,4 @@ def test_a_key_does_not_lead_on_to_a_game_that_has_links_of_its_own(host, tmp_pa
     first = games.new_game(Call(alone), [Seat(), Seat()], series=2)
     games.resign(call := Call(alone, first["id"]), revision=0, seat=1)
     host.guests(games.next_game(call))
-    assert "another game" in host.guests(first)[1].refusal(f"games/{first['id']}/next", 403, revision=0)
+    assert "another game" in host.guests(first)[1].refusal(f"games/{first['id']}/next", 403)

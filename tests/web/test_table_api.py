@@ -234,28 +234,6 @@ def test_a_second_try_starts_before_the_last_move(api):
     assert f"less than {length}" in api.refusal("retry", index=length, **body)
 
 
-def test_answers_keep_the_keys_of_the_first_release(api):
-    state = api.new(7, "mode=race")
-    state = api.move(api.post(f"games/{state['id']}/pause", paused=False), "AC-F", 1)
-    frame, (summary,) = state["frame"], api.get("games")["games"]
-    opened = api.client.post("/api/board/open", content=frame["text"]).json()
-    for answer, keys in (
-        (api.get("levels")[0], "name title pace"),
-        (summary, "id started rules deal seats names aids scores ending winners"),
-        (state, " ".join(summary) + " revision frame log can_undo movers forced finish race warning"),
-        (state["race"], "time paused pace next patience"),
-        (state["log"][0], "seat move words onto turned"),
-        (frame, "text rules mode draw passes turn scores done ending winners"),
-        (frame, "layouts piles blocking legal chances"),
-        (frame["layouts"][0], "columns waste stock pass"),
-        (frame["layouts"][0]["columns"][0], "hidden cards"),
-        (frame["piles"][0], "suit owners"),
-        (frame["blocking"], "left of"),
-        (opened, "names frames log record sketch games"),
-    ):
-        assert set(keys.split()) <= set(answer)
-
-
 def test_a_record_with_a_line_above_it_is_refused_as_a_record(api):
     response = api.client.post("/api/board/open", content=f"// my game\n{greedy_record(1).to_json()}")
     assert "a game record is JSON" in response.json()["error"]

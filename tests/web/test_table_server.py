@@ -21,7 +21,7 @@ def test_a_killed_server_loses_nothing():
         assert (game["deal"], game["seats"][1]["level"]) == (7, "level2")
         state = api.move(api.get(f"games/{game['id']}"), "AC-F")
     with dsai_play() as api:
-        assert api.get(f"games/{game['id']}") | {"warning": None} == state
+        assert api.get(f"games/{game['id']}") == state
 
 
 def test_a_busy_default_port_gives_way_and_a_chosen_one_is_an_error(monkeypatch):

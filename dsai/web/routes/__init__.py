@@ -1,18 +1,45 @@
-"""The routes of the JSON API, as plain functions. docs/routes.md describes them.
+"""The routes of the JSON API, as plain functions.
 
 A route's parameters after the `Call` are the keys of its body, or of the query if there is no JSON body,
-and their annotations check them. One that is called `body` takes the bytes as they came.
+and their annotations check them. One that is called `body` takes the bytes as they came. From these, the
+docstring and the type of the answer, `python -m dsai.web.reference` writes the page's types and the manual's.
 """
 
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple, TypeVar
+from inspect import Parameter, signature
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
-from dsai.session.forms import Json
+from dsai import convert
+from dsai.coach.judge import chances
+from dsai.coach.verdicts import VerdictJson
+from dsai.game.position import Position
+from dsai.game.record import Record
+from dsai.session.frames import FrameJson
 from dsai.session.session import Caller, Session
-from dsai.session.view import view
+from dsai.session.view import ViewJson, view
 from dsai.web.host import Host
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+convert.register(Record, Record.from_dict, Record.to_dict, form=dict)
+
+
+class SharedJson(TypedDict):
+    host: bool
+    hints: bool
+    away: list[int]
+    watchers: int
+
+
+class GameJson(ViewJson):
+    shared: SharedJson | None
+    warning: VerdictJson | None
+
+
+def with_chances(frame: FrameJson, position: Position) -> FrameJson:
+    """It takes a short search, so no game should be locked meanwhile."""
+    return {**frame, "chances": [round(chance, 4) for chance in chances(position)]}
 
 
 class Client:
@@ -36,8 +63,8 @@ class Client:
     def moves_on(self, name: str, following: str, order: list[int]) -> None:
         """A series has come to its next game, where the seats are in that order."""
 
-    def view(self, name: str, session: Session) -> Json:
-        return {"id": name, **view(session, Caller(self.seats(name))), "shared": None}
+    def view(self, name: str, session: Session) -> GameJson:
+        return {**view(name, session, Caller(self.seats(name))), "shared": None, "warning": None}
 
 
 ANYONE = Client()
@@ -51,11 +78,14 @@ class Call(NamedTuple):
     def caller(self, revision: int | None = None) -> Caller:
         return Caller(self.client.seats(self.name), revision)
 
-    def act(self, action: Callable[[Session], object] = lambda session: None) -> Json:
+    def act(self, action: Callable[[Session], object] = lambda session: None) -> GameJson:
         """Do something to the game, and give it as it then stands."""
         with self.host.open(self.name) as session:
             action(session)
-            return self.client.view(self.name, session)
+            game, position = self.client.view(self.name, session), session.game.position
+        if not game["shared"] or game["shared"]["hints"]:
+            game["frame"] = with_chances(game["frame"], position)
+        return game
 
 
 ROUTES: dict[str, dict[str, Callable[..., Any]]] = {}
@@ -67,3 +97,8 @@ def route(method: str, path: str) -> Callable[[_Function], _Function]:
         return function
 
     return register
+
+
+def keys_of(function: Callable[..., object]) -> dict[str, Parameter]:
+    """Those that a request to a route may have."""
+    return dict([*signature(function).parameters.items()][1:])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypedDict
 
 from cattrs import structure
 
@@ -15,7 +15,6 @@ from dsai.errors import InputError, quoted, within
 from dsai.files import decode
 from dsai.game.record import Record
 from dsai.session import saved
-from dsai.session.forms import Json
 from dsai.session.session import Header
 from dsai.store import MAX_SAVE_BYTES, Store
 from dsai.web.host import GAME_NAME
@@ -25,8 +24,20 @@ FORMAT = 1
 KIND = "dsai games"
 
 
+class ExportJson(TypedDict):
+    archive: object
+    notices: list[str]
+
+
+class ImportJson(TypedDict):
+    added: int
+    continued: int
+    known: int
+    notices: list[str]
+
+
 @route("GET", "export")
-def export(call: Call) -> Json:
+def export(call: Call) -> ExportJson:
     """`archive` is the file's content, and `notices` tell of what is not in it."""
     games, notes, notices = {}, None, list[str]()
     for name in call.host.names():
@@ -39,7 +50,7 @@ def export(call: Call) -> Json:
 
 
 @route("POST", "import")
-def import_games(call: Call, body: bytes) -> Json:
+def import_games(call: Call, body: bytes) -> ImportJson:
     """Nothing that is here already is lost, and the same file a second time changes nothing."""
     archive = _archive(body)
     counts, notices = dict.fromkeys(("added", "continued", "known"), 0), list[str]()
@@ -49,7 +60,7 @@ def import_games(call: Call, body: bytes) -> Json:
         call.host.on_change(name)
     with _or_left_out("the coach's notebook", notices):
         _take_notes(call.host.store, archive.get("notebook"))
-    return counts | {"notices": notices}
+    return {**counts, "notices": notices}  # type: ignore[typeddict-item]
 
 
 @contextmanager
@@ -84,7 +95,7 @@ def _json(data: bytes) -> Any:
         raise InputError("it is not sound JSON") from None
 
 
-def _archive(body: bytes) -> Json:
+def _archive(body: bytes) -> Any:
     with within("this is not a whole file of exported games"):
         archive = _json(body)
     if not isinstance(archive, dict) or archive.get("kind") != KIND:

@@ -3,42 +3,69 @@
 from functools import lru_cache
 from threading import Lock
 from time import monotonic
+from typing import Annotated, TypedDict
 
 from dsai.arguments import check_range
 from dsai.coach.hints import HintJson, hint
-from dsai.coach.review import Reviewing
+from dsai.coach.review import Reviewing, ReviewJson
 from dsai.errors import InputError
 from dsai.files import decode
 from dsai.game.cards import Card, Move
 from dsai.game.record import Record, parse_records
 from dsai.game.referee import Game
 from dsai.game.sketch import Sketch
-from dsai.session.forms import Json
-from dsai.session.frames import frame_of, frames_of, log_entry
+from dsai.pages.chart import Shape
+from dsai.session.frames import FrameJson, LogEntryJson, frame_of, frames_of, log_entry
 from dsai.session.seats import titles_of
 from dsai.web.charts import review_chart
 from dsai.web.host import Host
-from dsai.web.routes import Call, route
+from dsai.web.routes import Call, route, with_chances
 
 MAX_MOVES = 5000
 _REVIEW_STRETCH = 0.2  # seconds of work for one request
 _REVIEW_BATCH = 4  # decisions that are judged side by side, where the host has threads
 
 
+class LineJson(TypedDict):
+    frames: Annotated[list[FrameJson], "before each move, and after the last"]
+    log: list[LogEntryJson]
+
+
+class OpenedJson(LineJson):
+    names: list[str]
+    record: Record | None
+    sketch: Annotated[str | None, "the text sent, if several positions fit it"]
+    games: Annotated[int, "how many records it has"]
+
+
+class MovedJson(TypedDict):
+    frame: FrameJson
+    entry: LogEntryJson
+
+
+class ChoicesJson(TypedDict):
+    choices: list[str]
+
+
+class ReviewingJson(TypedDict):
+    progress: float
+    review: ReviewJson | None
+    chart: Shape | None
+
+
 @route("POST", "board/open")
-def open_file(call: Call, body: bytes, game: int = 1) -> Json:
+def open_file(call: Call, body: bytes, game: int = 1) -> OpenedJson:
     """A position, or one game of a file of records."""
     text = decode(body)
     if text.lstrip()[:1] in ("{", "[") or '"moves"' in text:
         records = parse_records(text)
         if not 1 <= game <= len(records):
             raise InputError(f"there is no game {game} among these {len(records)}")
-        return _open_record(records[game - 1]) | {"games": len(records)}
+        return _open_record(records[game - 1], len(records))
     sketch = Sketch.parse(text)
     return {
         "names": [f"Player {seat}" for seat in sketch.rules.seats],
-        "frames": [frame_of(Game.at_table(sketch))],
-        "log": [],
+        **line_of(Game.at_table(sketch)),
         "record": None,
         "sketch": None if sketch.is_complete else text,
         "games": 0,
@@ -46,7 +73,9 @@ def open_file(call: Call, body: bytes, game: int = 1) -> Json:
 
 
 @route("POST", "board/move")
-def move(call: Call, position: str, seat: int, move: Move, turned: list[Card] | None = None) -> Json:
+def move(
+    call: Call, position: str, seat: int, move: Move, turned: list[Card] | None = None
+) -> MovedJson | ChoicesJson:
     """The next frame or, if the move turns a card beyond those named, the cards that it may be."""
     game = Game.at_table(Sketch.parse(position))
     game.play(move, seat)
@@ -54,25 +83,26 @@ def move(call: Call, position: str, seat: int, move: Move, turned: list[Card] | 
         game.reveal(card)
     if due := game.position.due:
         return {"choices": [str(card) for card in game.sketch.unseen(due.seat)]}
-    return {"frame": frame_of(game), "entry": log_entry(game.history[0])}
+    return {"frame": with_chances(frame_of(game), game.position), "entry": log_entry(game.history[0])}
 
 
 @route("POST", "board/hint")
-def board_hint(call: Call, position: str, **_: object) -> HintJson:
+def board_hint(call: Call, position: str) -> HintJson:
     return hint_for(call.host, position)
 
 
 @route("POST", "board/review")
-def review(call: Call, record: Record, seat: int = 1, **_: object) -> Json:
-    """Each request takes the review a little further, so one that nobody waits for costs nothing."""
+def review(call: Call, record: Record, seat: int = 1) -> ReviewingJson:
+    """Each request does a little of the work, so ask until there is a `review`."""
     check_range("seat", seat, record.rules.seats)
     reviewing, lock = _reviewing(within_limit(record))
     with lock:
         until = monotonic() + _REVIEW_STRETCH
         while not reviewing.is_finished and monotonic() < until:
             reviewing.advance(_REVIEW_BATCH, call.host.map)
-        found = reviewing.result().to_dict() if reviewing.is_finished else None
-        chart = found and review_chart(found, len(record.moves), seat, titles_of(record.players)[seat - 1])
+        found = reviewing.result(seat).to_dict() if reviewing.is_finished else None
+        name = titles_of(record.players)[seat - 1]
+        chart = review_chart(found, len(record.moves), seat, name) if found else None
         return {"progress": 1 if found else reviewing.done / reviewing.total, "review": found, "chart": chart}
 
 
@@ -80,6 +110,12 @@ def review(call: Call, record: Record, seat: int = 1, **_: object) -> Json:
 def hint_for(host: Host, position: Sketch | str) -> HintJson:
     with host.judge() as judge:
         return hint(position, judge).to_dict()
+
+
+def line_of(game: Game) -> LineJson:
+    positions = [*(step.position for step in game.history), game.position]
+    frames = [*map(with_chances, frames_of(game), positions)]
+    return {"frames": frames, "log": [log_entry(step) for step in game.history[: len(frames) - 1]]}
 
 
 def within_limit(record: Record) -> Record:
@@ -93,13 +129,12 @@ def _reviewing(record: Record) -> tuple[Reviewing, Lock]:
     return Reviewing(record), Lock()
 
 
-def _open_record(record: Record) -> Json:
+def _open_record(record: Record, games: int) -> OpenedJson:
     game = Game.replay(within_limit(record))
-    frames = frames_of(game)
     return {
         "names": titles_of(record.players),
-        "frames": frames,
-        "log": [log_entry(step) for step in game.history[: len(frames) - 1]],
-        "record": game.record(record.players).to_dict(),
+        **line_of(game),
+        "record": game.record(record.players),
         "sketch": None,
+        "games": games,
     }

@@ -1,42 +1,82 @@
 """Why not this move, practice, progress and the strategy guide."""
 
+from typing import Annotated, TypedDict
+
 from dsai.coach.guide import GuideJson, tip_puzzle
 from dsai.coach.guide import guide as guide_page
-from dsai.coach.hints import hint
+from dsai.coach.hints import RatedMoveJson, hint
 from dsai.coach.judge import rounded
-from dsai.coach.lines import Branch
-from dsai.coach.notebook import Notebook, with_notebook
+from dsai.coach.lines import played_on
+from dsai.coach.notebook import Notebook, ThemeJson, with_notebook
+from dsai.coach.progress import ProgressJson
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.sketch import Sketch
-from dsai.game.words import doing, short_move
-from dsai.session.forms import Json
-from dsai.session.frames import frame_of, frames_of, log_entry, sketch_for
-from dsai.text import capitalised
+from dsai.game.words import short_move
+from dsai.pages.chart import Shape
+from dsai.session.frames import FrameJson, frame_of, sketch_for
 from dsai.web.charts import progress_chart
 from dsai.web.routes import Call, route
+from dsai.web.routes.board import LineJson, line_of
 
 _DECISIONS_A_CALL = 10
 
 
+class WhyJson(LineJson):
+    option: RatedMoveJson
+    best: RatedMoveJson
+    lesson: str
+    imagined: Annotated[bool, "whether the line turns sampled cards"]
+
+
+class PosedJson(TypedDict):
+    id: str
+    frame: FrameJson
+    own: bool
+    difficulty: str | None
+
+
+class PracticeJson(TypedDict):
+    puzzle: Annotated[PosedJson | None, "null if none is left"]
+    themes: list[ThemeJson]
+    mistakes: int
+
+
+class SolutionJson(TypedDict):
+    answers: list[str]
+    words: list[str]
+    theme: str | None
+    cost: float | None
+
+
+class MarkJson(TypedDict):
+    right: Annotated[bool | None, "null for a harmless move that is not the answer"]
+    lesson: str
+    solution: SolutionJson | None
+
+
+class ChartedProgressJson(ProgressJson):
+    waiting: int
+    chart: Shape | None
+
+
 @route("POST", "coach/why")
-def why(call: Call, text: str, move: Move, seat: int | None = None) -> Json:
+def why(call: Call, text: str, move: Move, seat: int | None = None) -> WhyJson:
     """What any legal move is worth, why, and the line that answers it."""
     game = Game.at_table(Sketch.parse(text))
     sketch = sketch_for(game, seat or game.position.turn)
     with call.host.judge() as judge:
         options = hint(sketch, judge, move).moves
         option = next(each for each in options if each.move == move)
-        line = Branch(judge, sketch.example, option.plan).answer(Game.at_table(sketch))
+        line = played_on(Game.at_table(sketch), option.reason.line)
     return {
         "option": option.to_dict(),
         "best": options[0].to_dict(),
-        "lesson": f"{capitalised(doing(sketch.example, option.plan))} {option.why}.",
-        "frames": frames_of(line),
-        "log": [log_entry(step) for step in line.history],
+        "lesson": option.why,
+        **line_of(line),
         "imagined": any(step.turned for step in line.history),
     }
 
@@ -44,15 +84,15 @@ def why(call: Call, text: str, move: Move, seat: int | None = None) -> Json:
 @route("POST", "practice/next")
 def next_puzzle(
     call: Call, theme: str | None = None, tip: str | None = None, skip: str | None = None
-) -> Json:
+) -> PracticeJson:
     """The guide's position for a tip, or else the next puzzle. `skip` puts one off."""
 
-    def choose(notebook: Notebook) -> Json:
+    def choose(notebook: Notebook) -> PracticeJson:
         if skipped := skip and notebook.puzzle(skip):
             notebook.note(skipped, is_right=False)
         puzzle = tip_puzzle(tip) if tip else notebook.next_puzzle(theme)
         return {
-            "puzzle": puzzle and _posed(puzzle, is_own=puzzle in notebook.mistakes),
+            "puzzle": _posed(puzzle, is_own=puzzle in notebook.mistakes) if puzzle else None,
             "themes": notebook.themes(),
             "mistakes": len(notebook.mistakes),
         }
@@ -61,7 +101,7 @@ def next_puzzle(
 
 
 @route("POST", "practice/answer")
-def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> Json:
+def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJson:
     store = call.host.store
     asked = tip_puzzle(tip) if tip else with_notebook(store, lambda notebook: notebook.puzzle(puzzle))
     if asked is None:
@@ -72,8 +112,8 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> Json:
         with_notebook(store, lambda notebook: notebook.note(asked, is_right))
     position = Position.parse(asked.position)
     words = dict.fromkeys(short_move(position, Move(each)) for each in asked.answers)
-    solution = {
-        "answers": asked.answers,
+    solution: SolutionJson = {
+        "answers": list(asked.answers),
         "words": [*words],
         "theme": asked.theme,
         "cost": rounded(asked.cost),
@@ -82,18 +122,19 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> Json:
 
 
 @route("POST", "progress")
-def progress(call: Call, study: bool = True) -> Json:
+def progress(call: Call, study: bool = True) -> ChartedProgressJson:
     """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
     games = list(call.host.store.played())
 
-    def go_on(notebook: Notebook) -> Json:
+    def go_on(notebook: Notebook) -> ChartedProgressJson:
         if study and (waiting := notebook.waiting(games)):
             with call.host.judge() as judge:
                 notebook.study(waiting[0], judge, _DECISIONS_A_CALL)
-        return notebook.progress() | {"waiting": len(notebook.waiting(games))}
+        found = notebook.progress()
+        chart = progress_chart(found["games"]) if found["games"] else None
+        return {**found, "waiting": len(notebook.waiting(games)), "chart": chart}
 
-    found = with_notebook(call.host.store, go_on)
-    return found | {"chart": progress_chart(found["games"]) if found["games"] else None}
+    return with_notebook(call.host.store, go_on)
 
 
 @route("GET", "guide")
@@ -101,6 +142,6 @@ def guide(call: Call) -> GuideJson:
     return guide_page()
 
 
-def _posed(puzzle: Puzzle, is_own: bool) -> Json:
-    frame = frame_of(Game.at_table(Position.parse(puzzle.position))) | {"chances": None}
+def _posed(puzzle: Puzzle, is_own: bool) -> PosedJson:
+    frame = frame_of(Game.at_table(Position.parse(puzzle.position)))
     return {"id": puzzle.id, "frame": frame, "own": is_own, "difficulty": puzzle.difficulty}

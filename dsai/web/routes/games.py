@@ -1,7 +1,7 @@
 """Starting, listing and playing games."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 from dsai.coach.hints import HintJson
 from dsai.coach.verdicts import VerdictJson
@@ -11,20 +11,30 @@ from dsai.game import options
 from dsai.game.cards import END, Move
 from dsai.game.record import Record
 from dsai.game.referee import Game
-from dsai.session.forms import Json, Pace
 from dsai.session.frames import sketch_for
 from dsai.session.seats import Seat
 from dsai.session.series import Series, seat_order
-from dsai.session.session import Header, Session
+from dsai.session.session import Header, Pace, Session
 from dsai.session.tutor import warning_for
 from dsai.session.view import summary
-from dsai.web.routes import Call, route
+from dsai.web.host import HistoryJson
+from dsai.web.routes import Call, GameJson, route
 from dsai.web.routes.board import hint_for, within_limit
 
 _TERMINAL_GAMES = 100  # the last played, as each comes with its record
 
 
-def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> Json:
+class LevelJson(TypedDict):
+    name: str
+    title: str
+    pace: float
+
+
+class NothingJson(TypedDict):
+    pass
+
+
+def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> GameJson:
     name = call.host.add(session, id)
     if replaces and replaces != name:
         call.host.delete(replaces, if_unplayed=True)
@@ -32,24 +42,25 @@ def start(call: Call, session: Session, id: str | None, replaces: str | None = N
 
 
 @route("GET", "levels")
-def levels(call: Call) -> list[Json]:
+def levels(call: Call) -> list[LevelJson]:
     return [{"name": level.name, "title": level.title, "pace": level.pace} for level in LEVELS]
 
 
 @route("GET", "rules")
-def rule_options(call: Call) -> Json:
+def rule_options(call: Call) -> options.RuleOptionsJson:
     return options.form()
 
 
 @route("GET", "games")
-def history(call: Call) -> Json:
+def history(call: Call) -> HistoryJson:
+    """The last played first."""
     return call.host.history(call.client.games())
 
 
 @route("GET", "terminal")
-def terminal_history(call: Call) -> Json:
-    def listed(record: Record, header: Header) -> Json:
-        return summary(record, header) | {"record": replace(record, extra={}).to_dict()}
+def terminal_history(call: Call) -> HistoryJson:
+    def listed(record: Record, header: Header) -> Any:
+        return {**summary("", record, header), "record": replace(record, extra={}).to_dict()}
 
     store, notices = call.host.terminal, list[str]()
     games = store.open_each(store.names()[:_TERMINAL_GAMES], listed, notices.append) if store else ()
@@ -61,12 +72,13 @@ def new_game(
     call: Call,
     seats: list[Seat],
     rules: str = "standard",
-    deal: Any = None,  # the referee checks it
+    deal: int | None = None,
     pace: Pace | None = None,
     series: int | None = None,
     id: str | None = None,
     replaces: str | None = None,
-) -> Json:
+) -> GameJson:
+    """With an `id` of your own, 12 hex digits, a repeat deals once. `replaces` is deleted if unplayed."""
     game = Game(deal, rules)
     session = Session(game, Header(seats, deal is None, pace), Series.start(series, game.rules))
     return start(call, session, id, replaces)
@@ -75,7 +87,8 @@ def new_game(
 @route("POST", "retry")
 def retry(
     call: Call, seats: list[Seat], record: Record, index: int, pace: Pace | None = None, id: str | None = None
-) -> Json:
+) -> GameJson:
+    """A new game after the record's first `index` moves."""
     game = Game.replay(within_limit(record))
     if game.deal is None:
         raise InputError("a game from a real table cannot be played on, as its hidden cards are unknown")
@@ -87,26 +100,28 @@ def retry(
 
 
 @route("GET", "games/ID")
-def look(call: Call) -> Json:
+def look(call: Call) -> GameJson:
     return call.act()
 
 
 @route("GET", "games/ID/record")
-def record(call: Call) -> Json:
+def record(call: Call) -> Record:
+    """That of a dealt game is kept back until it is over."""
     with call.host.open(call.name) as session:
         if not session.game.is_over and session.game.deal is not None:
             raise InputError("a record names the deal, so it is kept back until the game is over")
-        return replace(session.record(), extra={}).to_dict()
+        return replace(session.record(), extra={})
 
 
 @route("POST", "games/ID/delete")
-def delete(call: Call, **_: object) -> Json:
+def delete(call: Call) -> NothingJson:
     call.host.delete(call.name)
     return {}
 
 
 @route("POST", "games/ID/next")
-def next_game(call: Call, **_: object) -> Json:
+def next_game(call: Call) -> GameJson:
+    """The next game of the series, the same one however often it is asked for."""
     with call.host.open(call.name) as session:
         following = call.host.add(session.next_game(), session.series.next if session.series else None)
         call.client.moves_on(call.name, following, seat_order(session.game.rules))
@@ -115,28 +130,31 @@ def next_game(call: Call, **_: object) -> Json:
 
 
 @route("POST", "games/ID/move")
-def move(call: Call, revision: int, seat: int, move: Move, tutor: bool = False) -> Json:
+def move(call: Call, revision: int, seat: int, move: Move, tutor: bool = False) -> GameJson:
+    """With `tutor`, a mistake is held back, and the game has the verdict as its `warning`."""
     if warning := tutor and _warning(call, revision, seat, move):
-        return call.act(lambda session: session.mark("tutor")) | {"warning": warning}
-    return call.act(lambda session: session.play(call.caller(revision), seat, move)) | {"warning": None}
+        return {**call.act(lambda session: session.mark("tutor")), "warning": warning}
+    return call.act(lambda session: session.play(call.caller(revision), seat, move))
 
 
 @route("POST", "games/ID/turning")
-def turning(call: Call, revision: int, seat: int, on: bool = True, tutor: bool = False) -> Json:
+def turning(call: Call, revision: int, seat: int, on: bool = True, tutor: bool = False) -> GameJson:
+    """An `end` that goes on until the seat has a move, or `on` is false."""
     if warning := on and tutor and _warning(call, revision, seat, END):
-        return call.act(lambda session: session.mark("tutor")) | {"warning": warning}
+        return {**call.act(lambda session: session.mark("tutor")), "warning": warning}
     action = Session.keep_turning if on else Session.stop_turning
-    return call.act(lambda session: action(session, call.caller(revision), seat)) | {"warning": None}
+    return call.act(lambda session: action(session, call.caller(revision), seat))
 
 
 @route("POST", "games/ID/finish")
-def finish(call: Call, revision: int, seat: int) -> Json:
+def finish(call: Call, revision: int, seat: int) -> GameJson:
+    """Leaves that seat's last cards to go up by themselves."""
     return call.act(lambda session: session.finish(call.caller(revision), seat))
 
 
 @route("POST", "games/ID/advance")
-def advance(call: Call, automatic: bool = False, revision: int | None = None, **_: object) -> Json:
-    """With a `revision`, two windows on one game do not both hurry it on."""
+def advance(call: Call, automatic: bool = False, revision: int | None = None) -> GameJson:
+    """One computer move or, with `automatic`, whatever is `due` if `revision` is the current one."""
     with call.host.open(call.name) as session:
         is_wanted = not automatic or session.clock or revision in (None, session.header.revision)
         is_made = is_wanted and automatic and session.play_automatic()
@@ -146,22 +164,23 @@ def advance(call: Call, automatic: bool = False, revision: int | None = None, **
 
 
 @route("POST", "games/ID/undo")
-def undo(call: Call, revision: int) -> Json:
+def undo(call: Call, revision: int) -> GameJson:
     return call.act(lambda session: session.undo(call.caller(revision)))
 
 
 @route("POST", "games/ID/resign")
-def resign(call: Call, revision: int, seat: int) -> Json:
+def resign(call: Call, revision: int, seat: int) -> GameJson:
     return call.act(lambda session: session.resign(call.caller(revision), seat))
 
 
 @route("POST", "games/ID/pause")
-def pause(call: Call, paused: bool, **_: object) -> Json:
+def pause(call: Call, paused: bool) -> GameJson:
     return call.act(lambda session: session.pause(call.caller(), paused))
 
 
 @route("POST", "games/ID/decline")
-def decline(call: Call, **_: object) -> Json:
+def decline(call: Call) -> GameJson:
+    """Turns the `proposal` down."""
     return call.act(Session.decline)
 
 

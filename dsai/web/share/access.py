@@ -5,12 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from secrets import compare_digest
 
-from dsai.session.forms import Json
-from dsai.session.session import Caller, Session
-from dsai.session.view import view
+from dsai.session.session import Session
 from dsai.web.api import ForbiddenError
 from dsai.web.host import Host
-from dsai.web.routes import Client
+from dsai.web.routes import Client, GameJson, SharedJson
 from dsai.web.share.keys import WATCHER, Invitation, Keys, Ticket
 
 # A guest is refused any route that is not named here.
@@ -60,17 +58,17 @@ class Holder(Client):
     def moves_on(self, name: str, following: str, order: list[int]) -> None:
         self.sharing.keys.carry_on(name, following, order)
 
-    def view(self, name: str, session: Session) -> Json:
+    def view(self, name: str, session: Session) -> GameJson:
         if session.game.deal is None:  # real cards have a table of their own
             return super().view(name, session)
         invitation = self.sharing.keys.invite(name, session.game.rules.players, session.people)
-        shared = {
+        shared: SharedJson = {
             "host": isinstance(self, Owner),
             "hints": invitation.hints,
             "away": self.sharing.away(name, session),
             "watchers": self.sharing.present.get(name, Counter())[WATCHER],
         }
-        return {"id": name, **view(session, Caller(self.seats(name)), invitation.hints), "shared": shared}
+        return {**super().view(name, session), "shared": shared}
 
 
 class Owner(Holder):

@@ -1,17 +1,31 @@
 """The host's links, and the addresses that go into them."""
 
 from ipaddress import ip_address
+from typing import Annotated, TypedDict
 from urllib.parse import urlsplit
 
 import ifaddr
 import segno
 
 from dsai.errors import InputError, quoted
-from dsai.session.forms import Json
 from dsai.web.routes import Call, route
 from dsai.web.share.access import Owner
 
 MAX_ADDRESS = 200
+
+
+class LinkJson(TypedDict):
+    seat: Annotated[int, "0 for the watchers"]
+    link: str
+    qr: Annotated[list[str], "rows of 0 and 1"]
+
+
+class InvitationJson(TypedDict):
+    address: str
+    addresses: list[str]
+    seat: int | None
+    hints: bool
+    links: list[LinkJson]
 
 
 def own_addresses() -> list[str]:
@@ -28,8 +42,8 @@ def invite(
     seat: int | None = None,
     hints: bool | None = None,
     replace: int | None = None,
-) -> Json:
-    """The links, once any of the host's own `seat`, `hints` and the link to `replace` is changed."""
+) -> InvitationJson:
+    """For the host of a shared table, who may change their own `seat`, `hints`, or a link to `replace`."""
     owner, name = call.client, call.name
     if not isinstance(owner, Owner) or not (invitation := owner.invitation(name)):
         raise InputError("only a dealt game can be shared, and only by dsai play --share")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_urlsafe
 from threading import RLock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from dsai import convert
 from dsai.errors import InputError
 from dsai.files import read_text, shown, write_atomically
-from dsai.session import forms
 
 FORMAT = 1
 WATCHER = 0  # in place of a seat
@@ -46,7 +46,7 @@ class Run:
     """How the server was started."""
 
     port: int | None = None
-    new_game: forms.Json = field(default_factory=dict)
+    new_game: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -105,7 +105,7 @@ class Keys:
         invitations = self._kept.invitations
         self._tickets = {key: Ticket(each, seat) for each in invitations for seat, key in each.keys.items()}
         self._invitations = {game: each for each in invitations for game in each.games}
-        write_atomically(self._path, json.dumps(forms.to_json(self._kept)))
+        write_atomically(self._path, json.dumps(convert.write(self._kept)))
 
     def _read(self) -> _Kept:
         advice = "delete it for new links; no game is lost by that"
@@ -113,7 +113,7 @@ class Keys:
             data = json.loads(read_text(self._path, 10**7, "file of keys"))
             if data["format"] > FORMAT:
                 advice = "a newer dsai wrote it, so upgrade"
-            elif len((kept := forms.read("keys", data, _Kept)).host) >= len(_new_key()):
+            elif len((kept := convert.read(_Kept, data)).host) >= len(_new_key()):
                 return kept
         except (ValueError, TypeError, KeyError, RecursionError):
             pass

@@ -12,10 +12,10 @@ from anyio import CapacityLimiter, create_task_group, move_on_after, to_thread
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dsai.errors import InputError
-from dsai.session.forms import Json
 from dsai.session.session import LOCAL, Session
-from dsai.session.view import race_view
+from dsai.session.view import RaceJson, race_view
 from dsai.web.api import encode
+from dsai.web.routes import Call
 from dsai.web.share.access import Holder, Sharing
 
 MAX_GAMES = 100  # that are open at once
@@ -34,7 +34,7 @@ class _Game:
         self.changed = asyncio.Event()
         self.pages: dict[asyncio.Event, Holder] = {}  # each with the event that tells it of a change
         self.hidden: set[asyncio.Event] = set()
-        self.race: Json | None = None  # the clock of a running race, as last read
+        self.race: RaceJson | None = None  # the clock of a running race, as last read
         self.since = -1, 0.0  # the revision, and when it was first seen
 
 
@@ -90,13 +90,13 @@ class Live:
 
     async def _push(self, socket: WebSocket, holder: Holder, name: str, changed: asyncio.Event) -> None:
         """A slow page holds up no other, and is sent only the latest of the changes that it missed."""
-        game, view = self._games[name], partial(holder.view, name)
+        game, look = self._games[name], Call(self._host, name, holder).act
         with suppress(WebSocketDisconnect, RuntimeError):  # the second is Starlette's for a closed socket
             while self._sharing.holder(holder.key):
                 is_news = changed.is_set()
                 changed.clear()
                 try:
-                    message = {"game": await self._ask(name, view)} if is_news else {"race": game.race}
+                    message = {"game": await to_thread.run_sync(look)} if is_news else {"race": game.race}
                 except InputError:
                     return await socket.close(GONE, "the host no longer has this game")
                 await socket.send_text(encode(message).decode())

@@ -5,11 +5,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from dsai import convert
 from dsai.errors import InputError
 from dsai.files import data_folder, owning
 from dsai.game.rules import Rules
-from dsai.session import forms
-from dsai.session.forms import Json
 from dsai.session.seats import HUMAN, LEVELS_BY_NAME, Seat
 from dsai.web.app import server_host
 from dsai.web.routes import Call, games
@@ -31,7 +30,7 @@ SETTINGS: dict[str, Any] = {
 }
 
 
-def share(port: int | None, host: str, open_browser: bool, new_game: Json) -> None:
+def share(port: int | None, host: str, open_browser: bool, new_game: dict[str, Any]) -> None:
     """Serve until interrupted. `new_game` has any of `rules`, `players`, `deal` and `series`."""
     folder = data_folder() / "share"
     with suppress(OSError):  # the lock will say what is wrong
@@ -66,7 +65,7 @@ def _seat(player: str) -> Seat:
         raise InputError(
             f"at a shared table a player is human, human:NAME or one of {', '.join(LEVELS_BY_NAME)}"
         )
-    return forms.read("--player", seat.to_json(), Seat)
+    return convert.read(Seat, seat.to_json(), "--player")
 
 
 def _goes_on(sharing: Sharing) -> bool:

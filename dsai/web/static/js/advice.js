@@ -2,7 +2,7 @@
 // A hint: its moves with their reasons, and the one that the table points at. Also the tutor's warning.
 
 /** @import { Table } from "./table.js" */
-/** @import { Frame, Hint, Option, Verdict, View } from "./types.js" */
+/** @import { Frame, Hint, RatedMove, Verdict, View } from "./types.js" */
 import { $, button, fill, html, part } from "./dom.js";
 import { legalMoves, moveInWords } from "./frames.js";
 import { converse } from "./messages.js";
@@ -62,7 +62,7 @@ export class AdviceSheet {
     const hadFocus = box.contains(document.activeElement);
     /** @param {string} move */
     const named = (move) => html("span", {}, coloured(moveInWords(frame, seat, move)));
-    /** @param {Option} option */
+    /** @param {RatedMove} option */
     const row = (option) => {
       const { move, why, rating, outcome } = option;
       const plain = close && rating !== "avoid"; // its figure would be one of several that are equal

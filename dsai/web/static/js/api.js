@@ -1,6 +1,8 @@
 // @ts-check
 // All that passes between the page and dsai goes through here. docs/routes.md describes the routes.
 
+/** @import { Routes } from "./types.js" */
+
 const PATIENCE_MS = 60_000;
 const windows = new BroadcastChannel("dsai");
 
@@ -31,17 +33,20 @@ export class Refusal extends Error {
 export const statusOf = (error) => (error instanceof Refusal ? error.status : undefined);
 
 /**
- * GET without a body; POST with one, as JSON unless it is a file.
- * @param {string} path @param {object} [body]
- * @returns {Promise<any>}
+ * @template {keyof Routes} Route
+ * @param {Route} route
+ * @param {Routes[Route]["request"]} keys a `body` among them is a file, and the others then go into the query
+ * @param {string} id of the game, for a route that names one
+ * @returns {Promise<Routes[Route]["answer"]>}
  */
-export async function api(path, body) {
-  const isFile = body instanceof Blob;
-  const request = body && {
-    method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? body : JSON.stringify(body),
-  };
+export async function api(route, keys, id = "") {
+  const [method, pattern] = route.split(" ");
+  const { body: file, ...others } = /** @type {{ body?: Blob }} */ (keys);
+  const query = new URLSearchParams(file || method === "GET" ? others : {}).toString();
+  const path = pattern.replace("ID", id) + (query && `?${query}`);
+  const type = file ? "application/octet-stream" : "application/json";
+  const request =
+    method === "GET" ? {} : { method, headers: { "Content-Type": type }, body: file ?? JSON.stringify(keys) };
   let response, answer;
   try {
     response = await transport(path, request);
@@ -52,7 +57,7 @@ export async function api(path, body) {
     throw new Refusal("dsai does not answer. If it has stopped, run “dsai play” again", 0);
   }
   if (!response.ok) throw new Refusal(answer.error, response.status, answer.place);
-  if (body && answer.revision) windows.postMessage({ id: answer.id, revision: answer.revision });
+  if (method === "POST" && answer.revision) windows.postMessage({ id: answer.id, revision: answer.revision });
   return answer;
 }
 
@@ -67,11 +72,14 @@ export function watch(id, listener) {
   return () => windows.removeEventListener("message", hear);
 }
 
-/** @type {Map<string, any>} */
+/** @type {Map<string, unknown>} */
 const constants = new Map();
 
-/** GET what never changes, such as the levels. @param {string} path */
-export async function constant(path) {
-  if (!constants.has(path)) constants.set(path, await api(path));
-  return constants.get(path);
+/**
+ * What never changes.
+ * @template {"GET levels" | "GET rules" | "GET guide"} Route @param {Route} route
+ */
+export async function constant(route) {
+  if (!constants.has(route)) constants.set(route, await api(route, {}));
+  return /** @type {Routes[Route]["answer"]} */ (constants.get(route));
 }

@@ -15,14 +15,14 @@ const abridged = (notices) => [
 ];
 
 async function exportGames() {
-  const { archive, notices } = await api("export");
+  const { archive, notices } = await api("GET export", {});
   download(`dsai-games-${new Date().toISOString().slice(0, 10)}.json`, JSON.stringify(archive));
   abridged(notices).forEach(notify);
 }
 
 /** @param {File} file @param {() => Promise<unknown>} redraw */
 async function importGames(file, redraw) {
-  const { added, continued, known, notices } = await api("import", file);
+  const { added, continued, known, notices } = await api("POST import", { body: file });
   await redraw();
   const lines = [
     `${count(added, "game")} added`,

@@ -2,7 +2,7 @@
 // The analysis board: step through a record, try other moves, and see what the computer makes of each position.
 
 /** @import { Table } from "./table.js" */
-/** @import { Frame, Game, Hint, Line, Opened } from "./types.js" */
+/** @import { Frame, Hint, Line, Opened } from "./types.js" */
 /** @import { Step } from "./variations.js" */
 /** @import { Work } from "./work.js" */
 import { AdviceSheet } from "./advice.js";
@@ -123,19 +123,18 @@ export class BoardPage {
 
   /** @param {string} id */
   async ofSavedGame(id) {
-    /** @type {[Game, object]} */
     const [{ names, seats, race }, record] = await Promise.all([
-      api(`games/${id}`),
-      api(`games/${id}/record`),
+      api("GET games/ID", {}, id),
+      api("GET games/ID/record", {}, id),
     ]);
-    const game = await api("board/open", new Blob([JSON.stringify(record)]));
+    const game = await api("POST board/open", { body: new Blob([JSON.stringify(record)]) });
     return resumed({ ...game, names, seats, pace: race?.pace }, workOn({ id }));
   }
 
   /** @param {string} text @returns {Promise<Study>} */
   async ofText(text) {
     try {
-      return await resumed(await api("board/open", new Blob([text])), workOn({ text }));
+      return await resumed(await api("POST board/open", { body: new Blob([text]) }), workOn({ text }));
     } catch (error) {
       if (statusOf(error) !== 422 || text === EXAMPLE) throw error;
       notify(`What the board last held does not open: ${messageOf(error)}`);
@@ -201,7 +200,7 @@ export class BoardPage {
     const isCurrent = () => this.active && frame === this.frame;
     const think = async () => {
       try {
-        this.hints.set(frame, await api("board/hint", { position }));
+        this.hints.set(frame, await api("POST board/hint", { position }));
         if (isCurrent()) this.advise(0);
       } catch (error) {
         if (isCurrent()) this.advise(Math.min(2 * afterMs + RETRY_MS, 30_000), messageOf(error));
@@ -280,7 +279,7 @@ export class BoardPage {
     }
     const last = isSameMove(line.log[index], step) ? line.log[index] : undefined;
     let answer;
-    while ((answer = await after(frame, step)).choices) {
+    while ("choices" in (answer = await after(frame, step))) {
       const card = await askForCard(answer.choices, last?.turned[step.turned.length]);
       if (!card) return false;
       step.turned.push(card);
@@ -307,12 +306,13 @@ export class BoardPage {
   async retry() {
     const { index, study } = this;
     const { record, seats, pace } = study.game;
+    if (!record) return;
     /** @param {string} player */
     const opponent = (player) => ({ level: /^level[1-6]$/.test(player) ? player : usualLevel() });
     const seating = seats?.some((seat) => !seat.level)
       ? seats
-      : record?.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
-    const { id } = await createGame({ record, index, seats: seating, pace }, "retry");
+      : record.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
+    const { id } = await createGame("POST retry", { record, index, seats: seating, pace });
     study.work.retries[id] = index;
     keep(study.work);
     location.hash = `#/game/${id}`;

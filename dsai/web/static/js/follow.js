@@ -1,13 +1,13 @@
 // @ts-check
 // Starting to follow a game with real cards: who plays, and then the first cards or a position under way.
 
-/** @import { Asking, Wish } from "./types.js" */
+/** @import { Asking, FirstCards, Game, Wish } from "./types.js" */
 import { constant } from "./api.js";
 import { emblem, picturedCard } from "./art.js";
 import { button, enable, fill, html, isEnabled, part, range } from "./dom.js";
 import { checkedForm, palette, submitButton } from "./forms.js";
 import { converse, messageOf } from "./messages.js";
-import { createGame, startGame } from "./newgame.js";
+import { createGame } from "./newgame.js";
 import { RuleFields } from "./rules.js";
 import { SeatFields } from "./seating.js";
 import { remember, settings, store, stored } from "./settings.js";
@@ -18,8 +18,14 @@ const DRAFT = "dsai.first-cards.1";
 
 /** @typedef {{ seat: number, place: Asking["place"], card: string }} Dealt */
 
+/** Go to the game, unless more of its first cards are wanted. @param {Game | FirstCards} answer */
+function begun(answer) {
+  if ("id" in answer) location.hash = `#/game/${answer.id}`;
+  return "id" in answer;
+}
+
 export async function followDialog() {
-  const [levels, options] = await Promise.all([constant("levels"), constant("rules")]);
+  const [levels, options] = await Promise.all([constant("GET levels"), constant("GET rules")]);
   const usual = settings.realGame ?? { rules: "standard", seats: [] };
   const rules = new RuleFields(options, usual.rules);
   const seating = new SeatFields(levels, usual.seats, {});
@@ -29,7 +35,8 @@ export async function followDialog() {
       const wish = { rules: rules.rules, seats: seating.seats };
       remember({ realGame: wish });
       /** @param {string} position */
-      const join = (position) => startGame({ seats: wish.seats, position }, "follow").then(() => true);
+      const join = async (position) =>
+        begun(await createGame("POST follow", { seats: wish.seats, position }));
       if (await (joining ? editor(wish.rules, join, "Follow") : firstCards(wish))) close();
     };
     const form = checkedForm(
@@ -63,8 +70,9 @@ async function firstCards(wish) {
   const draft = stored("localStorage", DRAFT);
   /** @type {Dealt[]} */
   let dealt = draft?.shape === shape ? draft.dealt : [];
-  /** @type {Asking} */
-  let asking = (await createGame({ ...wish, cards: dealt.map(({ card }) => card) }, "follow")).asking;
+  const first = await createGame("POST follow", { ...wish, cards: dealt.map(({ card }) => card) });
+  if ("id" in first) return begun(first);
+  let { asking } = first;
   /** @type {Dealt | undefined} */
   let changing;
   let queue = Promise.resolve();
@@ -82,10 +90,10 @@ async function firstCards(wish) {
       const change = (changed) => {
         const send = async () => {
           const next = changed();
-          const game = await createGame({ ...wish, cards: next.map(({ card }) => card) }, "follow");
-          store("localStorage", DRAFT, game.id ? null : { shape, dealt: next });
-          if (game.id) {
-            location.hash = `#/game/${game.id}`;
+          const game = await createGame("POST follow", { ...wish, cards: next.map(({ card }) => card) });
+          store("localStorage", DRAFT, "id" in game ? null : { shape, dealt: next });
+          if ("id" in game) {
+            begun(game);
             queue = new Promise(() => {}); // later taps must not begin a second game
             return answer(true);
           }

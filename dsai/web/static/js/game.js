@@ -6,8 +6,8 @@
 import { AdviceSheet, overrule } from "./advice.js";
 import { api } from "./api.js";
 import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
-import { correctionsDialog, showQuestion } from "./companion.js";
-import { Company, namesAtTable } from "./company.js";
+import { correctionsDialog, showQuestion } from "./realcards.js";
+import { SharedTable, namesAtTable } from "./sharing.js";
 import { drawControls, whoResigns } from "./controls.js";
 import { $, fill, html, isDialogOpen, isTableKey, onPress } from "./dom.js";
 import { legalMoves } from "./frames.js";
@@ -27,8 +27,8 @@ const SHORTCUTS = { u: "undo", t: "skip", p: "pause" };
 export class GamePage {
   /** Null while another page is shown, and then none of this page's controls is in sight. */
   session = /** @type {Session} */ (/** @type {unknown} */ (null));
-  /** @type {Company | null} at a shared table */
-  company = null;
+  /** @type {SharedTable | null} at a shared table */
+  sharedTable = null;
   endedAt = -Infinity;
   /** @type {Game | null} what the panel shows, while that is behind the table */
   inPanel = null;
@@ -80,14 +80,14 @@ export class GamePage {
   /** @param {string | undefined} id */
   async open(id) {
     /** @type {Game} */
-    const state = await api(`games/${id}`);
+    const state = await api("GET games/ID", {}, id);
     return () => {
       this.session = new Session(
         state,
         (before) => this.draw(before),
         (warning, frame) => overrule(warning, { ...this.table.view, frame }),
       );
-      this.company = state.shared && new Company(this.session);
+      this.sharedTable = state.shared && new SharedTable(this.session);
       this.endedAt = -Infinity;
       this.inPanel = null;
       atTheTable(state.id);
@@ -102,7 +102,7 @@ export class GamePage {
   leave() {
     this.lookAway();
     this.session.close();
-    this.company?.close();
+    this.sharedTable?.close();
     this.advice.clear();
     this.session = /** @type {any} */ (null);
     $("back-to-review").hidden = true;
@@ -168,7 +168,7 @@ export class GamePage {
   async undo() {
     const { session } = this;
     await session.settled();
-    if (session.state.can_undo && !session.closed) session.act("undo");
+    if (session.state.can_undo && !session.closed) session.act("undo", {});
   }
 
   async resign() {
@@ -244,7 +244,7 @@ export class GamePage {
     showLog(state.log, names);
     advice.draw();
     drawControls(this);
-    this.company?.draw(before);
+    this.sharedTable?.draw(before);
     this.drawFooter();
     if (state.misfit || state.asking) showQuestion(session);
     else if (ending) resultBanner(state, !before.ending);

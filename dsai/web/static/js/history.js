@@ -16,19 +16,21 @@ import { setLastOpened } from "./work.js";
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const told = new Set();
 
-/** The last played first. Says once what could not be opened. @param {string} route */
+/** The last played first. Says once what could not be opened. @param {"GET games" | "GET terminal"} route */
 async function gamesAt(route) {
-  const { games, notices } = await api(route);
+  const { games, notices } = await api(route, {});
   for (const notice of notices) if (!told.has(notice)) told.add(notice) && notify(notice);
   return games;
 }
 
 /** @returns {Promise<Summary[]>} */
-export const savedGames = () => gamesAt("games");
+export const savedGames = () => gamesAt("GET games");
 
 /** A guest at a shared table sees none. @returns {Promise<TerminalGame[]>} */
 const terminalGames = () =>
-  gamesAt("terminal").catch((error) => (statusOf(error) === 403 ? [] : Promise.reject(error)));
+  /** @type {Promise<TerminalGame[]>} */ (gamesAt("GET terminal")).catch((error) =>
+    statusOf(error) === 403 ? [] : Promise.reject(error),
+  );
 
 /** Whether a game has ended and its series waits for the next. @param {Summary} game */
 export const awaitsNextGame = ({ ending, series }) =>
@@ -64,7 +66,7 @@ function levelTile({ name, title }, rank, games) {
 async function remove({ id, names, ending }) {
   const text = `${names.join(" – ")}${ending ? "" : ", which is still in play,"} will be gone for good.`;
   if (!(await confirm("Delete this game?", text, "Delete", "Keep it"))) return;
-  await api(`games/${id}/delete`, {});
+  await api("POST games/ID/delete", {}, id);
   await redraw();
 }
 
@@ -119,7 +121,11 @@ function gameRow(game, actions) {
 export const historyPage = {
   async open() {
     /** @type {[Level[], Summary[], TerminalGame[]]} */
-    const [levels, saved, terminal] = await Promise.all([constant("levels"), savedGames(), terminalGames()]);
+    const [levels, saved, terminal] = await Promise.all([
+      constant("GET levels"),
+      savedGames(),
+      terminalGames(),
+    ]);
     const games = saved.filter((game, n) => game.played || n === 0);
     return () =>
       fill(

@@ -9,7 +9,7 @@ import { converse, messageOf } from "./messages.js";
 import { remember, settings } from "./settings.js";
 import { sentence } from "./words.js";
 
-/** @typedef {{ seat: number, link: string, qr: string[] }} Link */
+/** @import { Invitation, Link } from "./types.js" */
 
 const QUIET_ZONE = 4; // the white border that a scanner needs, in squares
 
@@ -64,7 +64,7 @@ export async function inviteDialog(session) {
   const seat = select(people, first.seat, { autofocus: true });
   const hints = html("input", { type: "checkbox", checked: first.hints });
 
-  /** The host's own seat comes last, as its link is seldom needed. @param {{ links: Link[], seat: number }} answer */
+  /** The host's own seat comes last, as its link is seldom needed. @param {Invitation} answer */
   const show = ({ links: all, seat: own }) => {
     const inOrder = all.toSorted((a, b) => Number(a.seat === own) - Number(b.seat === own));
     fill(

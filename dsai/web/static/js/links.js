@@ -46,11 +46,11 @@ const OPENERS = {
     const others = Number(rules.match(/players=([34])/)?.[1] ?? 2) - 1;
     const players = facts.get("seats")?.split(".") ?? [PERSON, ...Array(others).fill(usualLevel())];
     const seats = players.map((player) => (player === PERSON ? {} : { level: player }));
-    return `#/game/${(await createGame({ deal, rules, seats })).id}`;
+    return `#/game/${(await createGame("POST games", { deal, rules, seats })).id}`;
   },
   async position(facts) {
     const text = facts.get("text") ?? "";
-    await api("board/open", new Blob([text]));
+    await api("POST board/open", { body: new Blob([text]) });
     setLastOpened(text);
     return "#/board";
   },

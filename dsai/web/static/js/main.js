@@ -47,7 +47,8 @@ async function gameToPlay() {
   /** A guest at a shared table cannot deal. @param {unknown} error */
   const asGuest = (error) => (statusOf(error) === 403 && games[0]) || Promise.reject(error);
   return (
-    candidates.find((each) => !each.ending || awaitsNextGame(each)) ?? createGame(usualGame()).catch(asGuest)
+    candidates.find((each) => !each.ending || awaitsNextGame(each)) ??
+    createGame("POST games", usualGame()).catch(asGuest)
   );
 }
 

@@ -1,7 +1,7 @@
 // @ts-check
 // Starting a game.
 
-/** @import { Seat, Summary, Wish } from "./types.js" */
+/** @import { Routes, Seat, Summary, Wish } from "./types.js" */
 import { api, constant } from "./api.js";
 import { button, html, range } from "./dom.js";
 import { checkedForm, field, select, submitButton } from "./forms.js";
@@ -47,26 +47,27 @@ let attempt = { request: "", id: "" };
 
 /**
  * Ask for a game. The same request keeps its id until it is answered, so that pressing again deals only once.
- * @param {object} wish
+ * @template {"POST games" | "POST retry" | "POST follow"} Route
+ * @param {Route} route @param {Routes[Route]["request"]} wish
  */
-export async function createGame(wish, route = "games") {
+export async function createGame(route, wish) {
   const request = JSON.stringify([route, wish]);
   const digits = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => (byte % 16).toString(16));
   if (attempt.request !== request) attempt = { request, id: digits.join("") };
-  const unplayed = route === "retry" ? {} : { replaces: atTheTable() };
+  const unplayed = route === "POST retry" ? {} : { replaces: atTheTable() };
   const game = await api(route, { ...wish, ...unplayed, id: attempt.id });
   attempt = { request: "", id: "" };
   return game;
 }
 
-/** @param {object} wish @param {string} [route] */
-export async function startGame(wish, route) {
-  location.hash = `#/game/${(await createGame(wish, route)).id}`;
+/** @param {Wish} wish */
+export async function startGame(wish) {
+  location.hash = `#/game/${(await createGame("POST games", wish)).id}`;
 }
 
 /** @param {string} id of a finished game */
 export async function nextInSeries(id) {
-  location.hash = `#/game/${(await api(`games/${id}/next`, {})).id}`;
+  location.hash = `#/game/${(await api("POST games/ID/next", {}, id)).id}`;
 }
 
 /** @param {string} text */
@@ -79,7 +80,7 @@ export function dealNumber(text) {
 
 /** @param {Summary | undefined} current the game on the table @param {() => unknown} follow opens a real game instead */
 export async function newGameDialog(current, follow) {
-  const [levels, options] = await Promise.all([constant("levels"), constant("rules")]);
+  const [levels, options] = await Promise.all([constant("GET levels"), constant("GET rules")]);
   const usual = usualGame();
   const rules = new RuleFields(options, usual.rules);
   const seating = new SeatFields(levels, usual.seats, { level: usualLevel() });

@@ -1,7 +1,7 @@
 // @ts-check
 // The parts of the panel that a game and the analysis board share.
 
-/** @import { Entry, Frame } from "./types.js" */
+/** @import { LogEntry, Frame } from "./types.js" */
 import { emblem } from "./art.js";
 import { $, button, fill, html, part, setText } from "./dom.js";
 import { legalMoves, moveInWords } from "./frames.js";
@@ -96,7 +96,7 @@ let listed = [];
 
 /**
  * List the moves, keeping the lines that are there already.
- * @param {Entry[]} log @param {string[]} names
+ * @param {LogEntry[]} log @param {string[]} names
  * @param {number} [current] @param {Map<number, string>} [grades] the review's, by index
  */
 export function showLog(log, names, current, grades) {

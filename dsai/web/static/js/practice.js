@@ -2,7 +2,7 @@
 // Practice: one position at a time, from the player's own mistakes, the puzzles or the strategy guide.
 
 /** @import { Table } from "./table.js" */
-/** @import { Frame } from "./types.js" */
+/** @import { Mark, Posed, Practice } from "./types.js" */
 import { api } from "./api.js";
 import { $, button, fill, html } from "./dom.js";
 import { field, select } from "./forms.js";
@@ -13,17 +13,11 @@ import { slideMs } from "./settings.js";
 import { whyNot } from "./why.js";
 import { capital, count, rulesInWords, shortMove } from "./words.js";
 
-/** @typedef {{ id: string, frame: Frame, own: boolean, difficulty: string | null }} Puzzle */
-/** @typedef {{ theme: string, title: string, solved: number, of: number }} Theme */
-/** @typedef {{ puzzle: Puzzle | null, themes: Theme[], mistakes: number }} Posed */
-/** @typedef {{ answers: string[], words: string[], theme: string | null }} Solution */
-/** @typedef {{ move: string, right: boolean | null, lesson: string, solution: Solution | null }} Answer */
-
 export class PracticePage {
   /** @type {{ theme?: string, tip?: string }} */
   wish = {};
-  posed = /** @type {Posed & { puzzle: Puzzle }} */ ({});
-  /** @type {Answer | null} */
+  posed = /** @type {Practice & { puzzle: Posed }} */ ({});
+  /** @type {(Mark & { move: string }) | null} */
   answer = null;
   /** @type {Promise<unknown> | null} */
   waiting = null;
@@ -41,14 +35,14 @@ export class PracticePage {
   /** @param {string | undefined} id a theme, `mine`, or `tip_` and the name of one of the guide's tips */
   async open(id) {
     const wish = id?.startsWith("tip_") ? { tip: id.slice(4) } : { theme: id };
-    const posed = await api("practice/next", wish);
-    if (!posed.puzzle && !id)
-      throw new Error("You have solved every puzzle. Play on, and new mistakes will come here");
+    const posed = await api("POST practice/next", wish);
     // With nothing left in one theme, the table still needs a position.
-    const shown = posed.puzzle ? posed : await api("practice/next", {});
+    const shown = posed.puzzle ? posed : await api("POST practice/next", {});
+    const { puzzle } = shown;
+    if (!puzzle) throw new Error("You have solved every puzzle. Play on, and new mistakes will come here");
     return () => {
       [this.active, this.wish] = [true, posed.puzzle ? wish : {}];
-      this.pose(shown, posed.puzzle ? "" : "Nothing is left there, so here is another.");
+      this.pose({ ...shown, puzzle }, posed.puzzle ? "" : "Nothing is left there, so here is another.");
       this.lookForMistakes().catch(complain);
     };
   }
@@ -56,7 +50,7 @@ export class PracticePage {
   /** In the games that have not been judged yet. They come up from the next position on. */
   async lookForMistakes() {
     const { wish } = this;
-    while (this.active && wish === this.wish && (await api("progress", {})).waiting);
+    while (this.active && wish === this.wish && (await api("POST progress", {})).waiting);
   }
 
   leave() {
@@ -77,7 +71,7 @@ export class PracticePage {
     const { puzzle } = this.posed;
     if (this.answer?.solution) return;
     this.once(async () => {
-      const answer = await api("practice/answer", { puzzle: puzzle.id, move, tip: this.wish.tip });
+      const answer = await api("POST practice/answer", { puzzle: puzzle.id, move, tip: this.wish.tip });
       if (!this.active || puzzle !== this.posed.puzzle) return;
       this.answer = { ...answer, move };
       announce(`${this.status}. ${answer.lesson}`);
@@ -89,9 +83,9 @@ export class PracticePage {
   next(skip) {
     this.once(async () => {
       const { wish } = this;
-      const posed = await api("practice/next", { ...wish, skip });
+      const posed = await api("POST practice/next", { ...wish, skip });
       if (!this.active || wish !== this.wish) return;
-      if (posed.puzzle) this.pose(posed);
+      if (posed.puzzle) this.pose({ ...posed, puzzle: posed.puzzle });
       else (await this.open(wish.theme))();
     });
   }

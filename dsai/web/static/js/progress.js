@@ -1,7 +1,7 @@
 // @ts-check
 // The top of History: the player's loss a decision from game to game, and what costs them most.
 
-/** @import { Level, Seat, Shape } from "./types.js" */
+/** @import { ChartedProgress, NamedLevel, Seat } from "./types.js" */
 import { api } from "./api.js";
 import { chart } from "./chart.js";
 import { button, fill, html } from "./dom.js";
@@ -9,21 +9,10 @@ import { complain, messageOf } from "./messages.js";
 import { startGame, usualGame } from "./newgame.js";
 import { count } from "./words.js";
 
-/**
- * @typedef {object} Progress
- * @property {{ started: string, loss: number }[]} games
- * @property {{ games: number, mean_loss: number, likeness: string, themes: Cost[] }} recent
- * @property {Level | null} next_level
- * @property {number} mistakes
- * @property {number} waiting
- * @property {Shape} chart
- */
-/** @typedef {{ theme: string, title: string, loss: number }} Cost */
-
 /** @type {(share: number, digits?: number) => string} */
 const points = (share, digits = 1) => `${(100 * share).toFixed(digits)} points`;
 
-/** @param {Level} level */
+/** @param {NamedLevel} level */
 function playAgainst({ name }) {
   const { rules, seats } = usualGame();
   /** @type {Seat[]} */
@@ -33,10 +22,10 @@ function playAgainst({ name }) {
   return startGame({ rules, seats: seating.map((seat) => (seat.level ? { level: name } : seat)) });
 }
 
-/** @param {Progress} progress */
-function content({ games, recent, next_level: level, mistakes, waiting, chart: shape }) {
+/** @param {ChartedProgress} progress */
+function content({ recent, next_level: level, mistakes, waiting, chart: shape }) {
   const note = waiting > 0 && html("small", {}, `Looking through ${count(waiting, "game")}…`);
-  if (!games.length) return note;
+  if (!shape || recent.mean_loss === null) return note;
   const costs = recent.themes.filter(({ theme }) => theme !== "other").slice(0, 3);
   return [
     html("h2", {}, "Your progress"),
@@ -81,8 +70,7 @@ export function progressPanel() {
   const look = async () => {
     let waiting = -1;
     do {
-      /** @type {Progress} */
-      const progress = await api("progress", { study: waiting > 0 });
+      const progress = await api("POST progress", { study: waiting > 0 });
       if (progress.waiting !== waiting) fill(panel, content(progress));
       waiting = progress.waiting;
     } while (waiting && panel.offsetParent);

@@ -78,10 +78,13 @@ export class ReviewSheet {
     this.run = bar;
     fill($("review"), html("h3", {}, "Reviewing the game…"), bar);
     try {
-      while (this.run === bar) {
-        const { progress, review, chart } = await api("board/review", { record: game.record, seat: near });
+      while (game.record && this.run === bar) {
+        const { progress, review, chart } = await api("POST board/review", {
+          record: game.record,
+          seat: near,
+        });
         bar.value = progress;
-        if (review && this.run === bar) return this.finish(review, chart);
+        if (review && chart && this.run === bar) return this.finish(review, chart);
       }
     } catch (error) {
       if (this.run !== bar) return;

@@ -2,7 +2,7 @@
 // One game in step with the server. It decides nothing about the game: it passes on what people do, and asks for
 // whatever the server says is due, at a pace that the eye can follow.
 
-/** @import { Frame, Game, Verdict } from "./types.js" */
+/** @import { Frame, Game, Routes, Verdict } from "./types.js" */
 import { api, statusOf, watch } from "./api.js";
 import { isDialogOpen } from "./dom.js";
 import { preview } from "./frames.js";
@@ -12,6 +12,9 @@ import { pauseMs, settings } from "./settings.js";
 const HEARTBEAT_MS = 400; // the server stops a race's clock when the page goes silent
 const RETRY_MS = 1500;
 const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.4, finishing: 0.25 }; // as shares of the player's setting
+
+/** @typedef {{ [Route in keyof Routes as Route extends `POST games/ID/${infer Name}` ? Name : never]: Routes[Route] }} Actions */
+/** @typedef {"finish" | "undo" | "resign" | "reveal" | "correct"} Change */
 
 export class Session {
   /** @type {{ seat: number, move: string } | null} shown on the table, but not yet answered */
@@ -41,9 +44,13 @@ export class Session {
     return pending ? preview(state.frame, pending.seat, pending.move) : state.frame;
   }
 
-  /** @param {string} action @param {object} body */
-  call(action, body = {}) {
-    return api(`games/${this.state.id}/${action}`, body);
+  /**
+   * @template {keyof Actions} Action
+   * @param {Action} action @param {Actions[Action]["request"]} body @returns {Promise<Actions[Action]["answer"]>}
+   */
+  call(action, body) {
+    const route = /** @type {keyof Routes} */ (`POST games/ID/${action}`);
+    return /** @type {Promise<Actions[Action]["answer"]>} */ (api(route, body, this.state.id));
   }
 
   /** @param {number} afterMs */
@@ -69,7 +76,7 @@ export class Session {
   /** The game as it stands, or undefined. @returns {Promise<Game | undefined>} */
   async look() {
     try {
-      const state = await api(`games/${this.state.id}`);
+      const state = await api("GET games/ID", {}, this.state.id);
       if (this.lost) hush();
       this.lost = false;
       return state;
@@ -130,7 +137,7 @@ export class Session {
       .some(({ seat, move }) => seat === pending.seat && move === pending.move);
   }
 
-  /** A request that the tutor may hold back. @param {string} action @param {object} body */
+  /** A request that the tutor may hold back. @param {"move" | "turning"} action @param {{ seat: number, move?: string, on?: boolean }} body */
   async tutored(action, body) {
     const { revision, frame, real } = this.state;
     const state = await this.call(action, { revision, ...body, tutor: settings.tutor && !real });
@@ -156,10 +163,11 @@ export class Session {
     return this.inOrder(() => this.tutored("turning", { seat, on }));
   }
 
-  /** @param {string} action @param {object} body */
-  act(action, body = {}) {
+  /** @template {Change} Action @param {Action} action @param {Omit<Actions[Action]["request"], "revision">} body */
+  act(action, body) {
     hush();
-    return this.inOrder(() => this.call(action, { revision: this.state.revision, ...body }));
+    const change = /** @type {Change} */ (action);
+    return this.inOrder(() => this.call(change, { revision: this.state.revision, ...body }));
   }
 
   /** @param {boolean} paused */

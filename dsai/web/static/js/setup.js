@@ -18,12 +18,12 @@ const BOXES = "dsai.set-up.1";
 /** @param {Blob} blob @returns {Promise<Opened | undefined>} */
 async function read(blob) {
   if (blob.size > MAX_BYTES) throw new Error("The board takes at most 1 MB. Copy one game out of the file");
-  const first = await api("board/open", blob);
+  const first = await api("POST board/open", { body: blob });
   if (first.games < 2) return first;
   const number = html("input", { type: "number", min: 1, max: first.games, value: 1, required: true });
   return converse("Which game?", (answer) =>
     checkedForm(
-      async () => answer(await api(`board/open?game=${number.valueAsNumber}`, blob)),
+      async () => answer(await api("POST board/open", { body: blob, game: number.valueAsNumber })),
       field(`The file has ${first.games} games`, number),
       submitButton("Open"),
     ),
@@ -98,7 +98,7 @@ export function openDialog(position, rules) {
 export async function editor(usualRules, use, label) {
   const draft = stored("localStorage", BOXES) ?? {};
   const rules = new RuleFields(
-    await constant("rules"),
+    await constant("GET rules"),
     label === "Analyse" ? (draft.rules ?? usualRules) : usualRules,
   );
   /** @type {Record<string, HTMLInputElement>} */

@@ -5,7 +5,7 @@ import { constant } from "./api.js";
 import { $, fill, html } from "./dom.js";
 import { coloured } from "./panel.js";
 
-/** @typedef {{ name: string, title: string, usual: boolean, figures: string, advice: string, invitation: string }} Tip */
+/** @import { Tip } from "./types.js" */
 
 /** @param {Tip} tip */
 const section = ({ name, title, figures, advice, invitation }) =>
@@ -21,7 +21,7 @@ const section = ({ name, title, figures, advice, invitation }) =>
 export const strategyPage = {
   async open() {
     /** @type {{ tips: Tip[], method: string }} */
-    const { tips, method } = await constant("guide");
+    const { tips, method } = await constant("GET guide");
     return () =>
       fill(
         $("strategy"),

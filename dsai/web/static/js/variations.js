@@ -2,7 +2,7 @@
 // The moves that a person has tried on the analysis board. None is forgotten: a line that was left comes back,
 // with all that followed, when its moves are made again.
 
-/** @import { Entry, Frame, Line, Pile } from "./types.js" */
+/** @import { LogEntry, Frame, Line, Pile } from "./types.js" */
 import { api, statusOf } from "./api.js";
 
 /** @typedef {{ seat: number, move: string, turned: string[] }} Step */
@@ -10,7 +10,7 @@ import { api, statusOf } from "./api.js";
 
 const MAX_KEPT = 50;
 
-/** @type {(entry: Entry | Step) => Step} */
+/** @type {(entry: LogEntry | Step) => Step} */
 export const stepOf = ({ seat, move, turned }) => ({ seat, move, turned });
 
 /** @type {(a: Step | undefined, b: Step) => boolean} */
@@ -33,11 +33,10 @@ export const keeping = (kept, latest) =>
 /**
  * The frame after a step and its entry, or the `choices` for a card that the step does not name.
  * @param {Frame} frame @param {Step} step
- * @returns {Promise<{ choices: string[] } | { choices?: undefined, frame: Frame, entry: Entry }>}
  */
 export async function after(frame, { seat, move, turned }) {
-  const answer = await api("board/move", { position: frame.text, seat, move, turned });
-  if (!answer.choices) answer.frame.piles = carriedOver(frame.piles, answer.frame.piles, seat);
+  const answer = await api("POST board/move", { position: frame.text, seat, move, turned });
+  if ("frame" in answer) answer.frame.piles = carriedOver(frame.piles, answer.frame.piles, seat);
   return answer;
 }
 
@@ -51,7 +50,7 @@ export async function playedOn(line, length, steps) {
     const answer = await after(frames[log.length], step).catch((error) => {
       if (statusOf(error) !== 422) throw error;
     });
-    if (!answer || answer.choices) break;
+    if (!answer || "choices" in answer) break;
     frames.push(answer.frame);
     log.push(answer.entry);
   }

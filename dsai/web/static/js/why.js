@@ -1,7 +1,7 @@
 // @ts-check
 // "Why not this move?": the answer, with its line played out on a table that is laid over the page.
 
-/** @import { Line, Option, View } from "./types.js" */
+/** @import { Line, RatedMove, View } from "./types.js" */
 import { api } from "./api.js";
 import { button, enable, fill, html, isEnabled } from "./dom.js";
 import { moveInWords } from "./frames.js";
@@ -19,8 +19,8 @@ export async function whyNot({ frame, names, near }, seat, move) {
   if (asking) return;
   asking = true;
   const page = location.hash;
-  /** @type {Line & { option: Option, best: Option, lesson: string, imagined: boolean } | void} */
-  const answer = await api("coach/why", { text: frame.text, seat, move }).catch(complain);
+  /** @type {Line & { option: RatedMove, best: RatedMove, lesson: string, imagined: boolean } | void} */
+  const answer = await api("POST coach/why", { text: frame.text, seat, move }).catch(complain);
   asking = false;
   if (!answer || page !== location.hash) return;
   const { frames, log, option, best, lesson, imagined } = answer;
@@ -59,7 +59,7 @@ export async function whyNot({ frame, names, near }, seat, move) {
     return element;
   };
   const [back, on] = [stepper("Back", -1), stepper("On", 1)];
-  /** @param {Option} each */
+  /** @param {RatedMove} each */
   const rated = (each) => `${moveInWords(frame, seat, each.move)}: ${figure(each)}`;
   const figures = option.move === best.move ? rated(best) : `${rated(option)} · ${rated(best)}`;
   const shown = converse(

@@ -1,7 +1,7 @@
 // @ts-check
 // Cards and moves in their written form, and how to say things to the player.
 
-/** @import { Entry, Frame, Option, Series } from "./types.js" */
+/** @import { LogEntry, Frame, RatedMove, Series } from "./types.js" */
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = [..."CDHS"];
@@ -49,11 +49,11 @@ export function shortMove(move, frame) {
   return frame.mode === "turns" && !optionsOf(frame.rules).turned ? "End the turn" : "Turn a card";
 }
 
-/** A move that was made, in full. @param {Entry} entry */
+/** A move that was made, in full. @param {LogEntry} entry */
 export const entryText = ({ words, shown }) =>
   words + (shown.length ? `, turning the ${listed(shown.map(pretty))}` : "");
 
-/** A move that was made, in a few words. @param {Entry} entry */
+/** A move that was made, in a few words. @param {LogEntry} entry */
 export function briefly({ move, words, onto }) {
   const { card, to } = parts(move);
   if (move === "done") return "Done";
@@ -69,8 +69,9 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
  */
 export const percent = (share) =>
   `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
-/** What a move is worth: in a word if that is certain. @param {Option} option */
-export const figure = ({ win, exact, outcome }) => outcome ?? `${exact ? "exactly " : ""}${percent(win)}`;
+/** What a move is worth: in a word if that is certain. @param {RatedMove} option */
+export const figure = ({ win, exact, outcome }) =>
+  outcome ?? `${exact ? "exactly " : ""}${percent(win ?? 0)}`;
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} text */

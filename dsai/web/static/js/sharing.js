@@ -26,7 +26,7 @@ export const namesAtTable = ({ names, shared, mine, ending }) =>
     return !ending && shared.away.includes(n + 1) ? `${name} (away)` : name;
   });
 
-export class Company {
+export class SharedTable {
   /** @type {WebSocket | undefined} */
   socket;
   listening = new AbortController();
@@ -50,7 +50,7 @@ export class Company {
   close() {
     this.listening.abort();
     this.hangUp();
-    $("company").hidden = $("invite").hidden = true;
+    $("sharing").hidden = $("invite").hidden = true;
   }
 
   hangUp() {
@@ -95,7 +95,7 @@ export class Company {
     this.draw();
     // A browser does not say why a socket was refused, and an ordinary request does.
     if (!isFinal)
-      await api(`games/${this.session.state.id}`).catch((error) => {
+      await api("GET games/ID", {}, this.session.state.id).catch((error) => {
         isFinal = [403, 404].includes(statusOf(error) ?? 0);
         if (isFinal) this.trouble = messageOf(error);
       });
@@ -114,7 +114,7 @@ export class Company {
     const { words, answers } = this.question(state);
     if (words === this.shown) return;
     this.shown = words;
-    fill($("company"), html("span", {}, words), answers).hidden = !words;
+    fill($("sharing"), html("span", {}, words), answers).hidden = !words;
     if (words) announce(words);
   }
 
@@ -124,8 +124,8 @@ export class Company {
     const { session } = this;
     const { kind, by, agreed } = proposal;
     const [wish, yes, no] = WISHES[kind];
-    const decline = () => session.act("decline");
-    const agree = () => (kind === "undo" ? session.act("undo") : session.pause(kind === "pause"));
+    const decline = () => session.inOrder(() => session.call("decline", {}));
+    const agree = () => (kind === "undo" ? session.act("undo", {}) : session.pause(kind === "pause"));
     if (mine.some((seat) => agreed.includes(seat))) {
       const others = names.filter((_, n) => !seats[n].level && !agreed.includes(n + 1));
       return { words: `Waiting for ${listed(others)} to agree.`, answers: [button("Never mind", decline)] };
