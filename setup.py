@@ -18,7 +18,8 @@ if sys.platform == "linux":
     FLAGS.append("--param=max-inline-insns-single=1000")
     if platform.machine() == "x86_64":
         # This adds no instructions. With its generic tuning GCC copies structs by slow string moves.
-        FLAGS.append("-mtune=znver1")
+        # That tuning alone would keep loops to 128 bits, also in the copies for wider vectors.
+        FLAGS += ["-mtune=znver1", "-mprefer-vector-width=512"]
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from dsai.coach.review import Review, review
     from dsai.engines.base import Analysis, Engine, Limits, Searcher
     from dsai.engines.spec import create_engine
+    from dsai.engines.stream import AnalysisStream
     from dsai.errors import IllegalMoveError, InputError
     from dsai.game.cards import Card, Move
     from dsai.game.position import Position
     from dsai.game.record import Record, read_records
     from dsai.game.referee import Game
     from dsai.game.rules import Rules
+    from dsai.game.samples import Sample, playouts
 else:
     # Each name is imported on first use, so that the command line and the arena's workers start quickly.
     _HOMES = {
@@ -27,12 +29,14 @@ else:
         "coach.review": ["Review", "review"],
         "engines.base": ["Analysis", "Engine", "Limits", "Searcher"],
         "engines.spec": ["create_engine"],
+        "engines.stream": ["AnalysisStream"],
         "errors": ["IllegalMoveError", "InputError"],
         "game.cards": ["Card", "Move"],
         "game.position": ["Position"],
         "game.record": ["Record", "read_records"],
         "game.referee": ["Game"],
         "game.rules": ["Rules"],
+        "game.samples": ["Sample", "playouts"],
     }
 
     def __getattr__(name: str) -> object:
@@ -48,6 +52,7 @@ else:
 __version__ = VERSION
 __all__ = [
     "Analysis",
+    "AnalysisStream",
     "Card",
     "Engine",
     "Game",
@@ -61,9 +66,11 @@ __all__ = [
     "Results",
     "Review",
     "Rules",
+    "Sample",
     "Searcher",
     "create_engine",
     "hint",
+    "playouts",
     "read_records",
     "review",
     "run_match",

@@ -28,9 +28,6 @@ def train(
         str | None,
         typer.Option(help="Train only this: two-player, multi-player, race or one-deck. It gets all games."),
     ] = None,
-    nodes: Annotated[
-        int, typer.Option(min=0, max=10**7, help="Learn from a search of so many nodes a decision.")
-    ] = 0,
     rate: Annotated[
         float | None,
         typer.Option(help="The highest learning rate.", show_default="0.0012; 0.0003 with --from"),
@@ -50,7 +47,7 @@ def train(
     weights = (
         None if start is None else shipped_weights() if start == "shipped" else Weights(user_path(start))
     )
-    options = {name: value for name, value in (("net", net), ("nodes", nodes), ("rate", rate)) if value}
+    options = {name: value for name, value in (("net", net), ("rate", rate)) if value}
     trainer.train(user_path(out), games, seed, jobs or all_cores(), weights, **options)
     print(f"The weights are in {shown(out)}. Try them with: dsai match best:weights=FILE best --ms 1")
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Self
 
 from dsai.arguments import expect
+from dsai.engines.stream import AnalysisStream
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position, check_position
@@ -21,6 +22,7 @@ class Limits:
     depth: int | None = None
     clock_ms: float | None = None  # time left for the whole game
     increment_ms: float = 0
+    early: bool = False  # whether to answer sooner, once more search is unlikely to change the move
 
     def __post_init__(self) -> None:
         for name, limit in vars(self).items():
@@ -74,10 +76,11 @@ class Candidate:
 
     plan: tuple[Move, ...]  # the move, and after it the move that it prepares, if it does
     win: float  # the mover's expected result, 0 to 1
-    error: float  # half the width of a 95% interval for `win`, as far as sampling goes
+    error: float  # half the width of a 95% interval for what a far longer search would make of `win`
     margin: float | None  # the expected lead in cards at the end
     exact: bool = False  # whether `win` is proved
     line: tuple[Move, ...] = ()  # the play that the search expects, from the plan to the next unknown card
+    gap_error: float | None = None  # as `error`, for the gap to the best candidate
 
     @property
     def move(self) -> Move:
@@ -96,7 +99,17 @@ class Searcher(Engine):
     """An engine that can also say what each move is worth."""
 
     last_analysis: Analysis | None = None  # behind the move that `choose` gave last, if it searched
+    goes_on = False  # whether `deepen` builds on the search before
 
     @abstractmethod
     def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
         """Value every plan of the position, a lone one too. Raises InputError if there is no move."""
+
+    def analysis(self, position: Position, limits: Limits = NO_LIMITS) -> AnalysisStream:
+        """The same as a stream, which without limits goes on until it is stopped."""
+        check_request(position, limits)
+        return AnalysisStream(self, position, limits)
+
+    def deepen(self, position: Position, before: Analysis | None, limits: Limits) -> Analysis:
+        """A step of such a stream. The nodes count from its start, and the time from now."""
+        return self.analyse(position, limits)

@@ -1,40 +1,25 @@
 """The engines that search: limits, threads and plans around the compiled searches."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from operator import mul
-from statistics import fmean
 from threading import Lock
 from time import perf_counter
-from typing import Any, NamedTuple
 
-from dsai.core import FOR_GAME, FOR_MOVE, FOR_VALUES, Expectimax, Memory, Net, Search
-from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Limits, Searcher, check_request
+from dsai.core import FOR_GAME, FOR_MOVE, FOR_VALUES, Expectimax, Memory, Net, Search, SearchResult
+from dsai.engines.base import NO_LIMITS, Analysis, Limits, Searcher, check_request
+from dsai.engines.pooling import candidates
+from dsai.engines.stream import AnalysisStream
 from dsai.engines.weights import Weights, net_name
-from dsai.game.cards import MOVES, Move
+from dsai.game.cards import Move
 from dsai.game.position import Position
 
 DEFAULT_MS = 100
 _LEAST_SHARE = 0.75  # of a move's time that the search keeps, whatever the overhead
 _UNLIMITED_NODES = 2**62
 _UNLIMITED_DEPTH = 1000
-
-
-class Verdict(NamedTuple):
-    plan: tuple[int, ...]
-    win: float
-    margin: float
-    error: float
-    rank: float
-    exact: bool
-    visits: int
-    line: tuple[int, ...]
-
-
-_Report = tuple[Sequence[tuple[Any, ...]], int, int]  # the verdicts, the nodes and the depth
 
 
 @dataclass(frozen=True)
@@ -50,7 +35,7 @@ class Settings:
 
 
 class SearchEngine(Searcher):
-    """Each thread searches other cards or plans, and the verdicts are pooled. They share the net's values."""
+    """Each thread searches other cards or plans, and the results are pooled. They share the net's values."""
 
     overhead_ms = 0.0  # of a move's time, what goes on work outside the search
 
@@ -107,6 +92,13 @@ class SearchEngine(Searcher):
         check_request(position, limits)
         return self._search(position, self._limits(limits), FOR_VALUES)
 
+    def analysis(self, position: Position, limits: Limits = NO_LIMITS) -> AnalysisStream:
+        check_request(position, limits)
+        return AnalysisStream(self, position, self._own_limits(limits))
+
+    def deepen(self, position: Position, before: Analysis | None, limits: Limits) -> Analysis:
+        return self._search(position, limits, FOR_VALUES)
+
     def _search_for_move(self, position: Position, asked: Limits) -> Analysis:
         """A limit of nodes gives the same move whatever came before. Time cannot, so there we use it."""
         limits = self._limits(asked)
@@ -118,18 +110,18 @@ class SearchEngine(Searcher):
         weights = self.settings.weights
         net = weights.net(net_name(position.rules)) if weights else None
         start = perf_counter()
-        reports = self._run(net, position, limits, purpose)
-        nodes, depth = sum(report[1] for report in reports), max(report[2] for report in reports)
-        self.last_analysis = Analysis(_candidates(reports), nodes, depth, perf_counter() - start)
+        results = self._run(net, position, limits, purpose)
+        nodes, depth = sum(result.nodes for result in results), max(result.depth for result in results)
+        self.last_analysis = Analysis(candidates(results), nodes, depth, perf_counter() - start)
         return self.last_analysis
 
-    def _run(self, net: Net | None, position: Position, limits: Limits, purpose: int) -> list[_Report]:
+    def _run(self, net: Net | None, position: Position, limits: Limits, purpose: int) -> list[SearchResult]:
         ms = math.inf if limits.ms is None else limits.ms
         seconds = max(ms - self.overhead_ms, _LEAST_SHARE * ms) / 1000
         nodes = _within(limits.nodes, _UNLIMITED_NODES) // len(self._searches)
         depth = _within(limits.depth, _UNLIMITED_DEPTH)
 
-        def run(thread: int) -> _Report:
+        def run(thread: int) -> SearchResult:
             search = self._searches[thread]
             return search.run(net, position.board, self._seed + thread, seconds, nodes, depth, purpose)
 
@@ -138,9 +130,9 @@ class SearchEngine(Searcher):
         # Ctrl-C can come at any moment, even inside `submit`, and no helper may search on after it.
         given_up, at_work = False, [Lock() for _ in self._searches]
 
-        def assist(thread: int) -> _Report:
+        def assist(thread: int) -> SearchResult:
             with at_work[thread]:
-                return ([], 0, 0) if given_up else run(thread)
+                return SearchResult([], 0, 0) if given_up else run(thread)
 
         try:
             others = [self._helpers.submit(assist, thread) for thread in range(1, len(self._searches))]
@@ -152,11 +144,14 @@ class SearchEngine(Searcher):
                 lock.acquire()
                 lock.release()
 
-    def _limits(self, asked: Limits) -> Limits:
+    def _own_limits(self, asked: Limits) -> Limits:
         own = self.settings
         limits = asked if own.ms is None and own.nodes is None else replace(asked, ms=own.ms, nodes=own.nodes)
         deepens = isinstance(self._searches[0], Expectimax)  # to the others a depth is no limit
-        limits = replace(limits, depth=(own.depth or asked.depth) if deepens else None)
+        return replace(limits, depth=(own.depth or asked.depth) if deepens else None)
+
+    def _limits(self, asked: Limits) -> Limits:
+        limits = self._own_limits(asked)
         if limits.clock_ms is not None:
             # A game may have a hundred more decisions.
             share = min(limits.clock_ms / 50 + 0.8 * limits.increment_ms, limits.clock_ms / 4)
@@ -168,30 +163,3 @@ class SearchEngine(Searcher):
 
 def _within(limit: int | None, most: int) -> int:
     return most if limit is None else int(min(max(limit, 0), most))
-
-
-def _candidates(reports: list[_Report]) -> tuple[Candidate, ...]:
-    by_thread = ([Verdict(*verdict) for verdict in report[0]] for report in reports)
-    verdicts = sorted(map(_pooled, zip(*by_thread, strict=True)), key=lambda verdict: -verdict.rank)
-    candidates: list[Candidate] = []
-    for verdict in verdicts:
-        # Near ties go by margin and progress, and a mean of few samples is trusted less. Neither is a reason
-        # to show a plan as better than the one that is preferred, but a proof stands.
-        win = min(verdict.win, candidates[-1].win) if candidates and not verdict.exact else verdict.win
-        plan, line = (tuple(MOVES[move] for move in moves) for moves in (verdict.plan, verdict.line))
-        candidates.append(Candidate(plan, win, 1.96 * verdict.error, verdict.margin, verdict.exact, line))
-    return tuple(candidates)
-
-
-def _pooled(verdicts: Sequence[Verdict]) -> Verdict:
-    """One plan's verdicts from all the threads. A proof by any is enough; the rest count by their visits."""
-    if len(verdicts) == 1:
-        return verdicts[0]
-    if proofs := [verdict for verdict in verdicts if verdict.exact]:
-        return max(proofs, key=lambda verdict: verdict.rank)
-    _, wins, margins, errors, ranks, *_ = zip(*verdicts, strict=True)
-    weights = [verdict.visits + 1e-6 for verdict in verdicts]
-    win, margin, rank = (fmean(each, weights) for each in (wins, margins, ranks))
-    error = math.hypot(*map(mul, errors, weights)) / sum(weights)
-    deepest = max(verdicts, key=lambda verdict: verdict.visits)
-    return deepest._replace(win=win, margin=margin, error=error, rank=rank)

@@ -3,12 +3,15 @@
 import io
 import json
 import zlib
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Annotated
 
+from dsai import convert
 from dsai.core import Net, layers
-from dsai.errors import InputError
+from dsai.errors import InputError, NewerError
 from dsai.files import read_bytes, shown, write_atomically
 from dsai.game.rules import Rules
 
@@ -28,26 +31,32 @@ def net_name(rules: Rules) -> str:
     return "two-player" if rules.players == 2 else "multi-player"
 
 
+@dataclass
+class _Header:
+    command: str
+    nets: dict[str, Annotated[int, convert.Between(0, MAX_BYTES)]]  # the size of each
+    sha256: str
+    architecture: str = FIRST_ARCHITECTURE
+
+
 class Weights:
     """A checked weights file. Raises InputError if it is missing or damaged."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._nets: dict[str, Net] = {}
-        self._packed: dict[str, bytes] = {}
         line, _, body = read_bytes(path, MAX_BYTES, "weights file").partition(b"\n")
         try:
-            header = json.loads(line)
-            version, self.checksum, self.command = header["format"], header["sha256"], header["command"]
-            self.architecture = str(header.get("architecture", FIRST_ARCHITECTURE))
-            start = 0
-            for name, size in header["nets"].items():
-                self._packed[name] = body[start : start + size]
-                start += size
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            header = convert.load(_Header, line, FORMAT, f"the weights file {shown(path)}")
+        except NewerError:
+            raise
+        except InputError:
             raise self._error("was not written by `dsai train`, or its first line is damaged") from None
-        if version not in (1, FORMAT) or self.architecture not in ARCHITECTURES:
-            raise self._error("has an unknown format or architecture: a newer dsai may be able to read it")
+        self.checksum, self.command, self.architecture = header.sha256, header.command, header.architecture
+        stream = io.BytesIO(body)
+        self._packed = {name: stream.read(size) for name, size in header.nets.items()}
+        if self.architecture not in ARCHITECTURES:
+            raise self._error("has an unknown architecture: a newer dsai may be able to read it")
         if sha256(body).hexdigest() != self.checksum:
             raise self._error("is damaged: its checksum does not match")
 

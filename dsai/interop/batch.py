@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from dsai.arguments import expect, whole_number
 from dsai.core import POLICIES, Board
 from dsai.core.learning import batch
-from dsai.engines.base import Engine
+from dsai.engines.base import NO_LIMITS, Engine, check_request
 from dsai.engines.estimates import wins
 from dsai.engines.spec import engine_of
 from dsai.errors import IllegalMoveError, InputError, quoted
@@ -38,7 +38,8 @@ class Batch:
     """Games on the deals from `first_deal` on. One that ends gives way at once to the next deal.
 
     With an `opponent`, which is any engine, the caller acts only for `player`. With `sensible`, the masks
-    leave out moves that only shift cards. Raises InputError.
+    leave out moves that only shift cards. With `starts`, each game begins at one of those positions, on
+    cards sampled by its deal number. Raises InputError.
     """
 
     def __init__(
@@ -50,15 +51,23 @@ class Batch:
         opponent: object = None,
         player: int = 0,
         sensible: bool = False,
+        starts: Iterable[Position] | None = None,
     ) -> None:
         self.size = whole_number("the size of a batch", size)
         if not 1 <= self.size <= MAX_GAMES:
             raise InputError(f"a batch holds 1 to {MAX_GAMES:,} games, not {quoted(size)}")
-        self.rules = as_rules(rules)
+        self._starts = [] if starts is None else _of_one_rules(starts)
+        self.rules = self._starts[0].rules if self._starts else as_rules(rules)
+        if as_rules(rules) not in (STANDARD, self.rules):
+            raise InputError(f"the starts have other rules than the batch: {self.rules}")
         self._first_deal = check_deal(first_deal)
         self._player, self._sensible = whole_number("the player", player), bool(sensible)
         if not 0 <= self._player < self.rules.players:
             raise InputError(f"the player is 0 to {self.rules.players - 1}, not {quoted(player)}")
+        for start in self._starts:
+            check_request(start, NO_LIMITS)
+            if opponent is not None and start.turn != self._player + 1:
+                raise InputError(f"against an opponent, player {self._player} must be to move in each start")
         self._engines: dict[str, Engine] = {}  # by spec
         self._opponent = None if opponent is None else self._chooser(opponent)
         self._deal_all()
@@ -108,7 +117,8 @@ class Batch:
         raise TypeError("a Batch cannot be copied or pickled: make a new one where it is needed")
 
     def _deal_all(self) -> None:
-        self._games = batch.Games(self.size, self.rules.core, self._first_deal)
+        boards = [start.board for start in self._starts]
+        self._games = batch.Games(self.size, self.rules.core, self._first_deal, boards)
         self._reply()
 
     def _reply(self) -> NDArray[np.float32] | int:
@@ -151,13 +161,18 @@ class Batch:
 
 def evaluate(positions: Iterable[Position]) -> NDArray[np.float32]:
     """`Batch.evaluate` for any positions that have the same rules. Raises InputError."""
+    positions = _of_one_rules(positions)
+    return _evaluate(positions[0].rules, [position.board for position in positions])
+
+
+def _of_one_rules(positions: Iterable[Position]) -> list[Position]:
     expect(positions, Iterable, "a list of positions")
     positions = list(positions)
     for position in positions:
         check_position(position)
     if len({position.rules for position in positions}) != 1:
         raise InputError("give at least one position, and all under the same rules")
-    return _evaluate(positions[0].rules, [position.board for position in positions])
+    return positions
 
 
 def _evaluate(rules: Rules, boards: list[Board]) -> NDArray[np.float32]:

@@ -22,7 +22,7 @@ from dsai.game.rules import Rules
 from dsai.training.games import Choice, SearchedGame, searched_game
 
 FORMAT = 1
-_POLICY_BLUR = 0.01  # an action that is this much worse gets 1/e of the weight
+_TEMPERATURE = 0.01  # an action that is this much worse gets 1/e of the weight
 
 
 def write_games(out: Path, spec: str, rules: Rules, games: int, seed: int, jobs: int) -> int:
@@ -44,9 +44,11 @@ def write_games(out: Path, spec: str, rules: Rules, games: int, seed: int, jobs:
         pool = ThreadPoolExecutor(jobs)
         try:
             played = tqdm(pool.map(play, range(games)), total=games, unit="game", disable=None)
-            tables = [_table(number, game) for number, game in enumerate(played)]
+            tables = [_table(number, game) for number, game in enumerate(played) if game.choices]
         finally:
             pool.shutdown(cancel_futures=True)
+        if not tables:
+            raise InputError("nobody had a choice to make in these games: ask for more --games")
         arrays: dict[str, Any] = {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
         content = io.BytesIO()
         np.savez_compressed(content, **arrays)
@@ -55,18 +57,18 @@ def write_games(out: Path, spec: str, rules: Rules, games: int, seed: int, jobs:
 
 
 def _table(number: int, game: SearchedGame) -> dict[str, NDArray[Any]]:
-    rows = [_row(choice, game) | {"game": np.int32(number)} for choice in game.choices()]
+    rows = [_row(choice, game) | {"game": np.int32(number)} for choice in game.choices]
     return {key: np.array([row[key] for row in rows]) for key in rows[0]}
 
 
 def _row(choice: Choice, game: SearchedGame) -> dict[str, Any]:
     """An action is a plan's first move, and two plans may start alike."""
-    wins, visits, played = choice.looks.T
+    wins, visits = choice.wins, choice.visits
     actions, seat = [plan[0] for plan in choice.plans], choice.board.turn
     values, policy = np.full(len(MOVES), np.nan, np.float32), np.zeros(len(MOVES), np.float32)
     np.fmax.at(values, actions, wins)
     # Visits go to whatever is in doubt, so they would make a poor policy by themselves.
-    np.add.at(policy, actions, np.sqrt(visits + 1) * np.exp((wins - wins.max()) / _POLICY_BLUR))
+    np.add.at(policy, actions, np.sqrt(visits + 1) * np.exp((wins - wins.max()) / _TEMPERATURE))
     cells = np.frombuffer(batch.observe(choice.board, seat), np.uint8)
     return {
         "format": np.uint8(FORMAT),
@@ -75,7 +77,7 @@ def _row(choice: Choice, game: SearchedGame) -> dict[str, Any]:
         "policy": policy / policy.sum(),
         "action_values": values,
         "value": wins.max(),
-        "action": np.int16(actions[played.argmax()]),
+        "action": np.int16(actions[choice.played]),
         "result": np.float32((seat in game.winners) / len(game.winners)),
         "seat": np.uint8(seat + 1),
     }

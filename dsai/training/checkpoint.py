@@ -6,16 +6,32 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
+from dsai import convert
 from dsai.engines.weights import ARCHITECTURE, ARCHITECTURES, FIRST_ARCHITECTURE
-from dsai.errors import InputError
+from dsai.errors import InputError, NewerError
 from dsai.files import shown, write_atomically
 from dsai.training.model import Floats, Model, widened
 
 FORMAT = 2
+
+
+class CurvePoint(TypedDict):
+    net: str
+    games: int
+    greedy: float
+    book: float
+
+
+@dataclass
+class _Notes:
+    plan: dict[str, Any]
+    games: dict[str, int]
+    curve: list[CurvePoint]
+    architecture: str = FIRST_ARCHITECTURE
 
 
 @dataclass
@@ -23,7 +39,7 @@ class Checkpoint:
     plan: dict[str, Any]  # what was asked for; only the same request resumes
     models: dict[str, Model] = field(default_factory=dict)
     games: dict[str, int] = field(default_factory=dict)  # played so far, for each net
-    curve: list[dict[str, Any]] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
         notes: dict[str, Any] = {"format": FORMAT, "architecture": ARCHITECTURE}
@@ -42,17 +58,17 @@ class Checkpoint:
         """Raises InputError."""
         try:
             with np.load(path) as file:
-                notes = json.loads(str(file["notes"]))
-                if notes["format"] in (1, FORMAT):
-                    architecture = notes.get("architecture", FIRST_ARCHITECTURE)
-                    models = {name: _read_model(file, name, architecture) for name in notes["games"]}
-                    return cls(notes["plan"], models, notes["games"], notes["curve"])
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            pass
-        raise InputError(
-            f"the checkpoint {shown(path)} is damaged or from a newer dsai: "
-            f"to start afresh, move it and the weights in {shown(path.with_suffix(''))}"
-        )
+                notes = convert.load(_Notes, str(file["notes"]), FORMAT, f"the checkpoint {shown(path)}")
+                models = {name: _read_model(file, name, notes.architecture) for name in notes.games}
+        except NewerError:
+            raise
+        except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            raise InputError(
+                f"the checkpoint {shown(path)} is damaged: "
+                f"to start afresh, move it and the weights in {shown(path.with_suffix(''))}"
+            ) from None
+        notes.plan.pop("nodes", None)  # a run that learned from search goes on without it
+        return cls(notes.plan, models, notes.games, notes.curve)
 
 
 def _read_model(file: Mapping[str, Floats], name: str, architecture: str) -> Model:

@@ -13,20 +13,16 @@ from typing import Any, Never
 
 from tqdm import tqdm
 
-from dsai.core import Best, Net
+from dsai.core import Net
 from dsai.core.learning import fitting
 from dsai.engines.weights import Weights, write_weights
 from dsai.errors import InputError
 from dsai.files import owning, shown, write_atomically
-from dsai.training.checkpoint import Checkpoint
+from dsai.training.checkpoint import Checkpoint, CurvePoint
 from dsai.training.courses import COURSES, Course
-from dsai.training.games import SearchedGame, searched_game
-from dsai.training.model import Floats, Model, zeros
+from dsai.training.model import Model, zeros
 
 BATCH = 64  # games a step
-SEARCHED_BATCH = 4  # new games a step, where they are searched
-REPLAYS = 2  # earlier searched games for each new one, as studying a game costs far less than playing it
-WINDOW = 20_000  # searched games that are kept for that
 PEAK_RATE = 0.0012
 ONWARD_RATE = 0.0003  # from trained weights
 WARM_UP = 300  # steps
@@ -40,7 +36,7 @@ def train(
 ) -> None:
     """Train the nets and write the weights file, or resume doing so. Raises InputError.
 
-    The options are the command's `net`, `nodes` and `rate`, where they are given.
+    The options are the command's `net` and `rate`, where they are given.
     """
     plan = {"games": games, "seed": seed, **options} | ({"from": start.checksum[:12]} if start else {})
     with owning(out):
@@ -59,7 +55,7 @@ def train(
                 checkpoint.models[course.name] = _first_model(course.name, checkpoint, start, seed)
                 checkpoint.games[course.name] = 0
             save()
-            _Lesson(course, checkpoint, save).run(jobs)
+            _Training(course, checkpoint, save).run(jobs)
 
 
 def _checkpoint(out: Path, plan: dict[str, Any]) -> Checkpoint:
@@ -83,7 +79,7 @@ def _first_model(name: str, checkpoint: Checkpoint, start: Weights | None, seed:
     return Model.from_net(start.net(COURSES[0].name), seed) if start else Model.random(seed)
 
 
-class _Lesson:
+class _Training:
     """One net's training. Threads do not wait for each other, so only a run on one thread repeats exactly."""
 
     def __init__(self, course: Course, checkpoint: Checkpoint, save: Callable[[], None]) -> None:
@@ -91,9 +87,6 @@ class _Lesson:
         self.model = checkpoint.models[course.name]
         self.total = max(1, round(course.share * checkpoint.plan["games"]))
         self.past: deque[Net] = deque([self.model.net()], maxlen=5)
-        self.nodes = checkpoint.plan.get("nodes", 0)
-        self.batch = SEARCHED_BATCH if self.nodes else BATCH
-        self.searched: deque[SearchedGame] = deque(maxlen=WINDOW)
         self.lock, self.stopping = Lock(), Event()
         self.saved = monotonic()
 
@@ -118,22 +111,18 @@ class _Lesson:
 
     def _work(self, job: int, bar: "tqdm[Never]") -> None:
         random = Random(f"{self.checkpoint.plan['seed']} {self.course.name} {self.played} {job}")
-        learner, search, gradient = fitting.Learner(random.getrandbits(64)), Best(), zeros()
+        learner, gradient = fitting.Learner(random.getrandbits(64)), zeros()
         with self.lock:
             learner.adopt(self.model.values)
         while self.played < self.total and not self.stopping.is_set():
-            games = [self.course.draw_game(random) for _ in range(self.batch)]
-            if self.nodes:
-                new = [searched_game(search, learner.net, rules, random, self.nodes) for rules, _ in games]
-                self._study(learner, new, random, gradient)
-            else:
-                past = self.past[random.randrange(len(self.past))]
-                learner.learn([(rules.core, other) for rules, other in games], past, gradient)
+            games = [self.course.draw_game(random) for _ in range(BATCH)]
+            past = self.past[random.randrange(len(self.past))]
+            learner.learn([(rules.core, other) for rules, other in games], past, gradient)
             with self.lock:
                 before = self.played
-                self.model.step(gradient, self._rate(), before // self.batch)
+                self.model.step(gradient, self._rate(), before // BATCH)
                 learner.adopt(self.model.values)
-                self.checkpoint.games[self.course.name] = after = min(before + self.batch, self.total)
+                self.checkpoint.games[self.course.name] = after = min(before + BATCH, self.total)
                 bar.update(after - before)
                 if monotonic() > self.saved + SAVE_SECONDS:
                     self.save()
@@ -142,20 +131,11 @@ class _Lesson:
             if after * points // self.total > before * points // self.total:
                 self._examine(learner, after)
 
-    def _study(
-        self, learner: fitting.Learner, new: list[SearchedGame], random: Random, gradient: Floats
-    ) -> None:
-        with self.lock:
-            self.searched += new
-            games = new + random.choices(self.searched, k=REPLAYS * len(new))
-        for game in games:
-            learner.study(game.rules.core, game.deal, game.looks, gradient)
-
     def _rate(self) -> float:
         """It falls to nothing, so that the last steps average the noise of the games away."""
         plan = self.checkpoint.plan
         peak: float = plan.get("rate", ONWARD_RATE if "from" in plan else PEAK_RATE)
-        return peak * min(1, (self.played / self.batch + 1) / WARM_UP) * (1 - self.played / self.total)
+        return peak * min(1, (self.played / BATCH + 1) / WARM_UP) * (1 - self.played / self.total)
 
     def _examine(self, learner: fitting.Learner, played: int) -> None:
         """Add a point to the learning curve, and keep this version of the net as an opponent."""
@@ -166,7 +146,9 @@ class _Lesson:
             + ", ".join(f"{s:.1%} against {o}" for o, s in scores.items())
         )
         with self.lock:
-            self.checkpoint.curve.append({"net": self.course.name, "games": played, **scores})
+            self.checkpoint.curve.append(
+                CurvePoint(net=self.course.name, games=played, greedy=scores["greedy"], book=scores["book"])
+            )
             self.past.append(Net(learner.net.pack()))
 
 

@@ -155,7 +155,7 @@ def test_threads_share_the_plans_out(threads):
     for thread in range(threads):
         search = Best()
         search.thread, search.threads = thread, threads
-        owners.update(verdict[0] for verdict in search.run(net, board, 1, 1e6, 300, 99)[0] if verdict[6])
+        owners.update(found.plan for found in search.run(net, board, 1, 1e6, 300, 99).plans if found.visits)
     assert set(owners) == set(board.plans())
     assert owners.total() == max(threads, len(owners))
 
@@ -164,7 +164,7 @@ def test_in_a_timed_game_a_search_goes_on_from_the_last_until_a_new_game():
     search, net, board = Best(), shipped_weights().net("two-player"), Game(13).position.board
 
     def visits():
-        return sum(verdict[6] for verdict in search.run(net, board, 1, 1e6, 1000, 99, FOR_GAME)[0])
+        return sum(found.visits for found in search.run(net, board, 1, 1e6, 1000, 99, FOR_GAME).plans)
 
     first = visits()
     assert visits() > 1.5 * first

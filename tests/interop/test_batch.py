@@ -279,3 +279,34 @@ def test_within_the_sensible_mask_nobody_can_stall(rules):
         seen, step = max(seen, shifts.max()), batch.step(actions)
     clearing_is_a_plan = rules in ("turned=plays", "mode=one-deck")
     assert 1 <= seen <= (7 if clearing_is_a_plan else 1)
+
+
+def test_each_game_starts_from_its_position_again_and_again_on_new_cards():
+    starts = [Game(deal, "draw=3").position for deal in (13, 14)]
+    batch, restarts = Batch(6, starts=starts), 0
+    assert [batch.position(game) for game in range(6)] == starts * 3
+    for _ in range(30):
+        batch.step(batch.choose("greedy"))
+    assert len({batch.position(game) for game in range(6)}) == 6
+    for _ in range(400):
+        for game in np.flatnonzero(batch.step(batch.choose("greedy")).finished):
+            restarts += 1
+            assert batch.position(game) == starts[game % 2]
+    assert restarts >= 6
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"starts": []}, "at least one"),
+        ({"starts": [Game(13).position.after("end")]}, "no move"),
+        ({"starts": [Game(13).position], "rules": "draw=3"}, "other rules"),
+        (
+            {"starts": [Game(13).position], "opponent": "book", "player": 2 - Game(13).position.turn},
+            "to move",
+        ),
+    ],
+)
+def test_starts_that_cannot_be_played_are_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        Batch(2, **settings)

@@ -3,22 +3,17 @@
 import json
 import lzma
 from pathlib import Path
-from random import Random
-from statistics import pstdev
 
 import numpy as np
 import pytest
 
-from dsai import Game, Rules, create_engine
-from dsai._core.learning.fitting import Learner
+from dsai import Game, create_engine
 from dsai._core.search import base
-from dsai._core.search.best import Best
 from dsai.engines.weights import NETS, Weights, shipped_weights
 from dsai.files import owning
 from dsai.training import trainer
 from dsai.training.checkpoint import Checkpoint
-from dsai.training.games import searched_game
-from dsai.training.model import Model, zeros
+from dsai.training.model import Model
 
 SAMPLES = Path(__file__).with_name("samples")  # written by release 0.1.0, with the values that it gave
 
@@ -47,32 +42,25 @@ def test_a_released_checkpoint_resumes(run_dsai, tmp_path, monkeypatch):
 
 
 def test_one_net_goes_on_from_a_file_and_the_others_are_kept(run_dsai, tmp_path):
-    options = ["--from", "shipped", "--net", "one-deck", "--games", 8, "--nodes", 10, "--rate", 0.05]
+    options = ["--from", "shipped", "--net", "one-deck", "--games", 8, "--rate", 0.05]
     assert run_dsai("train", "--out", tmp_path / "w", *options).code == 0
     new, old = Weights(tmp_path / "w"), shipped_weights()
     assert [name for name in NETS if new.net(name).pack() != old.net(name).pack()] == ["one-deck"]
-    assert new.command.startswith(f"{old.command}; dsai train --games 8 --seed 1 --net one-deck --nodes 10")
+    assert new.command.startswith(f"{old.command}; dsai train --games 8 --seed 1 --net one-deck --rate")
 
 
-@pytest.mark.parametrize("rules", [Rules(turned="plays"), Rules(players=3), Rules(mode="race")], ids=str)
-def test_studying_a_searched_game_teaches_how_its_plans_differ(rules):
-    game = searched_game(Best(), shipped_weights().net("two-player"), rules, Random(1), 40)
-    model, learner, gradient = Model.random(1), Learner(1), zeros()
+def test_a_released_run_that_learned_from_search_resumes_without_it(run_dsai, tmp_path):
+    plan = {"games": 64, "seed": 1, "net": "one-deck", "nodes": 10}
+    Checkpoint(plan, {"one-deck": Model.random(1)}, {"one-deck": 4}).save(tmp_path / "w.checkpoint")
+    assert run_dsai("train", "--out", tmp_path / "w", "--games", 64, "--net", "one-deck").code == 0
+    assert Checkpoint.load(tmp_path / "w.checkpoint").games == {"one-deck": 64}
 
-    def error():
-        total, net = 0, model.net()
-        for board, plans, looks in game.choices():
-            if all(len(plan) == 1 for plan in plans):
-                guesses = [base.estimate(net, board.after(plan[0]), board.turn)[0] for plan in plans]
-                total += pstdev(map(float, looks[:, 0] - guesses)) ** 2
-        return total
 
-    before = error()
-    for step in range(25):
-        learner.adopt(model.values)
-        learner.study(rules.core, game.deal, game.looks, gradient)
-        model.step(gradient, 2e-4, step + 1)
-    assert error() < 0.7 * before
+def test_selfplay_passes_over_games_without_a_choice(run_dsai, tmp_path):
+    options = ["--rules", "mode=one-deck", "--games", 100, "--engine", "best:nodes=5", "--jobs", 1]
+    assert run_dsai("selfplay", "--out", tmp_path / "a.npz", *options).code == 0
+    with np.load(tmp_path / "a.npz") as arrays:
+        assert 50 < len(set(arrays["game"])) < 100
 
 
 def test_a_second_run_on_one_file_is_refused(run_dsai, tmp_path):

@@ -90,4 +90,4 @@ def test_a_damaged_checkpoint_gets_a_clear_message(run_dsai, tmp_path, kind):
         {"empty": b"", "text": b"hello", "torn": path.read_bytes()[:99], "newer": path.read_bytes()}[kind]
     )
     outcome = run_dsai("train", "--out", tmp_path / "w", "--games", 1)
-    assert (outcome.code, "damaged or from a newer dsai" in outcome.err) == (2, True)
+    assert (outcome.code, ("a newer dsai" if kind == "newer" else "is damaged") in outcome.err) == (2, True)

@@ -1,8 +1,23 @@
+from typing import NamedTuple
+
 from dsai._core.net.layers import Net
 from dsai._core.rules.board import Board, Dealer
 
-# A plan's moves, win, margin, error, rank, whether it is exact, its visits and its line.
-_Verdict = tuple[tuple[int, ...], float, float, float, float, bool, int, tuple[int, ...]]
+class PlanResult(NamedTuple):
+    plan: tuple[int, ...]
+    win: float
+    margin: float
+    error: float  # half the width of a 95% interval for `win`
+    gap_error: float | None  # the same for the gap to the best plan, where the search can tell
+    rank: float  # the plan with the highest is played
+    exact: bool
+    visits: int
+    line: tuple[int, ...]
+
+class SearchResult(NamedTuple):
+    plans: list[PlanResult]
+    nodes: int
+    depth: int
 
 FOR_VALUES: int
 FOR_MOVE: int
@@ -31,4 +46,4 @@ class Search:
         nodes: int,
         depth: int,
         purpose: int = ...,
-    ) -> tuple[list[_Verdict], int, int]: ...
+    ) -> SearchResult: ...

@@ -4,16 +4,16 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from dsai._core.rules.board cimport Board, board_of, checked_rules
 from dsai._core.rules.cards cimport UNKNOWN, Cards, count, has, lowest
-from dsai._core.rules.deals cimport Deal, reveal_from
+from dsai._core.rules.deals cimport Deal, determinize, reveal_from
 from dsai._core.rules.moves cimport DONE, END, FOUNDATION, MAX_MOVES, Move, legal_moves, make_move
 from dsai._core.rules.opening cimport open_game, shuffle_deal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, next_step, prepares, sensible_plans
 from dsai._core.rules.policies cimport BOOK, RANDOM, policy_move
-from dsai._core.rules.random cimport Random
+from dsai._core.rules.random cimport Random, mix
 from dsai._core.rules.state cimport (
     COLUMNS, MAX_PLAYERS, RACE, Layout, Rules, State, deck_of, fresh_cards_key, mover, seat_after, waste_top,
     winners,
@@ -26,7 +26,7 @@ cdef enum:
     STALLING_LIMIT = 200  # the referee's
     CARDS = 52
 
-cdef struct View:  # one seat's part of an observation, as docs/api.md lays it down
+cdef struct SeatView:  # one seat's part of an observation, as docs/api.md lays it down
     uint8_t columns[COLUMNS][CARDS]
     uint8_t waste_top[CARDS]
     uint8_t waste[CARDS]
@@ -44,7 +44,7 @@ cdef struct View:  # one seat's part of an observation, as docs/api.md lays it d
     uint8_t offered
     uint8_t padding[CARDS - COLUMNS - 8]
 
-ROWS = sizeof(View) // CARDS
+ROWS = sizeof(SeatView) // CARDS
 
 cdef struct Game:
     State state
@@ -59,10 +59,10 @@ cdef inline void mark(uint8_t* row, Cards cards) noexcept nogil:
         cards &= cards - 1
 
 
-cdef void write_view(const State* s, int seat, View* view) noexcept nogil:
+cdef void write_view(const State* s, int seat, SeatView* view) noexcept nogil:
     cdef const Layout* layout = &s.layouts[deck_of(s, seat)]
     cdef int place
-    memset(view, 0, sizeof(View))
+    memset(view, 0, sizeof(SeatView))
     for place in range(COLUMNS):
         mark(view.columns[place], layout.run[place])
         view.hidden[place] = layout.hidden[place]
@@ -85,7 +85,7 @@ cdef void write_view(const State* s, int seat, View* view) noexcept nogil:
     view.offered = s.offered and s.turn == seat
 
 
-cdef void write_observation(const State* s, int seat, View* views) noexcept nogil:
+cdef void write_observation(const State* s, int seat, SeatView* views) noexcept nogil:
     cdef int i
     for i in range(s.rules.players):
         write_view(s, seat, &views[i])
@@ -160,8 +160,8 @@ cdef bytearray buffer(size_t size):
 def observe(Board board not None, int seat):
     if not 0 <= seat < board.state.rules.players:
         raise ValueError("there is no such seat")
-    observation = buffer(board.state.rules.players * sizeof(View))
-    write_observation(&board.state, seat, <View*>PyByteArray_AS_STRING(observation))
+    observation = buffer(board.state.rules.players * sizeof(SeatView))
+    write_observation(&board.state, seat, <SeatView*>PyByteArray_AS_STRING(observation))
     return observation
 
 
@@ -185,12 +185,13 @@ cdef class Games:
 
     cdef Game* games
     cdef Py_ssize_t size
+    cdef State* starts  # NULL, or for each game the position that it starts from
     cdef Rules rules
     cdef uint64_t next_deal
     cdef Random random
     cdef object lock  # the work is done without the GIL
 
-    def __cinit__(self, Py_ssize_t size, tuple rules, uint64_t first_deal):
+    def __cinit__(self, Py_ssize_t size, tuple rules, uint64_t first_deal, list starts=None):
         cdef Py_ssize_t i
         if size < 1:
             raise ValueError("a batch needs a game")
@@ -200,17 +201,38 @@ cdef class Games:
         if not self.games:
             raise MemoryError
         self.size = size
+        if starts:
+            self.keep_starts(starts)
         for i in range(size):
-            self.deal_next(&self.games[i])
+            self.deal_next(i)
 
     def __dealloc__(self):
         free(self.games)
+        free(self.starts)
 
-    cdef void deal_next(self, Game* game) noexcept nogil:
+    cdef keep_starts(self, list boards):
+        cdef Board board
+        cdef Py_ssize_t i
+        for board in boards:
+            if not board.legal_moves() or memcmp(&board.state.rules, &self.rules, sizeof(Rules)):
+                raise ValueError("a start must have a move, and the rules of the batch")
+        self.starts = <State*>calloc(self.size, sizeof(State))
+        if not self.starts:
+            raise MemoryError
+        for i in range(self.size):
+            self.starts[i] = (<Board>boards[i % len(boards)]).state
+            self.starts[i].hashed = False
+
+    cdef void deal_next(self, Py_ssize_t index) noexcept nogil:
+        cdef Game* game = &self.games[index]
         game.number = self.next_deal % (<uint64_t>1 << 53)
         self.next_deal += 1
-        shuffle_deal(&game.deal, game.number, self.rules.decks)
-        open_game(&game.state, self.rules, &game.deal)
+        if self.starts:
+            game.state = self.starts[index]
+            determinize(&game.state, &game.deal, mix(game.number), 0)
+        else:
+            shuffle_deal(&game.deal, game.number, self.rules.decks)
+            open_game(&game.state, self.rules, &game.deal)
         memset(game.stalled, 0, sizeof(game.stalled))
 
     cdef void advance(self, Py_ssize_t index, Move move, float* shares) noexcept nogil:
@@ -218,7 +240,7 @@ cdef class Games:
         if won:
             for seat in range(self.rules.players):
                 shares[index * self.rules.players + seat] = <float>has(won, seat) / count(won)
-            self.deal_next(&self.games[index])
+            self.deal_next(index)
 
     def step(self, bytes actions not None):
         """Play an int64 action in every game, and return the float32 rewards.
@@ -268,9 +290,9 @@ cdef class Games:
 
     def look(self, bint sensible):
         """The movers' observations and masks, the uint8 seats to move, and the uint64 deal numbers."""
-        observations = buffer(self.size * self.rules.players * sizeof(View))
+        observations = buffer(self.size * self.rules.players * sizeof(SeatView))
         masks, turns, deals = buffer(self.size * ACTIONS), buffer(self.size), buffer(self.size * 8)
-        cdef View* views = <View*>PyByteArray_AS_STRING(observations)
+        cdef SeatView* views = <SeatView*>PyByteArray_AS_STRING(observations)
         cdef uint8_t* mask = <uint8_t*>PyByteArray_AS_STRING(masks)
         cdef uint8_t* turn = <uint8_t*>PyByteArray_AS_STRING(turns)
         cdef uint64_t* deal = <uint64_t*>PyByteArray_AS_STRING(deals)

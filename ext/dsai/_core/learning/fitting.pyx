@@ -4,11 +4,11 @@ from libc.math cimport lrintf
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from dsai._core.learning.selfplay cimport Look, SelfPlay, Step
-from dsai._core.machine.processor cimport ForVectors, use_vectors
+from dsai._core.learning.selfplay cimport SelfPlay, Step
+from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path
 from dsai._core.net.evaluator cimport Evaluator, draw_chance, evaluate
-from dsai._core.net.habits cimport HABITS
-from dsai._core.net.inputs cimport BLOCK, FATE_ROWS, ROWS, TURN_ROWS
+from dsai._core.net.policy cimport POLICY_WEIGHTS
+from dsai._core.net.inputs cimport BLOCK, REACH_ROWS, ROWS, TURN_ROWS
 from dsai._core.net.layers cimport (
     DRAW, FINE_UNIT, GAIN, GAIN_UNIT, HIDDEN, PAIRS, SHARED, UNIT, WIDTH, WIN, Net, View, on_cache_line,
     sum_of_input,
@@ -17,7 +17,6 @@ from dsai._core.rules.board cimport checked_rules
 from dsai._core.rules.cards cimport CLUBS, Cards, bit, count, lowest
 from dsai._core.rules.deals cimport reveal_at_random
 from dsai._core.rules.moves cimport reveal
-from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, play_forced, sensible_plans
 from dsai._core.rules.random cimport Random, any_card
 from dsai._core.rules.state cimport MAX_PLAYERS, Rules, State, copy_state
 
@@ -37,9 +36,7 @@ cdef extern from "learning/gradients.h" nogil:
 cdef enum:
     OTHER_CARDS = 3  # tried in the place of each turned card, to take half the noise out of its luck
 
-cdef float TRACE = 0.65  # lambda
-cdef float SEARCHED_TRACE = 0.7  # the same after a search, whose value already looks some way ahead
-cdef float CONTRAST = 8  # the weight in the loss of the differences between plans
+cdef float LAMBDA = 0.65
 cdef float SUIT_WEIGHT = 0.015  # of the suit head in the loss
 
 cdef enum:
@@ -60,7 +57,7 @@ cdef struct Head:  # what comes after the first layer
 cdef struct Parameters:  # the weights as floats
     float rows[ROWS][2][WIDTH]
     Head head
-    float habits[HABITS]
+    float policy[POLICY_WEIGHTS]
 
 cdef struct Forecast:
     float of[MAX_PLAYERS][TARGETS]
@@ -81,7 +78,7 @@ SHAPES = {  # of the first parameters
     "rows": (ROWS, 2 * WIDTH), "hidden": (HIDDEN, POOLED), "output": (CARDS_UP, HIDDEN),
     "hidden_bias": (HIDDEN,),
 }
-BIAS_ROWS = slice(TURN_ROWS, FATE_ROWS)  # each seat always has one of these
+BIAS_ROWS = slice(TURN_ROWS, REACH_ROWS)  # each seat always has one of these
 
 
 cdef Parameters* parameters_of(float[::1] values) except NULL:
@@ -109,7 +106,7 @@ def fill_net(Net net not None, float[::1] values):
             net.weights.hidden_bias[j] = lrintf(p.head.hidden_bias[j] * FINE_UNIT * FINE_UNIT)
         for k in range(CARDS_UP):
             net.weights.output_bias[k] = lrintf(p.head.output_bias[k] * FINE_UNIT * FINE_UNIT)
-        memcpy(net.weights.habits, p.habits, sizeof(p.habits))
+        memcpy(net.weights.policy, p.policy, sizeof(p.policy))
 
 
 def read_net(Net net not None, float[::1] values):
@@ -132,7 +129,7 @@ def read_net(Net net not None, float[::1] values):
         p.head.hidden_bias[j] = <float>net.weights.hidden_bias[j] / <float>(FINE_UNIT * FINE_UNIT)
     for k in range(CARDS_UP):
         p.head.output_bias[k] = <float>net.weights.output_bias[k] / <float>(FINE_UNIT * FINE_UNIT)
-    memcpy(p.habits, net.weights.habits, sizeof(p.habits))
+    memcpy(p.policy, net.weights.policy, sizeof(p.policy))
 
 
 def adam(float[::1] gradient, float[::1] mean, float[::1] square):
@@ -273,54 +270,6 @@ cdef inline void descend(
                                fitting.totals[seat][suit], fitting.totals[seat][<int>SHARED])
 
 
-cdef inline void shift(Forecast* target, const Forecast* guess, int seat, int seats, float by) noexcept nogil:
-    """Raise one seat's chance. The others pay for it in proportion to theirs."""
-    cdef float others = 0
-    cdef int other
-    for other in range(seats):
-        others += (other != seat) * (guess.of[other][<int>WIN] + <float>1e-6)
-    for other in range(seats):
-        target.of[other][<int>WIN] += by if other == seat else -by * (
-            guess.of[other][<int>WIN] + <float>1e-6) / others
-
-
-cdef inline void compare_plans(
-    Fitting* fitting, const Step* step, int seats, Forecast* target
-) noexcept nogil:
-    """Learn how the plans of one choice differ, and bring the search's value into the target for it.
-
-    Most of the net's error is the same for all of them. That part decides no move, and would drown the rest.
-    """
-    cdef Plan plans[MAX_PLANS]
-    cdef float weights[MAX_PLANS]
-    cdef State children[MAX_PLANS]
-    cdef Forecast guess, wanted
-    cdef State s
-    cdef const Look* look
-    cdef float common = 0, total = 0, best = 0, played = 0
-    copy_state(&s, &step.state)
-    play_forced(&s)
-    cdef int i, seat = s.turn, n = sensible_plans(&s, plans)
-    for i in range(n):
-        look = &step.looks[i]
-        copy_state(&children[i], &s)
-        make_plan(&children[i], plans[i])
-        weights[i] = (look.visits + <float>0.5) / (look.visits + 3)
-        common += weights[i] * (look.win - evaluate(fitting.evaluator, &children[i], seat).win)
-        total += weights[i]
-        best, played = max(best, look.win), look.win if look.played else played
-    for i in range(n):
-        if not children[i].ending:
-            predict(fitting, &children[i], seats, &guess)
-            wanted = guess
-            shift(&wanted, &guess, seat, seats,
-                  CONTRAST * weights[i] * (step.looks[i].win - guess.of[seat][<int>WIN] - common / total))
-            descend(fitting, seats, &guess, &wanted)
-    total = target.of[seat][<int>WIN]
-    predict(fitting, &step.state, seats, &guess)
-    shift(target, &guess, seat, seats, best + SEARCHED_TRACE * (total - played) - total)
-
-
 cdef inline void fit(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     """Walk a game backwards, since each target is built from those after it."""
     cdef uint16_t nothing[MAX_PLAYERS * BLOCK]
@@ -334,12 +283,10 @@ cdef inline void fit(Fitting* fitting, const Step* steps, int n) noexcept nogil:
     for t in range(n - 2, -1, -1):
         if steps[t].state.due:
             even_out_luck(fitting, steps + t, seats, &after, &target)
-        if steps[t].looks:
-            compare_plans(fitting, steps + t, seats, &target)
         predict(fitting, &steps[t].state, seats, &guess)
         if not steps[t].strays:
             descend(fitting, seats, &guess, &target)
-        trace = 0 if steps[t].strays else 1 if steps[t].looks else TRACE
+        trace = 0 if steps[t].strays else LAMBDA
         for seat in range(seats):
             for k in range(TARGETS):
                 target.of[seat][k] = guess.of[seat][k] + trace * (target.of[seat][k] - guess.of[seat][k])
@@ -371,25 +318,12 @@ cdef class Learner(SelfPlay):
         cdef Rules table
         cdef int opponent, n
         self.past, self.fitting.gradient = past, parameters_of(gradient)
-        self.habit_gradient = self.fitting.gradient.habits
+        self.policy_gradient = self.fitting.gradient.policy
         for rules, name in games:
             table, opponent = checked_rules(rules), _OPPONENTS[name]
             with nogil:
                 n = self.play(table, opponent, True)
-                self.fit_steps(n)
-
-    def study(self, tuple rules, uint64_t deal, const float[:, ::1] looks, float[::1] gradient):
-        """Add to the gradient for a game that a search played. `looks` has a row for each `Look`."""
-        cdef Rules table = checked_rules(rules)
-        if looks.shape[1] * sizeof(float) != sizeof(Look):
-            raise ValueError("the looks have the wrong size")
-        self.fitting.gradient = parameters_of(gradient)
-        self.habit_gradient = self.fitting.gradient.habits
-        with nogil:
-            self.fit_steps(self.replay(table, deal, <const Look*>&looks[0, 0], looks.shape[0]))
-
-    cdef void fit_steps(self, int n) noexcept nogil:
-        if use_vectors:
-            fit_with_vectors(self.fitting, self.steps, n)
-        else:
-            fit(self.fitting, self.steps, n)
+                if chosen_path != PORTABLE:
+                    fit_with_vectors(self.fitting, self.steps, n)
+                else:
+                    fit(self.fitting, self.steps, n)

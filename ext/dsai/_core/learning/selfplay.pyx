@@ -3,13 +3,13 @@
 from libc.math cimport expf
 from libc.stdint cimport uint64_t
 
-from dsai._core.net.evaluator cimport Values, appeal, evaluate, start_evaluator, weigh_plans, worth
-from dsai._core.net.habits cimport FACTS, liking, plan_habits
+from dsai._core.net.evaluator cimport Values, preference, evaluate, start_evaluator, weigh_plans, utility
+from dsai._core.net.policy cimport FACTS, policy_logit, plan_features
 from dsai._core.rules.board cimport checked_rules
 from dsai._core.rules.deals cimport Deal, reveal_from
 from dsai._core.rules.moves cimport Move, make_move
 from dsai._core.rules.opening cimport open_game, shuffle_deal
-from dsai._core.rules.plans cimport MAX_PLANS, make_plan, next_step, play_forced, sensible_plans
+from dsai._core.rules.plans cimport MAX_PLANS, make_plan, next_step, sensible_plans
 from dsai._core.rules.policies cimport BOOK, GREEDY, policy_move
 from dsai._core.rules.random cimport below, fraction, next_random
 from dsai._core.rules.state cimport copy_state
@@ -18,8 +18,8 @@ cdef enum:  # players, beside the policies
     SELF = -1
     PAST = -2
 
-cdef float WANDER = 0.04  # the chance of trying any plan at all
-cdef float BLUR = 0.02  # plans this close to the best are tried often: choosing needs their values too
+cdef float EPSILON = 0.04  # the chance of trying any plan at all
+cdef float MOVE_NOISE = 0.02  # plans this close to the best are tried often: choosing needs their values too
 cdef float DECIDED = 0.99  # past this chance a game has little to teach,
 cdef float PLAYED_OUT = 0.3  # and only this share of games goes on
 cdef float IMITATE = 0.1  # the share of decisions that teach the policy, which needs far fewer than the net
@@ -60,7 +60,7 @@ cdef class SelfPlay:
         self.is_decided = False
         for n in range(MAX_STEPS):
             copy_state(&self.steps[n].state, &s)
-            self.steps[n].strays, self.steps[n].looks = False, NULL
+            self.steps[n].strays = False
             if s.ending or self.is_decided and not to_the_end:
                 return n + 1
             if s.due:
@@ -72,55 +72,23 @@ cdef class SelfPlay:
                 self.steps[n].strays |= self.move(&s, plans, choices, opponent if s.turn else SELF, learning)
         return MAX_STEPS
 
-    cdef int replay(self, Rules rules, uint64_t number, const Look* looks, int size) noexcept nogil:
-        """The same for a game that a search played, as far as its looks go."""
-        cdef State s
-        cdef Deal deal
-        cdef Plan plans[MAX_PLANS]
-        cdef float wins[MAX_PLANS]
-        cdef int i, n, choices, played
-        shuffle_deal(&deal, number, rules.decks)
-        open_game(&s, rules, &deal)
-        start_evaluator(&self.evaluator, self.net.weights)
-        for n in range(MAX_STEPS):
-            copy_state(&self.steps[n].state, &s)
-            self.steps[n].strays, self.steps[n].looks = False, NULL
-            if s.due and not s.ending:
-                reveal_from(&s, &deal)
-                continue
-            if s.ending:
-                return n + 1
-            play_forced(&s)
-            if s.due or s.ending:
-                continue
-            choices, played = sensible_plans(&s, plans), 0
-            if choices > size:
-                return n + 1
-            for i in range(choices):
-                wins[i], played = looks[i].win, i if looks[i].played else played
-            if fraction(&self.random) < IMITATE:
-                self.imitate(&s, plans, choices, wins, played)
-            make_plan(&s, plans[played])
-            self.steps[n].looks, looks, size = looks, looks + choices, size - choices
-        return MAX_STEPS
-
     cdef bint move(self, State* s, const Plan* plans, int n, int player, bint learning) noexcept nogil:
         """Make one player's move. Returns whether it strays from what the net would play."""
         cdef Values values[MAX_PLANS]
-        cdef float worths[MAX_PLANS]
-        cdef float blurred, most = -1e9
+        cdef float utilities[MAX_PLANS]
+        cdef float noisy, most = -1e9
         cdef int i, best = 0, chosen = 0
         cdef Move move
         cdef bint strays
         if n > 1 and (learning or player == SELF):
             chosen = best = weigh_plans(&self.evaluator, s, plans, n, values)
             for i in range(n):
-                worths[i] = appeal(plans[i], worth(values[i][s.turn]))
+                utilities[i] = preference(plans[i], utility(values[i][s.turn]))
             self.is_decided = False
             for i in range(s.rules.players):
                 self.is_decided |= values[best][i].win > DECIDED
             if learning and fraction(&self.random) < IMITATE:
-                self.imitate(s, plans, n, worths, best)
+                self.imitate(s, plans, n, utilities, best)
         if player >= 0:
             move = policy_move(s, player, &self.random)
             strays = move != next_step(s, plans[best])
@@ -128,28 +96,28 @@ cdef class SelfPlay:
             return strays
         if n > 1 and player == PAST:
             chosen = weigh_plans(&self.past_evaluator, s, plans, n, values)
-        elif n > 1 and learning and fraction(&self.random) < WANDER:
+        elif n > 1 and learning and fraction(&self.random) < EPSILON:
             chosen = below(&self.random, n)
         elif n > 1 and learning:
             for i in range(n):
-                blurred = worths[i] + BLUR * fraction(&self.random)
-                if blurred > most:
-                    chosen, most = i, blurred
+                noisy = utilities[i] + MOVE_NOISE * fraction(&self.random)
+                if noisy > most:
+                    chosen, most = i, noisy
         make_plan(s, plans[chosen])
-        return chosen != best and learning and worths[best] - worths[chosen] > BLUR / 2
+        return chosen != best and learning and utilities[best] - utilities[chosen] > MOVE_NOISE / 2
 
     cdef void imitate(
-        self, const State* s, const Plan* plans, int n, const float* worths, int best
+        self, const State* s, const Plan* plans, int n, const float* utilities, int best
     ) noexcept nogil:
         """The policy learns to like the net's choice, the more so the more is at stake."""
         cdef float odds[MAX_PLANS]
-        cdef int habits[FACTS]
+        cdef int features[FACTS]
         cdef float total = 0, stake = 0
         cdef int i, k
         for i in range(n):
-            odds[i] = expf(liking(self.net.weights.habits, s, plans[i]))
+            odds[i] = expf(policy_logit(self.net.weights.policy, s, plans[i]))
             total += odds[i]
-            stake += (worths[best] - worths[i]) / (n - 1)
+            stake += (utilities[best] - utilities[i]) / (n - 1)
         for i in range(n):
-            for k in range(plan_habits(s, plans[i], habits)):
-                self.habit_gradient[habits[k]] += min(stake, <float>0.1) * (odds[i] / total - (i == best))
+            for k in range(plan_features(s, plans[i], features)):
+                self.policy_gradient[features[k]] += min(stake, <float>0.1) * (odds[i] / total - (i == best))

@@ -7,4 +7,9 @@ cdef extern from "machine/portable.h" nogil:
     ctypedef void ForVectors "DSAI_VECTORS void"
     ctypedef void ForWideVectors "DSAI_WIDE void"
 
-cdef bint use_vectors, use_wide_vectors
+cdef enum Path:
+    PORTABLE
+    VECTORS
+    WIDE
+
+cdef Path chosen_path

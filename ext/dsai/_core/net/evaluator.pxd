@@ -57,18 +57,18 @@ cdef inline float sigmoid(float x) noexcept nogil:
     return <float>1 / (<float>1 + expf(-x))
 
 
-cdef inline float worth(Value value) noexcept nogil:
+cdef inline float utility(Value value) noexcept nogil:
     """What search maximizes. A little of the margin keeps play sensible once the game is decided."""
     return value.win + <float>0.0005 * value.margin
 
 
-cdef inline float appeal(Plan plan, float its_worth) noexcept nogil:
-    """What plans are chosen by: among those of about equal worth, get on with the game.
+cdef inline float preference(Plan plan, float its_utility) noexcept nogil:
+    """What plans are chosen by: among those of about equal utility, get on with the game.
 
     That matters most to a player who is losing, and could drag the game out. One who is winning ends it
     soonest by letting it block.
     """
-    return its_worth + (<float>0.003 * (1 - its_worth) if moves_cards(plan) else <float>0)
+    return its_utility + (<float>0.003 * (1 - its_utility) if moves_cards(plan) else <float>0)
 
 
 cdef inline float prospects(const State* s, int seat) noexcept nogil:
@@ -221,7 +221,7 @@ cdef inline int weigh_plans(
     for i in range(n):
         viewed = appraise(evaluator, &children[i])
         memcpy(values[i], evaluator.values, sizeof(Values))
-        liked = appeal(plans[i], worth(evaluator.values[s.turn]))
+        liked = preference(plans[i], utility(evaluator.values[s.turn]))
         liked += (children[i].ending != 0) * (evaluator.values[s.turn].win == 1)  # a win now beats any hope
         if liked > best_liked:
             best, best_liked = i, liked

@@ -5,11 +5,13 @@
 
 from libc.stdint cimport uint8_t, uint16_t
 
+from dsai._core.machine.processor cimport PORTABLE, WIDE, Path
 from dsai._core.net.outlook cimport Outlook
 from dsai._core.rules.cards cimport Cards
 from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State
 
 cdef extern from "net/vectors.h" nogil:
+    void tally_wide(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     void tally_vectors(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     void tally_portable(const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies)
     enum:
@@ -19,7 +21,7 @@ cdef enum:  # a seat's block. Its first inputs say where each card is
     TIE_INPUTS = 52
     PILE_INPUTS = 104
     CHAIN_INPUTS = 108
-    FATE_INPUTS = 112
+    REACH_INPUTS = 112
     ORDER_INPUTS = 164
     HEIGHT_INPUTS = 216
     COLUMN_INPUTS = 224
@@ -42,7 +44,7 @@ cdef enum:
     ROUGH_SPOTS = 6
     TIES = 128  # a card's ties to those that it could lie on or under
 
-cdef enum:  # a card's fate, by the outlook
+cdef enum:  # how far a card gets, by the outlook
     GOALS = 6  # it goes up alone, or with help, or is left 4 distances from a pile
     ROLES = 16  # where it is, and whether it can be moved or uncovered
     RIVALS = 6  # what becomes of the others' copies
@@ -62,8 +64,8 @@ cdef enum:  # row 0 is "nothing"
     BLOCK_ROWS = LEAD_ROWS + 41
     RULE_ROWS = BLOCK_ROWS + 12 * 7 * 2
     TURN_ROWS = RULE_ROWS + 3 * 4 * 4
-    FATE_ROWS = TURN_ROWS + 12  # the first architecture ends here
-    ORDER_ROWS = FATE_ROWS + GOALS * ROLES * RIVALS
+    REACH_ROWS = TURN_ROWS + 12  # the first architecture ends here
+    ORDER_ROWS = REACH_ROWS + GOALS * ROLES * RIVALS
     HEIGHT_ROWS = ORDER_ROWS + 36 * 6
     ALONE_ROWS = HEIGHT_ROWS + 105
     HELPED_ROWS = ALONE_ROWS + 25 * 4
@@ -97,9 +99,11 @@ cdef struct Description:
 
 
 cdef inline void tally(
-    const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies, bint with_vectors
+    const Cards* sets, const uint8_t* worths, int n, uint8_t* tallies, Path path
 ) noexcept nogil:
-    if with_vectors:
+    if path == WIDE:
+        tally_wide(sets, worths, n, tallies)
+    elif path != PORTABLE:
         tally_vectors(sets, worths, n, tallies)
     else:
         tally_portable(sets, worths, n, tallies)
@@ -111,5 +115,5 @@ cdef inline int size_class(int n) noexcept nogil:
 
 
 cdef void describe(
-    const State* s, const Description* before, Description* description, bint with_vectors
+    const State* s, const Description* before, Description* description, Path path
 ) noexcept nogil

@@ -3,9 +3,9 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from dsai._core.machine.processor cimport ForVectors
-from dsai._core.net.fates cimport (
-    describe_fates, describe_order, describe_outlooks, may_be_offered, turns_to_wait,
+from dsai._core.machine.processor cimport PORTABLE, VECTORS, WIDE, ForVectors, ForWideVectors, Path
+from dsai._core.net.lookahead cimport (
+    describe_reaches, describe_order, describe_outlooks, may_be_offered, turns_to_wait,
 )
 from dsai._core.net.outlook cimport chain, if_any, look_alone
 from dsai._core.rules.cards cimport CLUBS, DECK, KINGS, bit, children, count, has, lowest, parents, twins
@@ -52,7 +52,7 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
-cdef inline void find_spots(const State* s, Spots* spots, bint with_vectors) noexcept nogil:
+cdef inline void find_spots(const State* s, Spots* spots, Path path) noexcept nogil:
     cdef int k, decks = s.rules.decks
     cdef Cards further[9]
     # The last copy of a card; one with a pile for each copy; or one with more copies than piles.
@@ -63,8 +63,8 @@ cdef inline void find_spots(const State* s, Spots* spots, bint with_vectors) noe
     for k in range(8):
         further[k + 1] = further[k] & further[k] << 4
     tally([further[0], further[1], further[2], further[3], further[4], further[6], further[8], copies,
-           contested], [1, 1, 1, 1, 1, 1, 1, 8, 8], 9, spots.exact, with_vectors)
-    tally([further[0], further[2], contested], [1, 1, 3], 3, spots.rough, with_vectors)
+           contested], [1, 1, 1, 1, 1, 1, 1, 8, 8], 9, spots.exact, path)
+    tally([further[0], further[2], contested], [1, 1, 3], 3, spots.rough, path)
     spots.further[0], spots.further[1] = further[0], further[2]
     memcpy(spots.piles, s.piles, sizeof(spots.piles))
 
@@ -74,7 +74,7 @@ cdef inline Cards under(Cards cards) noexcept nogil:
     return cards ^ (0 - cards)
 
 
-cdef inline void find_ties(Block* block, bint with_vectors) noexcept nogil:
+cdef inline void find_ties(Block* block, Path path) noexcept nogil:
     """Seven bits for each card: how it could move (2), who needs it (2), its twin (1) and its kind (2)."""
     cdef const Layout* layout = &block.layout
     cdef Cards talon = block.talon, known = layout.face_up | talon
@@ -89,11 +89,11 @@ cdef inline void find_ties(Block* block, bint with_vectors) noexcept nogil:
     cdef Cards by_talon = by_lid | parents(talon)
     cdef Cards by_other = by_talon | parents(layout.unseen | bases)
     tally([now | some_day & ~soon, soon, by_lid | by_other & ~by_talon, by_talon, twins(known), talon | inner,
-           layout.face_up], [1, 2, 4, 8, 16, 32, 64], 7, block.ties, with_vectors)
+           layout.face_up], [1, 2, 4, 8, 16, 32, 64], 7, block.ties, path)
 
 
 cdef inline void describe_columns(
-    Block* block, const Spots* spots, uint16_t* inputs, bint with_vectors
+    Block* block, const Spots* spots, uint16_t* inputs, Path path
 ) noexcept nogil:
     """Place the unseen cards and those in columns. A column's own input says how soon it may be cleared."""
     cdef const Layout* layout = &block.layout
@@ -114,11 +114,11 @@ cdef inline void describe_columns(
     tally([layout.unseen, layout.face_up, buried, buried & under_near, buried & under_far, buried & under_two,
            buried & under_three, over_hidden, layout.lids, layout.lids & over_three],
           [UNSEEN + (unknown > 0) + (3 * unknown > unseen) + (2 * unknown > unseen), IN_COLUMN, 1, 1, 1, 3,
-           3, 10, 10, 10], 10, block.places, with_vectors)
+           3, 10, 10, 10], 10, block.places, path)
     block.deep_lids = layout.lids & over_three
     # A column's prospects are those of its first card. The 64th card stands in for an empty column.
     tally([(under_near | spots.further[0]) & DECK, (under_far | spots.further[1]) & DECK, KINGS, bit(63)],
-          [4, 4, 12, 24], 4, prospects, with_vectors)
+          [4, 4, 12, 24], 4, prospects, path)
     for head in range(64):
         prospects[head] += block.ties[head] & 3
     for column in range(COLUMNS):
@@ -232,7 +232,7 @@ cdef inline bint columns_differ(const Layout* a, const Layout* b) noexcept nogil
 
 
 cdef inline void describe_table(
-    const State* s, int seats, const Description* before, Description* description, bint with_vectors
+    const State* s, int seats, const Description* before, Description* description, Path path
 ) noexcept nogil:
     cdef int seat, wait, ends_left, ends = 127 if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
     cdef bint is_first = not before.spots.further[0]
@@ -244,7 +244,7 @@ cdef inline void describe_table(
     cdef uint16_t* inputs
     cdef Cards hand
     if piles_moved:
-        find_spots(s, &description.spots, with_vectors)
+        find_spots(s, &description.spots, path)
     else:
         description.spots = before.spots
     for seat in range(seats):
@@ -263,8 +263,8 @@ cdef inline void describe_table(
         if cards_moved:
             description.outlooks[seat].at_hand = hand
             look_alone(layout, s.wanted, &description.outlooks[seat])
-            find_ties(block, with_vectors)
-            describe_columns(block, &description.spots, inputs, with_vectors)
+            find_ties(block, path)
+            describe_columns(block, &description.spots, inputs, path)
         else:
             memcpy(block.places, old.places, sizeof(old.places))
             memcpy(block.ties, old.ties, sizeof(old.ties))
@@ -277,25 +277,35 @@ cdef inline void describe_table(
         describe_seat(s, seat, ends, wait, inputs + SEAT_INPUTS)
     if any_moved:
         describe_suits(s, seats, description.inputs)
-        describe_fates(s, seats, description, with_vectors)
+        describe_reaches(s, seats, description, path)
         describe_outlooks(s, seats, description)
     describe_order(s, seats, description)
 
 
-cdef ForVectors describe_with_vectors(
-    const State* s, const Description* before, Description* description
+cdef inline void describe_on(
+    const State* s, const Description* before, Description* description, Path path
 ) noexcept nogil:
     if s.rules.players == 2:  # with a constant here, the compiler unrolls the loops over seats
-        describe_table(s, 2, before, description, True)
+        describe_table(s, 2, before, description, path)
     else:
-        describe_table(s, s.rules.players, before, description, True)
+        describe_table(s, s.rules.players, before, description, path)
+
+
+cdef ForVectors describe_vectors(const State* s, const Description* before, Description* now) noexcept nogil:
+    describe_on(s, before, now, VECTORS)
+
+
+cdef ForWideVectors describe_wide(const State* s, const Description* before, Description* now) noexcept nogil:
+    describe_on(s, before, now, WIDE)
 
 
 cdef void describe(
-    const State* s, const Description* before, Description* description, bint with_vectors
+    const State* s, const Description* before, Description* description, Path path
 ) noexcept nogil:
     """Fill `description`. `before` is all zeros, or the description of any position under the same rules."""
-    if with_vectors:
-        describe_with_vectors(s, before, description)
+    if path == WIDE:
+        describe_wide(s, before, description)
+    elif path == VECTORS:
+        describe_vectors(s, before, description)
     else:
-        describe_table(s, s.rules.players, before, description, False)
+        describe_table(s, s.rules.players, before, description, PORTABLE)

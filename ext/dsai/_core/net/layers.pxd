@@ -1,8 +1,8 @@
-# The value net. docs/strength.md says how it is built and trained.
+# The value net. docs/training.md says how it is built and trained.
 
 from libc.stdint cimport int16_t, int32_t, uint64_t
 
-from dsai._core.net.habits cimport HABITS
+from dsai._core.net.policy cimport POLICY_WEIGHTS
 from dsai._core.net.inputs cimport ROWS, Description
 from dsai._core.rules.state cimport MAX_PLAYERS, State
 
@@ -35,7 +35,7 @@ cdef struct Weights:  # a weights file holds these very bytes, little-endian
     int16_t output[HIDDEN >> 1][OUTPUTS][2]
     int32_t hidden_bias[HIDDEN]
     int32_t output_bias[OUTPUTS]
-    float habits[HABITS]
+    float policy[POLICY_WEIGHTS]
 
 cdef struct View:  # all that the net made of one position
     int16_t sums[MAX_PLAYERS][5][WIDTH]

@@ -5,7 +5,9 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from dsai._core.machine.processor cimport ForVectors, ForWideVectors, use_vectors, use_wide_vectors
+from dsai._core.machine.processor cimport (
+    PORTABLE, VECTORS, WIDE, ForVectors, ForWideVectors, Path, chosen_path,
+)
 from dsai._core.net.inputs cimport describe
 
 from itertools import count
@@ -16,11 +18,6 @@ cdef extern from "net/vectors.h" nogil:
     void multiply_vectors(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
     void multiply_portable(const int16_t* matrix, const int16_t* vector, int n, int32_t* totals, int m)
     void multiply_wide(const int16_t* matrix, const int16_t* vector, int32_t* totals)
-
-cdef enum Path:
-    PORTABLE
-    VECTORS
-    WIDE
 
 _SERIALS = count()
 SIZE = sizeof(Weights)
@@ -39,8 +36,8 @@ cdef class Net:
         if len(packed) != SIZE:
             raise ValueError("a net has the wrong size")
         memcpy(self.weights, <const char*>packed, sizeof(Weights))
-        for habit in self.weights.habits:
-            if not (isfinite(habit) and abs(habit) < 1000):
+        for weight in self.weights.policy:
+            if not (isfinite(weight) and abs(weight) < 1000):
                 raise ValueError("a net holds a number that is out of range")
 
     def __dealloc__(self):
@@ -120,10 +117,10 @@ cdef ForWideVectors run_with_wide_vectors(
 cdef void run_net(const Weights* weights, const State* s, const View* before, View* view) noexcept nogil:
     """Fill `view`. `before` is all zeros, or another view with the same weights and rules: the more like
     this position, the faster."""
-    describe(s, &before.description, &view.description, use_vectors)
-    if use_wide_vectors:
+    describe(s, &before.description, &view.description, chosen_path)
+    if chosen_path == WIDE:
         run_with_wide_vectors(weights, before, view, s.rules.players)
-    elif use_vectors:
+    elif chosen_path == VECTORS:
         run_with_vectors(weights, before, view, s.rules.players)
     else:
         run_layers(weights, before, view, s.rules.players, PORTABLE)

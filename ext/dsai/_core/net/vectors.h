@@ -181,7 +181,14 @@ DSAI_VECTORS static inline void multiply_vectors(const int16_t *matrix, const in
 #endif
 
 #ifdef DSAI_WIDE_BYTES
-/* The same for HIDDEN totals. VNNI multiplies and adds in one slow step, so four sums take turns at each vector. */
+/* In AVX-512 a set of cards is a mask of bytes as it stands. */
+DSAI_WIDE static inline void tally_wide(const uint64_t *sets, const uint8_t *worths, int n, uint8_t *tallies) {
+    __m512i total = _mm512_setzero_si512();
+    for (int k = 0; k < n; k++) total = _mm512_mask_add_epi8(total, sets[k], total, _mm512_set1_epi8(worths[k]));
+    _mm512_storeu_si512(tallies, total);
+}
+
+/* `multiply` for HIDDEN totals. VNNI multiplies and adds in one slow step, so four sums take turns at each vector. */
 DSAI_WIDE static inline void multiply_wide(const int16_t *matrix, const int16_t *vector, int32_t *totals) {
     for (int j = 0; j < HIDDEN; j += DSAI_WIDE_BYTES / 4) {
         __m512i sums[4] = {_mm512_loadu_si512(totals + j)};
@@ -197,6 +204,7 @@ DSAI_WIDE static inline void multiply_wide(const int16_t *matrix, const int16_t 
     }
 }
 #else
+#define tally_wide tally_vectors
 #define multiply_wide(matrix, vector, totals) multiply_vectors(matrix, vector, PAIRS, totals, HIDDEN)
 #endif
 

@@ -2,13 +2,13 @@
 
 from libc.stdint cimport uint64_t
 
-from dsai._core.machine.processor cimport ForVectors, use_vectors
+from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path
 from dsai._core.rules.board cimport Board, Dealer, board_of, checked_rules
-from dsai._core.rules.deals cimport reveal_from
+from dsai._core.rules.deals cimport determinize, reveal_from
 from dsai._core.rules.moves cimport Move, make_move
 from dsai._core.rules.opening cimport open_game, shuffle_deal
 from dsai._core.rules.policies cimport BOOK, GREEDY, RANDOM, policy_move
-from dsai._core.rules.state cimport Rules
+from dsai._core.rules.state cimport MAX_PLAYERS, Rules, copy_state, result
 
 POLICIES = {"random": RANDOM, "greedy": GREEDY, "book": BOOK}
 
@@ -40,7 +40,7 @@ cdef ForVectors follow_with_vectors(
 cdef int play_out(State* s, const Deal* deal, int policy, Random* random) noexcept nogil:
     """Play to the end of the game, and return the number of moves."""
     cdef int moves
-    if not use_vectors:
+    if chosen_path == PORTABLE:
         return follow_policy(s, deal, policy, random)
     follow_with_vectors(s, deal, policy, random, &moves)
     return moves
@@ -71,6 +71,30 @@ def finish(Board board not None, Dealer dealer not None, list policies):
         reveal_from(&s, &dealer.deal)
         moves.append(move)
     return moves, board_of(&s)
+
+
+def total_results(Board board not None, Dealer dealer, str policy, uint64_t seed, int first, int games):
+    """Each seat's total result over playouts: on the dealer's cards, or else on a seed's series of deals."""
+    cdef int game, seat, chosen = POLICIES[policy]
+    cdef double[MAX_PLAYERS] totals = [0, 0, 0, 0]
+    cdef bint samples = dealer is None
+    cdef Random random = seed + first
+    cdef State s
+    cdef Deal deal
+    if not board.state.rules.players or first < 0:
+        raise ValueError("there is no game to play")
+    if not samples:
+        dealer.check_fits(board)
+        deal = dealer.deal
+    with nogil:
+        for game in range(first, first + games):
+            copy_state(&s, &board.state)
+            if samples:
+                determinize(&s, &deal, seed, game)
+            play_out(&s, &deal, chosen, &random)
+            for seat in range(s.rules.players):
+                totals[seat] += result(&s, seat)
+    return [totals[seat] for seat in range(board.state.rules.players)]
 
 
 def count_playout_moves(tuple rules, str policy, uint64_t first_deal, int games):

@@ -7,7 +7,7 @@ from dsai._core.rules.plans cimport MAX_PLANS, Plan
 from dsai._core.rules.random cimport Random
 from dsai._core.rules.state cimport State
 
-cdef struct Verdict:
+cdef struct RootPlan:
     Value value
     float error  # the standard error of `value.win`
     double rank  # the plan with the highest is played
@@ -40,7 +40,7 @@ cdef class Search:
     cdef int seat  # to move at the root
     cdef int count
     cdef Plan plans[MAX_PLANS]
-    cdef Verdict verdicts[MAX_PLANS]  # one plan deep at first, and good at any moment after
+    cdef RootPlan results[MAX_PLANS]  # one plan deep at first, and good at any moment after
     cdef int depth, max_depth
     cdef int64_t max_nodes
     cdef double deadline, next_poll

@@ -6,7 +6,7 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memcpy
 
 from dsai._core.net.evaluator cimport (
-    MEMORY, Values, appeal, draw_chance, evaluate, start_evaluator, weigh_plans, worth,
+    MEMORY, Values, preference, draw_chance, evaluate, start_evaluator, weigh_plans, utility,
 )
 from dsai._core.net.layers cimport Net
 from dsai._core.rules.board cimport Board, Dealer, board_of
@@ -14,6 +14,8 @@ from dsai._core.rules.deals cimport reveal_from
 from dsai._core.rules.plans cimport make_plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.random cimport mix
 from dsai._core.rules.state cimport TURNS, copy_state
+
+from collections import namedtuple
 
 cdef extern from "machine/portable.h" nogil:
     double seconds_now "dsai_seconds" ()
@@ -23,6 +25,9 @@ cdef enum:
     STEPS_PER_CLOCK = 3  # a step of MCTS can take 50 microseconds
 
 cdef double POLL_SECONDS = 0.05  # looking for Ctrl-C takes the GIL, so we do it seldom
+
+PlanResult = namedtuple("PlanResult", "plan win margin error gap_error rank exact visits line")
+SearchResult = namedtuple("SearchResult", "plans nodes depth")
 
 
 def estimate(Net net not None, Board board not None, int seat):
@@ -106,8 +111,6 @@ cdef class Search:
 
     def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth,
             int purpose=FOR_VALUES):
-        """Returns the nodes and the depth, after a list with this for each plan:
-        (moves, win, margin, error, rank, exact, visits, line)."""
         cdef double start = seconds_now()
         cdef State child
         cdef bint finishes[MAX_PLANS]
@@ -143,25 +146,24 @@ cdef class Search:
             for i in range(self.count):
                 copy_state(&child, &self.root)
                 make_plan(&child, self.plans[i])
-                self.verdicts[i].value = evaluate(&self.evaluator, &child, self.seat)
-                self.verdicts[i].rank = appeal(self.plans[i], worth(self.verdicts[i].value))
-                self.verdicts[i].error, self.verdicts[i].visits = 0, 0
-                self.verdicts[i].exact, finishes[i] = False, child.ending != 0
+                self.results[i].value = evaluate(&self.evaluator, &child, self.seat)
+                self.results[i].rank = preference(self.plans[i], utility(self.results[i].value))
+                self.results[i].error, self.results[i].visits = 0, 0
+                self.results[i].exact, finishes[i] = False, child.ending != 0
             self.think()
         self.running = False
         if self.interruption is not None:
             raise self.interruption
         report = []
         for i in range(self.count):
-            verdict = self.verdicts[i]
-            win, exact = min(max(verdict.value.win, 0), 1), verdict.exact or finishes[i]
+            found = self.results[i]
+            win, exact = min(max(found.value.win, 0), 1), found.exact or finishes[i]
             if finishes[i] and net is not None and win > 0.999:  # a win now beats any hope
-                win, verdict.rank = 1, verdict.rank + 2
-            steps = steps_of(&board.state, self.plans[i])
-            line = self.line(&board.state, self.plans[i])
-            report.append(
-                (steps, win, verdict.value.margin, verdict.error, verdict.rank, exact, verdict.visits, line))
-        return report, self.evaluator.calls, self.depth
+                win, found.rank = 1, found.rank + 2
+            report.append(PlanResult(
+                steps_of(&board.state, self.plans[i]), win, found.value.margin, 1.96 * found.error,
+                None, found.rank, exact, found.visits, self.line(&board.state, self.plans[i])))
+        return SearchResult(report, self.evaluator.calls, self.depth)
 
     cdef void think(self) noexcept nogil:
         pass

@@ -9,26 +9,28 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from dsai._core.machine.processor cimport ForVectors, prefetch, use_vectors
-from dsai._core.net.evaluator cimport Value, appeal, appraise, expect, go_to, keep_view, use_kept_view, worth
+from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path, prefetch
+from dsai._core.net.evaluator cimport (
+    Value, appraise, expect, go_to, keep_view, preference, use_kept_view, utility,
+)
 from dsai._core.rules.cards cimport Cards, bit, count
 from dsai._core.rules.deals cimport Deal, determinize, due_card
 from dsai._core.rules.moves cimport reveal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, moves_cards, play_forced, sensible_plans
 from dsai._core.rules.random cimport Random, any_card, mix
 from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
-from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, Verdict
+from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, RootPlan
 from dsai._core.search.graph cimport (
-    ALL_PLANS, EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Standings, add_edge, add_node,
+    ALL_PLANS, EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Siblings, add_edge, add_node,
     child_of, clear, edge_of, find, follow, is_full, is_won, select, settle, update, value_for, visit,
-    weigh_up,
+    value_siblings,
 )
 from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
 
 cdef enum:
-    STRIDE = 2  # the choices that a simulation adds to the graph
+    EXPANSIONS = 2  # the choices that a simulation adds to the graph
     STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
-    HASTENING_STEPS = 1 << 17  # the most that is spent on the shortest win
+    SHORTEST_WIN_STEPS = 1 << 17  # the most that is spent on the shortest win
 
 cdef float EXPLORE_ROOT = 0.2  # at the root, trying a plan costs nothing but time
 cdef float EXPLORE_ALL = 0.5  # the same where every plan's value is wanted
@@ -60,41 +62,41 @@ cdef class Best(Search):
 
     cdef void think(self) noexcept nogil:
         cdef int64_t until
-        cdef bint hastened = self.root.rules.mode != TURNS
+        cdef bint looked_for_shortest = self.root.rules.mode != TURNS
         # 1. In a game, most of the last search's graph lies below the move that was played.
         if not (self.goes_on and self.graph.size < MAX_NODES // 2
                 and (self.graph.seat == self.seat or self.graph.players == 2)):
             clear(self.graph, self.root.rules.players, self.seat)
             self.solver.salt = mix(self.solver.salt + 1)
-        self.plant()
+        self.set_root()
         memset(self.tracks, 0, sizeof(self.tracks))
         self.quickest, self.rounds, self.share = -1, 0, self.own_share()
         if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
-            self.hasten(0, ROUND * STEPS_PER_NODE)
+            self.find_shortest_win(0, ROUND * STEPS_PER_NODE)
 
         # 2. Prove and simulate by turns. Once there is a way to win, look for the shortest.
         while True:
-            if not hastened and self.quickest < 0 and self.wins():
-                self.hasten(ANY_TIME, HASTENING_STEPS)
-                hastened = True
+            if not looked_for_shortest and self.quickest < 0 and self.wins():
+                self.find_shortest_win(ANY_TIME, SHORTEST_WIN_STEPS)
+                looked_for_shortest = True
             if self.is_settled() or self.must_stop():
                 break
             if is_full(self.graph):  # it is grown again on other samples, and the tracks go on
                 clear(self.graph, self.root.rules.players, self.seat)
                 self.random = mix(self.random)
-                self.plant()
+                self.set_root()
             self.prove(self.rounds % self.count)
             until = self.evaluator.calls + ROUND
             while self.evaluator.calls < until and not (self.is_settled() or self.must_stop()):
-                if use_vectors:
+                if chosen_path != PORTABLE:
                     simulate_with_vectors(self)
                 else:
                     self.simulate()
             self.rounds += 1
             self.track()
-        self.give_verdicts()
+        self.report()
 
-    cdef void plant(self) noexcept nogil:
+    cdef void set_root(self) noexcept nogil:
         self.top = &self.graph.nodes[self.node_of(&self.root)]
         if not self.top.edges or self.graph.edges[self.top.edges].label == FORCED:
             self.expand(self.top, &self.root, self.plans, self.count)
@@ -110,8 +112,8 @@ cdef class Best(Search):
         for i in range(self.count):
             place = 0
             for j in range(self.count):
-                place += self.verdicts[j].rank > self.verdicts[i].rank or (
-                    self.verdicts[j].rank == self.verdicts[i].rank and j < i)
+                place += self.results[j].rank > self.results[i].rank or (
+                    self.results[j].rank == self.results[i].rank and j < i)
             place %= 2 * hands
             share |= <uint64_t>(min(place, 2 * hands - 1 - place) == self.thread % hands) << i
         return share
@@ -169,7 +171,7 @@ cdef class Best(Search):
         if chance == 1 or chance >= 0 and self.root.rules.players == 2:
             settle(self.graph, self.child(i), self.seat, chance)
 
-    cdef void hasten(self, int most_ends, int64_t steps) noexcept nogil:
+    cdef void find_shortest_win(self, int most_ends, int64_t steps) noexcept nogil:
         """Look for the plan that wins within the fewest `end` moves."""
         cdef int64_t until = self.evaluator.calls + steps // STEPS_PER_NODE
         cdef int i, ends = 0
@@ -202,7 +204,7 @@ cdef class Best(Search):
         cdef int64_t calls = self.evaluator.calls
         cdef float explore = EXPLORE_ALL if self.purpose == FOR_VALUES else EXPLORE_ROOT
         copy_state(&s, &self.root)
-        while not length or not node.exact and length < MAX_PATH and (node.edges or added < STRIDE):
+        while not length or not node.exact and length < MAX_PATH and (node.edges or added < EXPANSIONS):
             if s.due:
                 if not dealt:  # the n-th visit has the same cards in rival lines, so that luck decides less
                     determinize(&s, &deal, self.random, node.visits)
@@ -276,7 +278,7 @@ cdef class Best(Search):
             if not child:
                 viewed = appraise(&self.evaluator, &children[i])
                 child = add_node(graph, &children[i], keys[i], self.evaluator.values)
-                liked = appeal(plans[i], worth(self.evaluator.values[s.turn]))
+                liked = preference(plans[i], utility(self.evaluator.values[s.turn]))
                 if viewed and liked > best_liked:
                     best_liked = liked
                     keep_view(&self.evaluator)
@@ -285,52 +287,52 @@ cdef class Best(Search):
         node.edges = first
 
     cdef void track(self) noexcept nogil:
-        cdef Standings standings
+        cdef Siblings siblings
         cdef Track* track
         cdef Value value
         cdef double weight = <double>self.rounds * self.rounds
         cdef int i
-        weigh_up(self.graph, self.top, &standings)
+        value_siblings(self.graph, self.top, &siblings)
         for i in range(self.count):
-            track, value = &self.tracks[i], value_for(self.graph, &standings.values[i], self.seat)
+            track, value = &self.tracks[i], value_for(self.graph, &siblings.values[i], self.seat)
             track.weights += weight
             track.wins += weight * value.win
             track.squares += weight * value.win * value.win
             track.margins += weight * value.margin
 
-    cdef void give_verdicts(self) noexcept nogil:
-        cdef Standings standings
-        cdef Verdict* verdict
+    cdef void report(self) noexcept nogil:
+        cdef Siblings siblings
+        cdef RootPlan* found
         cdef const Track* track
         cdef const Node* child
         cdef double mean, drift = 0
         cdef int i
-        weigh_up(self.graph, self.top, &standings)
+        value_siblings(self.graph, self.top, &siblings)
         for i in range(self.count):
-            verdict, track, child = &self.verdicts[i], &self.tracks[i], self.child(i)
-            verdict.value = value_for(self.graph, &standings.values[i], self.seat)
+            found, track, child = &self.results[i], &self.tracks[i], self.child(i)
+            found.value = value_for(self.graph, &siblings.values[i], self.seat)
             if track.weights and not child.exact:
                 mean = track.wins / track.weights
-                drift = track.squares / track.weights - mean * mean + (verdict.value.win - mean) ** 2
-                verdict.value = Value(mean, track.margins / track.weights)
-            verdict.visits = child.visits
+                drift = track.squares / track.weights - mean * mean + (found.value.win - mean) ** 2
+                found.value = Value(mean, track.margins / track.weights)
+            found.visits = child.visits
             # Fitted so that two errors cover what a search after the move says, 19 times in 20.
-            verdict.error = 0 if child.exact else 2 * sqrtf(max(drift, 0)) + standings.spread * (
-                0.002 + 0.02 * standings.doubts[i])
-            verdict.exact = child.exact and self.root.rules.mode == TURNS
-            verdict.rank = appeal(self.plans[i], worth(verdict.value))
-            verdict.rank += is_won(child, self.seat) + (i == self.quickest)
+            found.error = 0 if child.exact else 2 * sqrtf(max(drift, 0)) + siblings.spread * (
+                0.002 + 0.02 * siblings.doubts[i])
+            found.exact = child.exact and self.root.rules.mode == TURNS
+            found.rank = preference(self.plans[i], utility(found.value))
+            found.rank += is_won(child, self.seat) + (i == self.quickest)
             if self.is_solved():  # then the lead and progress only break ties
-                verdict.rank += 1e5 * verdict.value.win
-                verdict.rank += moves_cards(self.plans[i]) * (verdict.value.win == 0)  # lose without delay
+                found.rank += 1e5 * found.value.win
+                found.rank += moves_cards(self.plans[i]) * (found.value.win == 0)  # lose without delay
 
     cdef int favourite(self, const State* s) noexcept nogil:
-        cdef Standings standings
+        cdef Siblings siblings
         cdef int index = find(self.graph, state_key(s))
         if not (index and self.graph.nodes[index].edges):
             return NO_PLAN
-        weigh_up(self.graph, &self.graph.nodes[index], &standings)
-        return self.graph.edges[self.graph.nodes[index].edges + standings.best].label
+        value_siblings(self.graph, &self.graph.nodes[index], &siblings)
+        return self.graph.edges[self.graph.nodes[index].edges + siblings.best].label
 
 
 cdef ForVectors simulate_with_vectors(Best search) noexcept nogil:

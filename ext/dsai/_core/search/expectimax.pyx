@@ -7,8 +7,8 @@ from libc.math cimport sqrtf
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from dsai._core.net.evaluator cimport Value, appeal, evaluate, worth
-from dsai._core.net.habits cimport liking
+from dsai._core.net.evaluator cimport Value, preference, evaluate, utility
+from dsai._core.net.policy cimport policy_logit
 from dsai._core.rules.cards cimport Cards, bit, count, lowest
 from dsai._core.rules.moves cimport reveal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, sensible_plans
@@ -27,7 +27,7 @@ cdef enum:
     AT_LEAST = 1
     AT_MOST = 2
 
-cdef float LOWEST = -0.1  # bounds on `worth`
+cdef float LOWEST = -0.1  # bounds on `utility`
 cdef float HIGHEST = 1.1
 
 cdef struct Entry:
@@ -69,11 +69,11 @@ cdef class Expectimax(Search):
                 return
             self.depth += 1
             for i in range(self.count):
-                self.verdicts[i].value = values[i]
-                self.verdicts[i].error = errors[i]
-                self.verdicts[i].exact = not self.guesses and self.root.rules.players == 2 and (
+                self.results[i].value = values[i]
+                self.results[i].error = errors[i]
+                self.results[i].exact = not self.guesses and self.root.rules.players == 2 and (
                     self.root.rules.mode == TURNS)
-                self.verdicts[i].rank = appeal(self.plans[i], worth(values[i]))
+                self.results[i].rank = preference(self.plans[i], utility(values[i]))
             if not self.guesses:
                 return
 
@@ -101,8 +101,8 @@ cdef class Expectimax(Search):
         cdef Entry* entry = &self.table[key % TABLE_SIZE]
         cdef bint known = entry.key == key ^ self.salt
         if known and entry.depth >= depth:
-            if (entry.bound == AT_LEAST | AT_MOST or entry.bound == AT_LEAST and worth(entry.value) >= beta
-                    or entry.bound == AT_MOST and worth(entry.value) <= alpha):
+            if (entry.bound == AT_LEAST | AT_MOST or entry.bound == AT_LEAST and utility(entry.value) >= beta
+                    or entry.bound == AT_MOST and utility(entry.value) <= alpha):
                 self.guesses += entry.depth != SOLVED
                 return entry.value
         self.sort(s, plans, n, entry.best if known else 0xFFFF)
@@ -117,17 +117,17 @@ cdef class Expectimax(Search):
             copy_state(&child, s)
             make_plan(&child, plans[i])
             value = self.search(&child, depth - 1, ply + 1, low, high)
-            if sign * worth(value) > sign * worth(best):
+            if sign * utility(value) > sign * utility(best):
                 best, chosen, variance = value, i, self.variance
                 if sign > 0:
-                    low = max(low, worth(value))
+                    low = max(low, utility(value))
                 else:
-                    high = min(high, worth(value))
+                    high = min(high, utility(value))
             if low >= high or self.halted:
                 break
         self.variance = variance
         entry[0] = Entry(key ^ self.salt, best, plans[chosen], SOLVED if guesses == self.guesses else depth,
-                         AT_LEAST * (worth(best) > alpha) | AT_MOST * (worth(best) < beta))
+                         AT_LEAST * (utility(best) > alpha) | AT_MOST * (utility(best) < beta))
         return best
 
     cdef void sort(self, const State* s, Plan* plans, int n, uint16_t first) noexcept nogil:
@@ -137,7 +137,7 @@ cdef class Expectimax(Search):
             if plans[i] == first:
                 ranks[i] = 1e9
             elif self.evaluator.weights:
-                ranks[i] = liking(self.evaluator.weights.habits, s, plans[i])
+                ranks[i] = policy_logit(self.evaluator.weights.policy, s, plans[i])
             else:
                 ranks[i] = book_rank(s, plans[i])
             k = i
@@ -173,13 +173,13 @@ cdef class Expectimax(Search):
                 value = evaluate(&self.evaluator, &child, self.seat)
                 luck = Value(value.win - before.win, value.margin - before.margin)
             # Star1: the window in which this card's value can still bring the mean inside ours.
-            shift, left = worth(luck) - total, n - 1 - i
+            shift, left = utility(luck) - total, n - 1 - i
             value = self.search(&child, depth - sampled * (child.due != 0), ply + 1,
                                 max(n * alpha - left * HIGHEST + shift, LOWEST),
                                 min(n * beta - left * LOWEST + shift, HIGHEST))
             value = Value(value.win - luck.win, value.margin - luck.margin)
             sum = Value(sum.win + value.win, sum.margin + value.margin)
-            total += worth(value)
+            total += utility(value)
             squares += value.win * value.win
             if left and total + left * HIGHEST <= n * alpha:
                 return Value((sum.win + left * HIGHEST) / n, sum.margin / n)

@@ -7,20 +7,20 @@ from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from dsai._core.net.evaluator cimport Value, appeal, worth
+from dsai._core.net.evaluator cimport Value, preference, utility
 from dsai._core.rules.cards cimport count
 from dsai._core.rules.plans cimport MAX_PLANS
 from dsai._core.rules.state cimport State
 
 cdef extern from *:  # a .pxd cannot hold a constant that is not an int
     const uint64_t ALL_PLANS "~0ULL"  # a set of plans has a bit for each
-    const float KINSHIP "0.8f"  # how much of its error about one plan the evaluator makes about an equal one
-    const float ESTRANGEMENT "0.33f"  # the gap between its guesses at which that is halved
+    const float ERROR_CORRELATION "0.8f"  # between the evaluator's errors about two equal plans
+    const float CORRELATION_GAP "0.33f"  # the gap between its guesses at which that is halved
     const float EXPLORE "0.015f"  # what the doubt about a plan counts for, below the root
-    const float BLUR "0.025f"  # how far below the best a guess may be, and still count for a quarter
-    const float FADE "0.2f"  # the weight of a node's own guess at its first visit
-    const float LUCK "16.0f"  # the variance of a card's luck, over that of the error about their mean
-    const float TRUSTED "6.0f"  # the visits after which a card counts half as much as a proved one
+    const float TEMPERATURE "0.025f"  # how far below the best a guess may be, and still count for a quarter
+    const float GUESS_WEIGHT "0.2f"  # the weight of a node's own guess at its first visit
+    const float LUCK_VARIANCE "16.0f"  # the variance of a card's luck, over that of the error about their mean
+    const float HALF_WEIGHT_VISITS "6.0f"  # after these, a card counts half as much as a proved one
 
 cdef enum:
     MAX_NODES = 700000
@@ -60,13 +60,13 @@ cdef struct Graph:
     Node nodes[MAX_NODES]
     Edge edges[MAX_EDGES]
 
-cdef struct Standings:  # of the plans at one node
+cdef struct Siblings:  # of the plans at one node
     int count
     int best
     float spread  # how much chances move here: less as they near 0 or 1
     const Edge* edges
     Outcome values[MAX_PLANS]
-    float appeals[MAX_PLANS]
+    float preferences[MAX_PLANS]
     float doubts[MAX_PLANS]  # 0 for a proof
 
 
@@ -164,7 +164,7 @@ cdef inline void settle(const Graph* graph, Node* node, int seat, float chance) 
     node.exact = True
 
 
-cdef inline void weigh_up(const Graph* graph, const Node* node, Standings* standings) noexcept nogil:
+cdef inline void value_siblings(const Graph* graph, const Node* node, Siblings* siblings) noexcept nogil:
     """Value the plans of a node that has more than one.
 
     The evaluator errs alike about rival plans, the more so the nearer its guesses are. So what search has
@@ -177,48 +177,48 @@ cdef inline void weigh_up(const Graph* graph, const Node* node, Standings* stand
     cdef float gap, near, share, sure, surest = -1e9
     cdef float chance = min(max(chance_of(&node.value, node.seat), <float>0.03), <float>0.97)
     cdef int i, n = 1
-    standings.edges, standings.spread = edges, 2 * sqrtf(chance * (1 - chance))
+    siblings.edges, siblings.spread = edges, 2 * sqrtf(chance * (1 - chance))
     while edges[n - 1].next:
         child = &graph.nodes[edges[n].child]
         main = child if child.visits > main.visits else main
         n += 1
-    standings.count, near = n, ESTRANGEMENT * standings.spread
+    siblings.count, near = n, CORRELATION_GAP * siblings.spread
     for i in range(n):
         child = &graph.nodes[edges[i].child]
-        standings.values[i] = child.value
-        standings.doubts[i] = 0 if child.exact else child.doubt
+        siblings.values[i] = child.value
+        siblings.doubts[i] = 0 if child.exact else child.doubt
         if child.visits < main.visits and not child.exact:
             gap = fabsf(chance_of(&child.guess, node.seat) - chance_of(&main.guess, node.seat))
-            share = KINSHIP * near * (child.doubt - main.doubt) / ((near + gap) * child.doubt)
-            add(&standings.values[i], share, surprise_of(main))
-            add(&standings.values[i], -share, surprise_of(child))
-        standings.appeals[i] = appeal(
-            edges[i].label, worth(value_for(graph, &standings.values[i], node.seat)))
-        sure = standings.appeals[i] + is_won(child, node.seat)
+            share = ERROR_CORRELATION * near * (child.doubt - main.doubt) / ((near + gap) * child.doubt)
+            add(&siblings.values[i], share, surprise_of(main))
+            add(&siblings.values[i], -share, surprise_of(child))
+        siblings.preferences[i] = preference(
+            edges[i].label, utility(value_for(graph, &siblings.values[i], node.seat)))
+        sure = siblings.preferences[i] + is_won(child, node.seat)
         if sure > surest:
-            standings.best, surest = i, sure
+            siblings.best, surest = i, sure
 
 
 cdef inline int most_promising(
-    const Node* node, const Standings* standings, float explore, uint64_t plans
+    const Node* node, const Siblings* siblings, float explore, uint64_t plans
 ) noexcept nogil:
     """Of these plans, the one with the highest upper bound that is not proved."""
     cdef float bound, best_bound = -1e9
     cdef int i, best = 0
-    explore *= standings.spread * sqrtf(sqrtf(node.visits + 2))
-    for i in range(standings.count):
-        bound = standings.appeals[i] + explore * standings.doubts[i]
-        if bound > best_bound and standings.doubts[i] and plans >> i & 1:
+    explore *= siblings.spread * sqrtf(sqrtf(node.visits + 2))
+    for i in range(siblings.count):
+        bound = siblings.preferences[i] + explore * siblings.doubts[i]
+        if bound > best_bound and siblings.doubts[i] and plans >> i & 1:
             best, best_bound = i, bound
     return best
 
 
 cdef inline int select(const Graph* graph, const Node* node, float explore, uint64_t plans) noexcept nogil:
-    cdef Standings standings
+    cdef Siblings siblings
     if not graph.edges[node.edges].next:
         return node.edges
-    weigh_up(graph, node, &standings)
-    return node.edges + most_promising(node, &standings, explore, plans)
+    value_siblings(graph, node, &siblings)
+    return node.edges + most_promising(node, &siblings, explore, plans)
 
 
 cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
@@ -229,40 +229,40 @@ cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
 
 cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
     """A mean over the plans that may yet be the best, which narrows to the best as they are visited."""
-    cdef Standings standings
+    cdef Siblings siblings
     cdef Outcome total = nothing()
     cdef const Node* child
     cdef const Node* best
     cdef float weight, gap, weights = 0
     cdef int i
     cdef bint all_exact = True
-    weigh_up(graph, node, &standings)
-    node.promising = most_promising(node, &standings, EXPLORE, ALL_PLANS)
-    best = &graph.nodes[standings.edges[standings.best].child]
-    for i in range(standings.count):
-        child = &graph.nodes[standings.edges[i].child]
+    value_siblings(graph, node, &siblings)
+    node.promising = most_promising(node, &siblings, EXPLORE, ALL_PLANS)
+    best = &graph.nodes[siblings.edges[siblings.best].child]
+    for i in range(siblings.count):
+        child = &graph.nodes[siblings.edges[i].child]
         all_exact &= child.exact
-        gap = max(standings.appeals[standings.best] - standings.appeals[i], <float>0) / (
-            BLUR * standings.spread * standings.doubts[i] + <float>1e-4)
+        gap = max(siblings.preferences[siblings.best] - siblings.preferences[i], <float>0) / (
+            TEMPERATURE * siblings.spread * siblings.doubts[i] + <float>1e-4)
         weight = 1 + gap * gap
         weight = ((node.visits if child.exact else child.visits) + <float>0.4) / (weight * weight)
-        add(&total, weight, standings.values[i])
+        add(&total, weight, siblings.values[i])
         weights += weight
     if all_exact:  # a proof takes no notice of the lead, or of progress
-        for i in range(standings.count):
-            child = &graph.nodes[standings.edges[i].child]
+        for i in range(siblings.count):
+            child = &graph.nodes[siblings.edges[i].child]
             if chance_of(&child.value, node.seat) > chance_of(&best.value, node.seat):
                 best = child
         # Where a player cannot help themselves but may choose who wins, nothing is proved.
-        for i in range(standings.count if graph.players > 2 else 0):
-            child = &graph.nodes[standings.edges[i].child]
+        for i in range(siblings.count if graph.players > 2 else 0):
+            child = &graph.nodes[siblings.edges[i].child]
             if chance_of(&child.value, node.seat) == chance_of(&best.value, node.seat):
                 all_exact &= memcmp(&child.value, &best.value, 3 * sizeof(float)) == 0
     if all_exact or is_won(best, node.seat):
         node.value, node.exact = best.value, True
         return
     # A long line holds many choices that were never checked, so the guesses along it keep some weight.
-    weight = FADE / sqrtf(node.visits)
+    weight = GUESS_WEIGHT / sqrtf(node.visits)
     node.value = nothing()
     add(&node.value, (1 - weight) / weights, total)
     add(&node.value, weight, node.guess)
@@ -281,7 +281,8 @@ cdef inline void update_chance(const Graph* graph, Node* node) noexcept nogil:
     cdef float weight, weights = 0.05
     while edge:
         child = &graph.nodes[graph.edges[edge].child]
-        weight = TRUSTED if child.exact else TRUSTED * child.visits / (child.visits + TRUSTED)
+        weight = HALF_WEIGHT_VISITS if child.exact else (
+            HALF_WEIGHT_VISITS * child.visits / (child.visits + HALF_WEIGHT_VISITS))
         add(&guesses, 1, child.guess)
         add(&values, 1, child.value)
         add(&surprise, weight, surprise_of(child))
@@ -294,7 +295,7 @@ cdef inline void update_chance(const Graph* graph, Node* node) noexcept nogil:
         return
     add(&guesses, -cards, node.guess)
     node.value = node.guess
-    add(&node.value, 1 / (cards + LUCK * (1 - <float>cards / node.unseen)), guesses)
+    add(&node.value, 1 / (cards + LUCK_VARIANCE * (1 - <float>cards / node.unseen)), guesses)
     add(&node.value, 1 / weights, surprise)
 
 

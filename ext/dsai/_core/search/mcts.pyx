@@ -13,8 +13,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from dsai._core.net.evaluator cimport Value, Values, appeal, go_to, weigh_plans, worth
-from dsai._core.net.habits cimport HABIT, play_out_by_habit
+from dsai._core.net.evaluator cimport Value, Values, preference, go_to, weigh_plans, utility
+from dsai._core.net.policy cimport LEARNED_POLICY, play_out_by_policy
 from dsai._core.rules.cards cimport count
 from dsai._core.rules.deals cimport Deal, determinize, due_card
 from dsai._core.rules.moves cimport reveal
@@ -31,23 +31,23 @@ cdef enum:
     MAX_VISITS = 2000000000
     NO_PLAYOUT = -1
     CHANCE = MAX_PLAYERS  # in place of a seat
-    STRIDE = 5  # the decisions that a simulation adds to the tree, where there is an evaluator
+    EXPANSIONS = 5  # the decisions that a simulation adds to the tree, where there is an evaluator
 
-cdef float FADE = 0.1  # the weight of each new node's own value, against all that comes after it
-cdef float KINSHIP = 0.6  # how much of the evaluator's error about one plan it also makes about its rivals
-cdef float LUCK = 8  # the variance of a card's luck, over that of the evaluator's error about their mean
+cdef float GUESS_WEIGHT = 0.1  # the weight of each new node's own value, against all that comes after it
+cdef float ERROR_CORRELATION = 0.6  # between the evaluator's errors about rival plans
+cdef float LUCK_VARIANCE = 8  # of one card, over that of the evaluator's error about the cards' mean
 cdef float EXPLORE = 0.012  # small, since whatever is tried below the root spoils the means above it
 cdef float EXPLORE_ROOT = 0.15  # at the root trying costs nothing but time
 cdef float EXPLORE_PLAYOUTS = 0.5
 
-PLAYOUTS = {"playout": GREEDY, "random": RANDOM, "policy": HABIT}
+PLAYOUTS = {"playout": GREEDY, "random": RANDOM, "policy": LEARNED_POLICY}
 
 cdef struct Outcome:
-    float worths[MAX_PLAYERS]
+    float utilities[MAX_PLAYERS]
     float margin  # the root player's
 
 cdef struct Node:
-    double mean  # of the worths, for the seat that chose this node
+    double mean  # of the utilities, for the seat that chose this node
     float surprise  # where a seat chooses: the sum of what simulations added to its plans' guesses
     Outcome guess  # the evaluator's, where `guessed`. For a plan it counts as the first visit
     Outcome fault  # where a card is due: what the guesses for the cards say should be added to `guess`
@@ -72,13 +72,13 @@ cdef inline void add(Outcome* outcome, float weight, Outcome other) noexcept nog
     cdef int seat
     outcome.margin += weight * other.margin
     for seat in range(MAX_PLAYERS):
-        outcome.worths[seat] += weight * other.worths[seat]
+        outcome.utilities[seat] += weight * other.utilities[seat]
 
 
 cdef inline float standing(const Node* parent, const Node* plan) noexcept nogil:
     """What a plan is chosen by. Its guess, which is in the mean, is corrected by how all the plans fared."""
-    cdef float correction = KINSHIP * parent.surprise / max(parent.visits, 1)
-    return appeal(plan.label, <float>plan.mean + correction / plan.visits)
+    cdef float correction = ERROR_CORRELATION * parent.surprise / max(parent.visits, 1)
+    return preference(plan.label, <float>plan.mean + correction / plan.visits)
 
 
 @cython.final
@@ -109,7 +109,7 @@ cdef class Mcts(Search):
                 self.cut_back()
             self.simulate()
         for i in range(self.count if self.nodes[0].visits else 0):
-            self.give_verdict(i)
+            self.report(i)
 
     cdef void cut_back(self) noexcept nogil:
         """A full tree is grown again on new samples. The plans at the root keep their means."""
@@ -119,17 +119,17 @@ cdef class Mcts(Search):
             self.nodes[i].child = 0
             memset(&self.nodes[i].fault, 0, sizeof(Outcome))
 
-    cdef void give_verdict(self, int i) noexcept nogil:
+    cdef void report(self, int i) noexcept nogil:
         cdef Node* node = &self.nodes[1 + i]
         cdef Tally* tally = &self.tallies[i]
         cdef int n = tally.simulations
         cdef float caution = 0.02 if self.playout == NO_PLAYOUT else 0.5  # about a mean of few visits
         if n:
-            self.verdicts[i].value = Value(tally.wins / n, tally.margins / n)
-            self.verdicts[i].error = sqrtf(max(tally.squares - tally.wins * tally.wins / n, 0) + 0.01) / n
-        self.verdicts[i].rank = -1
+            self.results[i].value = Value(tally.wins / n, tally.margins / n)
+            self.results[i].error = sqrtf(max(tally.squares - tally.wins * tally.wins / n, 0) + 0.01) / n
+        self.results[i].rank = -1
         if node.visits:
-            self.verdicts[i].rank = standing(self.nodes, node) - caution / sqrtf(node.visits)
+            self.results[i].rank = standing(self.nodes, node) - caution / sqrtf(node.visits)
 
     cdef void simulate(self) noexcept nogil:
         cdef Plan plans[MAX_PLANS]
@@ -140,7 +140,7 @@ cdef class Mcts(Search):
         cdef Node* node = self.select(self.nodes)
         cdef Tally* tally = &self.tallies[node - self.nodes - 1]
         cdef Random random = mix(self.random + tally.simulations)
-        cdef int n, added = 0, stride = STRIDE if self.playout == NO_PLAYOUT else 1
+        cdef int n, added = 0, stride = EXPANSIONS if self.playout == NO_PLAYOUT else 1
         # 1. The n-th simulation of every root plan has the same cards, so that luck decides less.
         determinize(&self.root, &deal, self.random, tally.simulations)
         copy_state(&s, &self.root)
@@ -168,13 +168,13 @@ cdef class Mcts(Search):
         self.depth = max(self.depth, path.length - 1)
 
         # 3. Value the leaf, and tell the nodes above it.
-        if self.playout == HABIT and self.evaluator.weights:
-            play_out_by_habit(self.evaluator.weights.habits, &s, &deal)
+        if self.playout == LEARNED_POLICY and self.evaluator.weights:
+            play_out_by_policy(self.evaluator.weights.policy, &s, &deal)
         elif self.playout != NO_PLAYOUT:
             play_out(&s, &deal, self.playout, &random)
-        outcome = node.guess if added == STRIDE else self.assess(&s)
+        outcome = node.guess if added == EXPANSIONS else self.assess(&s)
         self.back_up(&path, &outcome)
-        cdef float win = outcome.worths[self.seat] - worth(Value(0, outcome.margin))
+        cdef float win = outcome.utilities[self.seat] - utility(Value(0, outcome.margin))
         tally.wins += win
         tally.squares += win * win
         tally.margins += outcome.margin
@@ -192,11 +192,11 @@ cdef class Mcts(Search):
                     self.take_luck_out(parent, node, outcome)
                 continue
             if node.guessed and node.visits <= 2:
-                add(outcome, -FADE, outcome[0])
-                add(outcome, FADE, node.guess)
+                add(outcome, -GUESS_WEIGHT, outcome[0])
+                add(outcome, GUESS_WEIGHT, node.guess)
             if node.guessed:
-                parent.surprise += outcome.worths[seat] - node.guess.worths[seat]
-            node.mean += (outcome.worths[seat] - node.mean) / node.visits
+                parent.surprise += outcome.utilities[seat] - node.guess.utilities[seat]
+            node.mean += (outcome.utilities[seat] - node.mean) / node.visits
         self.nodes[0].visits += 1
 
     cdef void take_luck_out(self, Node* parent, const Node* card, Outcome* outcome) noexcept nogil:
@@ -215,7 +215,7 @@ cdef class Mcts(Search):
             add(&total, -cards, parent.guess)
             add(outcome, -earlier, parent.fault)  # this also puts right the simulations that came before
             memset(&parent.fault, 0, sizeof(Outcome))
-            add(&parent.fault, 1 / (cards + LUCK * (1 - <float>cards / parent.unseen)), total)
+            add(&parent.fault, 1 / (cards + LUCK_VARIANCE * (1 - <float>cards / parent.unseen)), total)
             add(outcome, earlier, parent.fault)
         add(outcome, 1, parent.guess)
         add(outcome, 1, parent.fault)
@@ -259,7 +259,7 @@ cdef class Mcts(Search):
             node = self.add_node(plans[i], self.size + 1 if i + 1 < n else 0)
             if guessing:
                 node.guess, node.guessed = self.outcome_of(values[i]), True
-                node.visits, node.mean = 1, node.guess.worths[s.turn]
+                node.visits, node.mean = 1, node.guess.utilities[s.turn]
 
     cdef inline Node* add_node(self, int label, int sibling) noexcept nogil:
         cdef Node* node = &self.nodes[self.size]
@@ -292,5 +292,5 @@ cdef class Mcts(Search):
         cdef int seat
         outcome.margin = values[self.seat].margin
         for seat in range(MAX_PLAYERS):
-            outcome.worths[seat] = worth(values[seat])
+            outcome.utilities[seat] = utility(values[seat])
         return outcome

@@ -1,10 +1,11 @@
-# The inputs that look ahead: each card's fate by the outlook, and the order in which the stocks come.
+# The inputs that look ahead: how far each card gets by the outlook, and the order in which the stocks come.
 
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
+from dsai._core.machine.processor cimport Path
 from dsai._core.net.inputs cimport (
-    ALONE_ROWS, BLOCK, DIG_ROWS, FATE_INPUTS, FATE_ROWS, HEIGHT_INPUTS, HEIGHT_ROWS, HELPED_ROWS, LEFT_ROWS,
+    ALONE_ROWS, BLOCK, DIG_ROWS, REACH_INPUTS, REACH_ROWS, HEIGHT_INPUTS, HEIGHT_ROWS, HELPED_ROWS, LEFT_ROWS,
     ORDER_INPUTS, ORDER_ROWS, OUTLOOK_INPUTS, ROLES, STUCK_ROWS, Block, Description, size_class, tally,
 )
 from dsai._core.net.outlook cimport Outlook, Reach, chain, look_together
@@ -12,8 +13,8 @@ from dsai._core.rules.cards cimport ACES, CLUBS, DECK, Cards, count
 from dsai._core.rules.state cimport MAX_PLAYERS, Layout, State, deck_of, seat_after
 
 
-cdef inline void describe_fates(
-    const State* s, int seats, Description* description, bint with_vectors
+cdef inline void describe_reaches(
+    const State* s, int seats, Description* description, Path path
 ) noexcept nogil:
     """What the outlook makes of each card, and the piles that it leaves."""
     cdef const Outlook* outlooks = description.outlooks
@@ -26,7 +27,7 @@ cdef inline void describe_fates(
     cdef Block* block
     cdef uint8_t roles[64]
     cdef uint8_t goals[64]
-    cdef uint16_t fates[64]
+    cdef uint16_t reaches[64]
     cdef int seat, other, i, top
     for seat in range(seats):
         low &= s.piles[s.rules.decks - 1] | s.played[seat] | outlooks[seat].helped.up
@@ -47,13 +48,13 @@ cdef inline void describe_fates(
         movers = heads | block.talon
         tally([layout.unseen, block.talon, inner, layout.lids, block.deep_lids, heads & ~layout.lids,
                movers & helped.moved | inner & helped.bare, movers & alone.moved | inner & alone.bare],
-              [1, 2, 5, 8, 3, 14, 1, 1], 8, roles, with_vectors)
+              [1, 2, 5, 8, 3, 14, 1, 1], 8, roles, path)
         tally([~alone.up, left, left & far[0], left & far[1], left & far[2], theirs, theirs_helped,
-               theirs_alone, theirs_helped & low], [6, 6, 6, 6, 6, 1, 1, 1, 2], 9, goals, with_vectors)
-        tally([helped.up, alone.up, theirs & ~(low << 4)], [36, 36, 108], 3, block.stakes, with_vectors)
+               theirs_alone, theirs_helped & low], [6, 6, 6, 6, 6, 1, 1, 1, 2], 9, goals, path)
+        tally([helped.up, alone.up, theirs & ~(low << 4)], [36, 36, 108], 3, block.stakes, path)
         for i in range(64):
-            fates[i] = <uint16_t>(FATE_ROWS - 1 + ROLES * goals[i] + roles[i]) & -<uint16_t>(roles[i] != 0)
-        memcpy(description.inputs + BLOCK * seat + FATE_INPUTS, fates, 2 * 52)
+            reaches[i] = <uint16_t>(REACH_ROWS - 1 + ROLES * goals[i] + roles[i]) & -<uint16_t>(roles[i] != 0)
+        memcpy(description.inputs + BLOCK * seat + REACH_INPUTS, reaches, 2 * 52)
         for i in range(4):
             top = count(high & CLUBS << i)
             description.inputs[BLOCK * seat + HEIGHT_INPUTS + i] = (

@@ -15,11 +15,11 @@ from dsai._core.rules.state cimport (
 )
 
 cdef enum:
-    HABIT = BOOK + 1  # one more policy
+    LEARNED_POLICY = BOOK + 1  # one more policy
     FACTS = 10
     KINDS = 8
     ANSWERS = 64  # at most, to each fact
-    HABITS = KINDS * FACTS * ANSWERS
+    POLICY_WEIGHTS = KINDS * FACTS * ANSWERS
 
 
 cdef inline int whereabouts(const State* s, int seat, int card) noexcept nogil:
@@ -63,31 +63,31 @@ cdef inline void card_facts(const State* s, int card, int* facts) noexcept nogil
             children(targets) & layout.lids & ~bit(card) != 0)
 
 
-cdef inline int plan_habits(const State* s, Plan plan, int* habits) noexcept nogil:
+cdef inline int plan_features(const State* s, Plan plan, int* features) noexcept nogil:
     """Write the places in the table that speak of a plan, and return how many there are."""
     cdef Layout* layout = mover(s)
     cdef int i, kind, n = 2
     cdef int ends = layout.size + 2 - s.idle[s.turn] if s.rules.mode == RACE else idle_limit(s) - s.idle[0]
-    habits[0] = 7 * min(max(ends, 0) // 2, 8) + min(max(lead(s, s.turn), -3), 3) + 3
-    habits[1] = 8 * min((count(layout.unseen) - layout.unknown) // 3, 7) + (layout.unknown + 3) // 4
+    features[0] = 7 * min(max(ends, 0) // 2, 8) + min(max(lead(s, s.turn), -3), 3) + 3
+    features[1] = 8 * min((count(layout.unseen) - layout.unknown) // 3, 7) + (layout.unknown + 3) // 4
     if moves_cards(plan):
         kind = 2 + has(layout.face_up, plan_card(plan)) + (4 if plan >> 9 else 2 * goes_up(plan))
-        card_facts(s, plan_card(plan), habits)
+        card_facts(s, plan_card(plan), features)
         n = FACTS
     else:
         kind = plan - END
     for i in range(n):
-        habits[i] += (kind * FACTS + i) * ANSWERS
+        features[i] += (kind * FACTS + i) * ANSWERS
     return n
 
 
-cdef inline float liking(const float* table, const State* s, Plan plan) noexcept nogil:
+cdef inline float policy_logit(const float* table, const State* s, Plan plan) noexcept nogil:
     """The log of a plan's probability, give or take a constant."""
-    cdef int habits[FACTS]
+    cdef int features[FACTS]
     cdef float total = 0
     cdef int i
-    for i in range(plan_habits(s, plan, habits)):
-        total += table[habits[i]]
+    for i in range(plan_features(s, plan, features)):
+        total += table[features[i]]
     return total
 
 
@@ -95,13 +95,13 @@ cdef inline Plan favourite(const float* table, const State* s, const Plan* plans
     cdef float value, best_value = -1e30
     cdef int i, best = 0
     for i in range(n if n > 1 else 0):
-        value = liking(table, s, plans[i])
+        value = policy_logit(table, s, plans[i])
         if value > best_value:
             best, best_value = i, value
     return plans[best]
 
 
-cdef inline void play_out_by_habit(const float* table, State* s, const Deal* deal) noexcept nogil:
+cdef inline void play_out_by_policy(const float* table, State* s, const Deal* deal) noexcept nogil:
     cdef Plan plans[MAX_PLANS]
     reveal_from(s, deal)
     while not s.ending:
