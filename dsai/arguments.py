@@ -1,4 +1,4 @@
-"""Checks on what callers of the library pass."""
+"""Checks of one argument that a caller of the library passes. Data from outside goes through convert.py."""
 
 from contextlib import suppress
 from numbers import Integral
@@ -6,13 +6,14 @@ from operator import index
 from types import UnionType
 from typing import Any, SupportsIndex
 
-from dsai.errors import InputError, quoted
+from dsai.convert import MismatchError, described
+from dsai.errors import InputError
 
 
 def expect(value: object, kind: type | UnionType, wanted: str) -> None:
     """Raises InputError unless a caller of the library passed the right kind of thing."""
     if not isinstance(value, kind):
-        raise InputError(f"expected {wanted}, not {_described(value)}")
+        raise MismatchError(wanted, value)
 
 
 def whole_number(name: str, value: SupportsIndex) -> int:
@@ -20,7 +21,7 @@ def whole_number(name: str, value: SupportsIndex) -> int:
     if not isinstance(value, bool):
         with suppress(TypeError):
             return index(value)
-    raise InputError(f"{name} is a whole number, not {_described(value)}")
+    raise InputError(f"{name} is a whole number, not {described(value)}")
 
 
 def check_range(name: str, value: int | None, allowed: range, where: str = "") -> None:
@@ -32,7 +33,3 @@ def check_range(name: str, value: int | None, allowed: range, where: str = "") -
 def plain_number(value: Any) -> Any:
     """NumPy's integers become Python's, which JSON can hold. Anything else stays as it is."""
     return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
-
-
-def _described(value: object) -> str:
-    return "None" if value is None else f"the {type(value).__name__} {quoted(value)}"

@@ -54,7 +54,7 @@ class MismatchError(InputError):
 
     def __init__(self, wanted: str, value: object) -> None:
         super().__init__(wanted, value)
-        self.cause = f"{wanted}, not {_described(value)}"
+        self.cause = f"{wanted}, not {described(value)}"
 
     def __str__(self) -> str:
         return f"expected {self.cause}"
@@ -260,7 +260,7 @@ def _first_fault(error: BaseException, path: list[str]) -> InputError:
     return InputError(": ".join([*path, message]))
 
 
-def _described(value: object) -> str:
+def described(value: object) -> str:
     if isinstance(value, str):
         return f"the text {quoted(value)}"
     if value is None or isinstance(value, bool):

@@ -46,9 +46,8 @@ def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends. Raises InputError."""
     from charset_normalizer import from_bytes
 
-    # A position's ?? and /, or a name in rare characters, look like noise. So a mark or sound UTF-8 wins.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=9)
-    match = max(matches, key=lambda m: m.bom or (m.encoding == "utf_8" and 0 not in data), default=None)
+    # A position's ?? and /, or a name in rare characters, look like noise. So only the start is weighed.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=9, steps=1, chunk_size=32).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError("it is not a text file")
     # Files that were joined together have a byte-order mark at the start of a later line.

@@ -21,6 +21,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def in_full(number: float) -> str:
+    """1161930, where the format `g` would give 1.16193e+06."""
+    return str(number) if isinstance(number, int) else f"{number:.15g}"
+
+
 def listed(items: Iterable[object], joint: str = "and") -> str:
     """`a, b and c`."""
     *others, last = map(str, items)

@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic, perf_counter
-from typing import Any, TextIO
+from typing import Annotated, Any, TextIO
 
-from dsai.arena.checks import check_number
+from dsai import convert
 from dsai.arena.plan.event import Event
 from dsai.arena.plan.event_file import build_event, read_event
 from dsai.arena.plan.schedule import Match, Pair, pairs_to_play, random_seed
@@ -18,13 +18,14 @@ from dsai.arena.play.players import Identity, identify
 from dsai.arena.reports.page import report_html
 from dsai.arena.reports.progress import ProgressBar
 from dsai.arena.reports.results import Results
-from dsai.arena.reports.standings import as_csv, ranked
+from dsai.arena.reports.standings import as_csv
 from dsai.arena.storage.folder import FILES, Folder, saved_timings
 from dsai.arena.storage.manifest import read_manifest
 from dsai.arena.storage.saved_games import SavedGames
 from dsai.arena.workers.cluster import Cluster
 from dsai.arena.workers.pool import MAX_JOBS, Pool, ThisProcess, Workers, all_cores
-from dsai.arguments import expect, plain_number
+from dsai.arguments import expect
+from dsai.convert import Between
 from dsai.errors import InputError
 from dsai.files import owning, shown, user_path, write_atomically
 
@@ -76,11 +77,12 @@ def run_event(
     event: Event, out: _Path | None, jobs: int | None, scheduler: str | None, progress: bool
 ) -> Results:
     check_run(out, jobs)
+    event = replace(event, is_resumed=out is not None and (user_path(out) / "event.json").exists())
     identities = identify(event)
     with ExitStack() as stack:
         folder = None if out is None else stack.enter_context(closing(Folder(out, event, identities)))
         if folder:
-            event = folder.manifest.event
+            event = folder.event
         elif event.seed is None:
             event = replace(event, seed=random_seed())
         log = None if event.log is None else stack.enter_context(_protocol_log(event.log, folder))
@@ -114,7 +116,7 @@ def read_results(folder: _Path, luck: bool | None = None) -> Results:
 
 
 def check_run(out: _Path | None, jobs: int | None) -> None:
-    check_number("jobs", plain_number(jobs), 1, MAX_JOBS, whole=True)
+    convert.read(Annotated[int, Between(1, MAX_JOBS)] | None, jobs, "jobs")
     if out == "":
         raise InputError("the result folder needs a name")
 
@@ -178,7 +180,7 @@ class _Run:
         if self._folder and self._games:
             with suppress(InputError, OSError):  # it must not hide the reason why the run ended
                 self._folder.checkpoint(self._results.timings)
-                self._folder.manifest.note_changes()
+                self._folder.drop_what_play_changes()
 
     def _take(self, pairs: Sequence[Pair], played: Played) -> None:
         results, counted = self._results, []
@@ -193,7 +195,7 @@ class _Run:
             self._log.writelines(f"{line}\n" for line in played.log)
             self._log.flush()
         if self._folder and not self._games:  # now, as a kill would leave no chance at the end
-            self._folder.manifest.note_changes()
+            self._folder.drop_what_play_changes()
         self._games += games
         if self._folder:
             self._folder.append(counted)
@@ -205,11 +207,11 @@ class _Run:
 
 
 def write_results(folder: Path, results: Results) -> None:
-    figures = results.to_dict()
+    figures = results.figures()
     for name, text in (
-        ("results.json", json.dumps(figures, indent=2, allow_nan=False) + "\n"),
-        ("standings.csv", as_csv(ranked(figures))),
-        ("matches.csv", as_csv(figures["matches"])),
+        ("results.json", json.dumps(figures.to_dict(), indent=2, allow_nan=False) + "\n"),
+        ("standings.csv", as_csv(figures.ranked)),
+        ("matches.csv", as_csv(figures.matches)),
         ("report.html", report_html(results)),
     ):
         write_atomically(folder / name, text.encode(errors="replace"))

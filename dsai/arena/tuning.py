@@ -4,22 +4,21 @@ Each pair sets two copies of the engine against each other, with every option nu
 and the other way for the second. The options then move toward the winner's.
 """
 
-import json
 import os
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from math import floor, isfinite, log10, sqrt
-from operator import index
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from dsai.arena.plan.event import MAX_SEED, Event
-from dsai.arena.plan.schedule import Match, Pair, random_seed
+from dsai import convert
+from dsai.arena.plan.event import MAX_SEED, Event, Pairs
+from dsai.arena.plan.schedule import Match, Pair
 from dsai.arena.play.pairs import Outcome
 from dsai.arena.play.players import Identity, identify, make_engine
 from dsai.arena.reports.results import Results
@@ -27,15 +26,16 @@ from dsai.arena.reports.standings import forfeit_details, standings_text
 from dsai.arena.runner import check_run, run_event, start_workers
 from dsai.arena.stats.samples import USUAL_PART
 from dsai.arena.stats.sprt import Sprt
-from dsai.arena.storage import manifest
-from dsai.arena.storage.folder import locked
+from dsai.arena.storage.manifest import Manifest, describe
 from dsai.arena.workers.pool import Workers
-from dsai.engines.outside.options import Option, Value, typed_value
+from dsai.convert import Between
+from dsai.engines.outside.options import EngineOption, Value, typed_value
 from dsai.engines.outside.program import OutsideEngine
 from dsai.engines.outside.python import PythonEngine
 from dsai.errors import InputError, quoted, unknown_name
-from dsai.files import shown, user_path, write_atomically
-from dsai.text import aligned, printable
+from dsai.files import owning, shown, user_path
+from dsai.game.record import Record
+from dsai.text import aligned, in_full, printable
 
 FORMAT = 1
 STEP_PAIRS = 16  # played between two changes of the options, however many jobs there are
@@ -66,6 +66,16 @@ class Progress:
     squares: float = 0  # the sum of the squared leads, whose size sets the scale of a step
 
 
+@dataclass(kw_only=True)
+class _Saved(Manifest):
+    """tuning.json."""
+
+    tuned: list[tuple[str, float, float, float, bool]]  # the parameters
+    places: list[Annotated[float, Between(0, 1)]]
+    pairs: Annotated[int, Between(0, 10**15)]
+    squares: Annotated[float, Between(0, 10**15)]
+
+
 class Tuned(NamedTuple):
     parameters: list[Parameter]
     options: dict[str, float]
@@ -88,17 +98,22 @@ class Tuned(NamedTuple):
 
     def __str__(self) -> str:
         rows = [["Option", "Range", "Start", "Tuned"]] + [
-            [each.name, f"{each.low:g} to {each.high:g}", f"{each.start:g}", f"{self.options[each.name]:g}"]
+            [
+                each.name,
+                f"{in_full(each.low)} to {in_full(each.high)}",
+                in_full(each.start),
+                in_full(self.options[each.name]),
+            ]
             for each in self.parameters
         ]
         parts = ["\n".join(aligned(rows, "<<"))]
         if not self.proof:
             return f"{parts[0]}\n\nAfter {self.pairs:,} pairs the options are where they started."
         flags = shlex.join(
-            word for item in self.options.items() for word in ("--option", "{}={}".format(*item))
+            word for name, value in self.options.items() for word in ("--option", f"{name}={in_full(value)}")
         )
         verdict = f"The gain is proved: play with {flags}" if self.is_proved else "No gain is proved."
-        return "\n\n".join([*parts, standings_text(self.proof.to_dict()), verdict])
+        return "\n\n".join([*parts, standings_text(self.proof.figures()), verdict])
 
 
 def proof_folder(pairs: int) -> str:
@@ -118,12 +133,13 @@ def tune(
     check_run(out, jobs)
     if event.rules.players != 2:
         raise InputError("tuning needs a game for two players")
-    proving = replace(event, sprt=proof, pairs=proof_pairs)  # checked now, not after hours of play
+    # Checked now, not after hours of play.
+    proving = replace(event, sprt=proof, pairs=convert.read(Pairs, proof_pairs, "--proof-pairs"))
     parameters, identities = _parameters(event, wanted), identify(event)
     folder = None if out is None else user_path(out).absolute()
     with ExitStack() as stack:
         if folder:
-            stack.enter_context(locked(folder))
+            stack.enter_context(owning(folder / "tuning.json"))
         tuner = _Tuner(event, identities, parameters, folder)
         with closing(start_workers(tuner.event, identities, jobs, None, STEP_PAIRS)) as workers:
             tuner.run(workers, progress)
@@ -147,17 +163,14 @@ class _Tuner:
     ) -> None:
         self._parameters, self._file = parameters, folder and folder / "tuning.json"
         self.progress = Progress([(each.start - each.low) / (each.high - each.low) for each in parameters])
-        self.event = event if event.seed is not None else replace(event, seed=random_seed())
-        if not self._file:
-            return
-        with manifest.reading(self._file):
-            saved = manifest.load(self._file, FORMAT) if self._file.exists() else None
-            if saved and event.seed is None:
-                self.event = replace(event, seed=saved["event"]["seed"])
-            described = manifest.describe(self.event, identities) | {"format": FORMAT, "tuned": parameters}
-            self._description = json.loads(json.dumps(described))
-            if saved:
-                self._resume(saved, self._file)
+        saved = _Saved.load(self._file) if self._file and self._file.exists() else None
+        self.event, self._manifest = describe(event, identities, saved)
+        if saved and folder:
+            found = saved.difference(self._manifest)
+            if found or saved.tuned != parameters or len(saved.places) != len(parameters):
+                found = found or "its options or their ranges are others"
+                raise InputError(f"{shown(folder)} holds another tuning: {found}. Choose another folder")
+            self.progress = Progress(saved.places, saved.pairs, saved.squares)
 
     @property
     def options(self) -> dict[str, float]:
@@ -176,24 +189,11 @@ class _Tuner:
                 self._step(workers, range(done + 1, done + STEP_PAIRS + 1))
                 if self._file:
                     if done == first:
-                        manifest.note_changes(self.event, self._description)
-                    write_atomically(
-                        self._file, json.dumps(self._description | asdict(self.progress), indent=2)
-                    )
-                bar.set_postfix(self.options, refresh=False)
+                        self._manifest.drop_what_play_changes(self.event)
+                    state = vars(self._manifest) | vars(self.progress)
+                    _Saved(tuned=list(self._parameters), **state).save(self._file)
+                bar.set_postfix({name: in_full(value) for name, value in self.options.items()}, refresh=False)
                 bar.update(min(STEP_PAIRS, total - done))
-
-    def _resume(self, saved: Mapping[str, Any], file: Path) -> None:
-        found = manifest.difference(saved, self._description)
-        if found or saved["tuned"] != self._description["tuned"]:
-            found = found or "its options or their ranges are others"
-            raise InputError(f"{shown(file.parent)} holds another tuning: {found}. Choose another folder")
-        manifest.carry_over(self.event, saved, self._description)
-        places, pairs, squares = [float(place) for place in saved["places"]], saved["pairs"], saved["squares"]
-        is_sound = all(0 <= place <= 1 for place in places) and len(places) == len(self._parameters)
-        if not (is_sound and 0 <= squares < 1e15 and index(pairs) >= 0):
-            raise ValueError("no run can have saved this")
-        self.progress = Progress(places, pairs, squares)
 
     def _step(self, workers: Workers, numbers: range) -> None:
         state = self.progress
@@ -215,7 +215,8 @@ class _Tuner:
         signs = [random.choice((-1, 1)) for _ in self._parameters]
         sides: tuple[dict[str, Value], ...] = ({}, {})
         for each, place, sign in zip(self._parameters, self.progress.places, signs, strict=True):
-            nudge = max(_NUDGE / (1 + number / 100) ** 0.101, each.is_whole * 0.5 / (each.high - each.low))
+            least = 0.5 / (each.high - each.low) if each.is_whole else 0
+            nudge = max(_NUDGE / (1 + number / 100) ** 0.101, least)
             dither = random.random()
             for options, way in zip(sides, (sign, -sign), strict=True):
                 options[each.name] = each.value(place + way * nudge, dither)
@@ -225,9 +226,12 @@ class _Tuner:
 def _check_no_forfeit(pair: Pair, outcomes: Sequence[Outcome]) -> None:
     for outcome in outcomes:
         if outcome.forfeiter is not None:
-            game = json.loads(outcome.line)
+            game = Record.parse(outcome.line)
             options = ", ".join(f"{name}={value}" for name, value in pair.options[outcome.forfeiter].items())
-            lines = [f"the engine forfeited a game with {options}: {game['reason']}", *forfeit_details(game)]
+            lines = [
+                f"the engine forfeited a game with {options}: {game.extra['reason']}",
+                *forfeit_details(game),
+            ]
             raise InputError("\n  ".join(map(printable, lines)))
 
 
@@ -248,7 +252,7 @@ def _parameters(event: Event, wanted: Sequence[str]) -> list[Parameter]:
     return list(parameters.values())
 
 
-def _parameter(option: Option, span: str, start: Value | None) -> Parameter:
+def _parameter(option: EngineOption, span: str, start: Value | None) -> Parameter:
     name = quoted(option.name)
     match [typed_value(end) for end in span.split("..")] if span else [option.low, option.high]:
         case [int() | float() as low, int() | float() as high] if low < high and isfinite(high - low):
@@ -258,6 +262,8 @@ def _parameter(option: Option, span: str, start: Value | None) -> Parameter:
             raise InputError(f"the option {name} needs a range from low to high, as in {option.name}=0..10")
     start = typed_value(start) if isinstance(start, str) else start
     if not isinstance(start, int | float) or not low <= start <= high:
-        raise InputError(f"the option {name} needs a start from {low:g} to {high:g}: give one with --option")
+        raise InputError(
+            f"the option {name} needs a start from {in_full(low)} to {in_full(high)}: give one with --option"
+        )
     is_whole = option.kind == "spin" and isinstance(low, int) and isinstance(high, int)
     return Parameter(option.name, start, low, high, is_whole)

@@ -227,8 +227,8 @@ def _print(results: "Results", as_json: bool) -> None:
 
     if notes := results.forfeit_notes():
         print(notes, file=sys.stderr)
-    figures = results.to_dict()
-    print(json.dumps(figures, allow_nan=False) if as_json else standings_text(figures))
+    figures = results.figures()
+    print(json.dumps(figures.to_dict(), allow_nan=False) if as_json else standings_text(figures))
 
 
 def _point_to_report(folder: str) -> None:

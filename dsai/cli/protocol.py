@@ -32,11 +32,12 @@ def check_engine(
     import os
     import shlex
 
-    from dsai.arena.checks import check_timeout
+    from dsai import convert
+    from dsai.arena.plan.event import Timeout
     from dsai.engines.outside import checker
     from dsai.game.rules import Rules
 
-    check_timeout(timeout)
+    convert.read(Timeout | None, timeout, "timeout")
     words = [command[0].removeprefix("exec:"), *command[1:]]
     is_whole_line = len(words) == 1 and not os.path.isfile(words[0])
     failures = 0

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import BinaryIO
 
 from dsai.engines.base import Candidate, Engine, Limits, Searcher
+from dsai.engines.outside.builds import own_build
 from dsai.engines.searchers import SearchEngine
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
@@ -86,6 +87,8 @@ class _Server:
 
     def _introduce(self) -> None:
         identity = [f"id {key} {value}" for key, value in self._engine.identity.items()]
+        if isinstance(self._engine, SearchEngine):
+            identity.append(f"id program {own_build()}")
         self._say(f"id name {self._name}", *identity, "option name seed type spin", "dsiok")
 
     def _set_option(self, words: list[str]) -> None:
@@ -130,7 +133,7 @@ class _Server:
             self._complain(InputError(f"it raised {type(error).__name__}: {error}"), was_go=True)
 
     def _complain(self, error: InputError, was_go: bool) -> None:
-        self._say(f"error {error}", *["bestmove none"] * was_go)
+        self._say(f"error {error}", *(["bestmove none"] if was_go else []))
 
     def _say(self, *lines: str) -> None:
         with self._speaking:

@@ -1,7 +1,6 @@
 """Engine specs: `NAME` or `NAME:key=value,key=value`."""
 
 import math
-import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -10,11 +9,11 @@ from typing import Any
 
 from dsai.arguments import expect
 from dsai.core import PLAYOUTS, POLICIES, Best, Expectimax, Mcts, Search
-from dsai.engines.base import Engine
+from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.baselines import Baseline
 from dsai.engines.levels import LEVELS, CarelessEngine
 from dsai.engines.outside.python import PythonEngine, load_class
-from dsai.engines.searchers import SearchEngine, Settings
+from dsai.engines.searchers import DEFAULT_MS, SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
 from dsai.errors import InputError, quoted, unknown_name
 from dsai.files import user_path
@@ -82,11 +81,10 @@ def engine_from_spec(spec: str, directory: Path | None) -> Engine:
     if name not in _KEYS:
         raise unknown_name("engine", name, [*_KEYS, "exec", "py"])
     options = _read_options(name, rest)
+    for key, reason in _unused(name, options).items():
+        raise InputError(f"{key} would have no effect in {quoted(spec)}, as {reason}: leave it out")
     if "weights" in options:
-        path = user_path(options["weights"])
-        options["weights"] = Weights(
-            beside if os.path.isfile(beside := (directory or Path()) / path) else path
-        )
+        options["weights"] = Weights((directory or Path()) / user_path(options["weights"]))
     if name in POLICIES:
         return Baseline(name, options.get("seed"))
     if level := _LEVELS.get(name):
@@ -99,6 +97,47 @@ def engine_from_spec(spec: str, directory: Path | None) -> Engine:
     if evaluator not in searches:
         raise unknown_name(f"{name} eval", evaluator, searches)
     return SearchEngine(searches[evaluator], _settings(options, evaluator))
+
+
+def without_unused(spec: str) -> str:
+    """For a spec from a stored game or folder: earlier releases took settings that had no effect."""
+    if (name := kind_of(spec)) not in _KEYS:
+        return spec
+    options = _read_options(name, spec.partition(":")[2])
+    unused = _unused(name, options)
+    kept = [
+        item for item in spec.partition(":")[2].split(",") if kind_of(item.replace("=", ":")) not in unused
+    ]
+    return f"{name}:{','.join(kept)}" if unused else spec
+
+
+def limits_used(spec: str, asked: Limits) -> Limits:
+    """What an engine keeps to in a decision. Of a user's engine we know only what it is asked."""
+    if (name := kind_of(spec)) not in _KEYS:
+        return asked
+    if not _searches(name):
+        return NO_LIMITS
+    options = _read_options(name, spec.partition(":")[2])
+    ms, nodes, depth = options.get("ms"), options.get("nodes"), options.get("depth")
+    if not (ms or nodes):
+        ms, nodes = (None, _LEVELS[name].nodes) if name in _LEVELS else (asked.ms, asked.nodes)
+    return Limits(ms if ms or nodes or depth or asked.clock_ms else DEFAULT_MS, nodes, depth)
+
+
+def _searches(name: str) -> bool:
+    return name in _SEARCHES or (name in _LEVELS and _LEVELS[name].nodes > 1)
+
+
+def _unused(name: str, options: dict[str, Any]) -> dict[str, str]:
+    """The settings that would change nothing, each with the reason."""
+    level, reasons = _LEVELS.get(name), {}
+    if not _searches(name):
+        reasons = dict.fromkeys(("ms", "nodes", "threads"), f"{name} always looks one move ahead")
+        if not (name == "random" or (level and level.careless)):
+            reasons["seed"] = f"{name} leaves nothing to chance"
+    if (level.evaluator if level else options.get("eval", "net").lower()) in ("hand", "playout", "random"):
+        reasons["weights"] = "that engine does not use the net"
+    return {key: reason for key, reason in reasons.items() if key in options}
 
 
 def _read_options(name: str, text: str) -> dict[str, Any]:

@@ -1,21 +1,22 @@
 """The numbers of deals."""
 
-from numbers import Integral
 from random import SystemRandom
+from typing import Annotated, Any
 
-from dsai.errors import InputError, quoted
+from dsai import convert
+from dsai.arguments import whole_number
+from dsai.errors import InputError
 
 MAX_DEAL = 2**53 - 1  # the largest whole number that every JSON reader keeps exactly
+Deal = Annotated[int, convert.Between(0, MAX_DEAL)]
 
 
-def check_deal(number: object) -> int:
+def check_deal(number: Any) -> int:
     """The number itself. Raises InputError unless it is that of a deal."""
-    if not isinstance(number, Integral) or isinstance(number, bool):
-        kind = "the text " if isinstance(number, str) else ""
-        raise InputError(f"a deal is a whole number from 0 to {MAX_DEAL}, not {kind}{quoted(number)}")
-    if not 0 <= int(number) <= MAX_DEAL:
+    deal = whole_number("a deal number", number)
+    if not 0 <= deal <= MAX_DEAL:
         raise InputError(f"a deal number must be 0 to {MAX_DEAL}")
-    return int(number)
+    return deal
 
 
 def random_deal() -> int:

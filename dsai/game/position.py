@@ -212,7 +212,7 @@ class Position:
             if not shared:
                 lines += self._layout_lines(seat)
             if race:
-                lines += [f"idle {self.idle[seat - 1]}", *["done"] * (seat in self.done)]
+                lines += [f"idle {self.idle[seat - 1]}", *(["done"] if seat in self.done else [])]
         return separator.join(lines)
 
     def __str__(self) -> str:

@@ -3,15 +3,18 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeVar, get_args
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, Literal, Self
 
+from dsai import convert
 from dsai.arguments import expect
+from dsai.convert import Between
 from dsai.errors import InputError, quoted, within
 from dsai.files import read_text, shown
 from dsai.game.cards import MOVE_NAMES, MOVES, Card, Move
-from dsai.game.deals import MAX_DEAL, check_deal
+from dsai.game.deals import Deal
 from dsai.game.rules import Rules
 
 FORMAT = 1
@@ -19,11 +22,30 @@ MAX_FILE_BYTES = 256 * 10**6
 MAX_SECONDS = 10**6
 
 Ending = Literal["out", "blocked", "resigned", "forfeit", "unfinished"]
-_Item = TypeVar("_Item")
-_REQUIRED = ("rules", "deal", "players", "moves", "scores", "winners", "ending")
-_KEYS = {"format", *_REQUIRED, "start", "turned", "seats", "times", "loser"}
+_Seconds = Annotated[float, Between(0, MAX_SECONDS)]
 _MOVES = dict(zip(MOVE_NAMES, MOVES, strict=True))
 _GAP = re.compile(r"(?:[\s\ufeff]+|```[a-z]*)*+")  # a record pasted from a chat comes in a fence
+
+
+@dataclass
+class _Written:
+    """A record's keys, before they are held against each other."""
+
+    rules: Rules
+    deal: Deal | None
+    players: tuple[str, ...]
+    moves: Any  # read by `_moves`
+    scores: tuple[Annotated[int, Between(0, 52)], ...]
+    winners: tuple[int, ...]
+    ending: Ending
+    start: str | None = None
+    turned: tuple[Card, ...] | None = None
+    seats: tuple[int, ...] | None = None
+    times: tuple[_Seconds, ...] | None = None
+    loser: int | None = None
+
+
+_KEYS = {"format", *(each.name for each in fields(_Written))}
 
 
 @dataclass(frozen=True)
@@ -70,29 +92,24 @@ class Record:
     @classmethod
     def from_dict(cls, data: object) -> Self:
         """Raises InputError, naming the key at fault."""
-        data = _with_known_format(data)
-        rules = _value(data, "rules", lambda text: Rules.parse(_text(text)))
-        deal = None if data["deal"] is None else _value(data, "deal", check_deal)
-        seat = _whole_number(1, rules.players)
-        moves = _moves(data)
-        race = rules.mode == "race"
-        if deal is not None and (data.get("start") is not None or data.get("turned")):
-            raise InputError('a record with a "deal" number has no "start" or "turned"')
-        if not race and (data.get("seats") or data.get("times")):
-            raise InputError('only the record of a race has "seats" and "times"')
+        convert.check_format(data, FORMAT, "a game record")
+        assert isinstance(data, Mapping)
+        written = convert.read(_Written, data, stored=True)
+        moves = _moves(written.moves)
+        _check_together(written, len(moves))
         return cls(
-            rules=rules,
-            deal=deal,
-            players=_list(data, "players", _text, rules.players),
+            rules=written.rules,
+            deal=written.deal,
+            players=written.players,
             moves=moves,
-            scores=_list(data, "scores", _whole_number(0, 52), rules.players),
-            winners=tuple(sorted(_list(data, "winners", seat))),
-            ending=_value(data, "ending", _ending),
-            start=_value(data, "start", _text) if deal is None else None,
-            turned=_list(data, "turned", lambda name: Card(_text(name))) if deal is None else (),
-            seats=_list(data, "seats", seat, len(moves)) if race else (),
-            times=_list(data, "times", check_time, len(moves)) if race else (),
-            loser=None if data.get("loser") is None else _value(data, "loser", seat),
+            scores=written.scores,
+            winners=tuple(sorted(written.winners)),
+            ending=written.ending,
+            start=written.start,
+            turned=written.turned or (),
+            seats=written.seats or (),
+            times=tuple(map(float, written.times or ())),
+            loser=written.loser,
             extra={key: value for key, value in data.items() if key not in _KEYS},
         )
 
@@ -121,21 +138,19 @@ def parse_records(text: str) -> list[Record]:
             records.append(Record.from_dict(value))
         except InputError as error:
             line = text.count("\n", 0, offset) + 1
-            raise InputError(f"game {len(records) + 1} (line {line}): {error}") from None
+            raise type(error)(f"game {len(records) + 1} (line {line}): {error}") from None
     if not records:
         raise InputError("there is no game record in it")
     return records
 
 
 def check_time(seconds: object) -> float:
-    if not isinstance(seconds, int | float) or isinstance(seconds, bool) or not 0 <= seconds <= MAX_SECONDS:
-        raise InputError(f"a time must be 0 to {MAX_SECONDS} seconds, not {_named(seconds)}")
-    return float(seconds)
+    return float(convert.read(_Seconds, seconds, "a time"))
 
 
 def _json_values(text: str) -> Iterator[tuple[int, object]]:
     """Each value and where it starts. A list at the top gives its items."""
-    decoder, offset = json.JSONDecoder(parse_float=_number), 0
+    decoder, offset = json.JSONDecoder(), 0
     while (gap := _GAP.match(text, offset)) and (start := gap.end()) < len(text):
         try:
             value, offset = decoder.raw_decode(text, start)
@@ -149,83 +164,30 @@ def _json_values(text: str) -> Iterator[tuple[int, object]]:
             yield start, item
 
 
-def _number(text: str) -> float:
-    """JSON has one kind of number, so another program may well write 31 as 31.0."""
-    number = float(text)
-    return int(number) if number.is_integer() and abs(number) <= MAX_DEAL else number
+def _moves(names: object) -> tuple[Move, ...]:
+    if isinstance(names, list):
+        with suppress(KeyError, TypeError):  # the quick way, as a tournament has millions of them
+            return tuple([_MOVES[name] for name in names])
+    return convert.read(tuple[Move, ...], names, "moves")
 
 
-def _with_known_format(data: object) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise InputError("a game record must be a JSON object")
-    version = _value(data, "format", _whole_number(1, 10**9))
-    if version > FORMAT:
-        raise InputError(
-            f"this record has format {version}, and this dsai reads up to {FORMAT}: upgrade dsai"
-        )
-    for key in _REQUIRED:
-        _value(data, key, lambda value: value)
-    return data
+def _check_together(record: _Written, moves: int) -> None:
+    rules, race = record.rules, record.rules.mode == "race"
+    if record.deal is not None and (record.start is not None or record.turned):
+        raise InputError('a record with a "deal" number has no "start" or "turned"')
+    if not race and (record.seats or record.times):
+        raise InputError('only the record of a race has "seats" and "times"')
+    for key in [*(("start", "turned") if record.deal is None else ()), *(("seats", "times") if race else ())]:
+        if getattr(record, key) is None:
+            raise InputError(f'the key "{key}" is missing')
+    lengths = {"players": rules.players, "scores": rules.players, "seats": moves, "times": moves}
+    for key, length in lengths.items():
+        if (race or key in ("players", "scores")) and len(items := getattr(record, key)) != length:
+            raise InputError(f"{key}: expected {length} items, not {len(items)}")
+    losers = () if record.loser is None else (record.loser,)
+    for key, seats in (("winners", record.winners), ("seats", record.seats or ()), ("loser", losers)):
+        if strays := [seat for seat in seats if seat not in rules.seats]:
+            raise InputError(f"{key}: there is no seat {quoted(strays[0])} in a game of {rules.players}")
 
 
-def _value(data: dict[str, Any], key: str, read: Callable[[Any], _Item]) -> _Item:
-    if key not in data:
-        raise InputError(f'the record has no "{key}"')
-    try:
-        return read(data[key])
-    except InputError as error:
-        raise InputError(f'"{key}": {error}') from None
-
-
-def _list(
-    data: dict[str, Any], key: str, read: Callable[[Any], _Item], length: int | None = None
-) -> tuple[_Item, ...]:
-    def read_all(values: object) -> tuple[_Item, ...]:
-        if not isinstance(values, list | tuple):
-            raise InputError(f"expected a list, not {_named(values)}")
-        if length not in (None, len(values)):
-            raise InputError(f"expected {length} items, not {len(values)}")
-        items: list[_Item] = []
-        try:
-            for value in values:
-                items.append(read(value))
-        except InputError as error:
-            raise InputError(f"item {len(items) + 1}: {error}") from None
-        return tuple(items)
-
-    return _value(data, key, read_all)
-
-
-def _moves(data: dict[str, Any]) -> tuple[Move, ...]:
-    if isinstance(data["moves"], list):
-        try:  # the quick way, as a tournament has millions of them
-            return tuple([_MOVES[name] for name in data["moves"]])
-        except (KeyError, TypeError):
-            pass
-    return _list(data, "moves", lambda name: Move(_text(name)))
-
-
-def _named(value: object) -> str:
-    return "null" if value is None else "the text " * isinstance(value, str) + quoted(value)
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise InputError(f"expected text, not {_named(value)}")
-    return value
-
-
-def _whole_number(low: int, high: int) -> Callable[[object], int]:
-    def read(value: object) -> int:
-        if type(value) is not int or not low <= value <= high:
-            raise InputError(f"expected a whole number from {low} to {high}, not {_named(value)}")
-        return value
-
-    return read
-
-
-def _ending(value: Any) -> Ending:
-    endings: tuple[Ending, ...] = get_args(Ending)
-    if value not in endings:
-        raise InputError(f"expected one of {', '.join(endings)}, not {_named(value)}")
-    return endings[endings.index(value)]
+convert.register(Record, Record.from_dict, Record.to_dict, dict)

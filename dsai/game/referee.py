@@ -346,6 +346,6 @@ def _names(rules: Rules, players: Sequence[str] | None) -> tuple[str, ...]:
     if players is None:
         return tuple(f"player {seat}" for seat in rules.seats)
     names = () if isinstance(players, str) or not isinstance(players, Iterable) else tuple(players)
-    if [isinstance(name, str) for name in names] != [True] * rules.players:
+    if len(names) != rules.players or not all(isinstance(name, str) for name in names):
         raise InputError(f"a record of this game needs the names of {rules.players} players")
     return names

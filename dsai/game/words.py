@@ -52,7 +52,8 @@ def where(position: Position, seat: int, card: Card) -> str:
     if card in layout.waste:
         above = layout.waste[layout.waste.index(card) + 1 :]
         if len(above) == 1 and (top := above[0]):
-            return f"in the waste, just under the {top.pretty}{', which can go up' * position.can_go_up(top)}"
+            remark = ", which can go up" if position.can_go_up(top) else ""
+            return f"in the waste, just under the {top.pretty}{remark}"
         return "buried in the waste" if above else "on top of the waste"
     if card in layout.stock:
         ahead = layout.stock.index(card)

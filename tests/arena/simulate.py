@@ -5,22 +5,31 @@ The tests run the same simulations with fewer trials.
 
 import sys
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from math import sqrt
 from random import Random
 from statistics import fmean, stdev, variance
 
 from dsai.arena.play.luck import luck_of
 from dsai.arena.stats.ratings import fit_ratings
-from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Z95, Adjusted, Samples, elo_of, score_of
+from dsai.arena.stats.samples import (
+    NORMALIZED_ELO,
+    PAIR_SCORES,
+    Z95,
+    Z_STOPPED,
+    Adjusted,
+    Samples,
+    elo_of,
+    score_of,
+)
 from dsai.arena.stats.sprt import Sprt, Trial
 from dsai.engines.spec import create_engine
 from dsai.game.referee import Game
 
 
-def pair_odds(score):
+def pair_odds(score, levelling=1.2):
     """A pentanomial with this mean. As in real matches, the deal decides many pairs and draws are rare."""
-    spread = 1.2 * score * (1 - score)  # the chance of a level pair is more than independent games give
+    spread = levelling * score * (1 - score)  # above 1, level pairs come more than independent games give
     level, half = 2 * spread, 0.05 * spread
     return [1 - score - level / 2 - half, half, level, half, score - level / 2 - half]
 
@@ -45,23 +54,52 @@ def sample(random, odds, pairs):
     return samples
 
 
-def interval_coverage(trials, pairs, score=0.58):
-    """How often the intervals of the score, Elo and normalized Elo hold the truth."""
-    random, odds = Random(1), pair_odds(score)
-    runs = [sample(random, odds, pairs) for _ in range(trials)]
-    return [
-        sum(abs(run.mean - score) <= run.error for run in runs) / trials,
-        sum(abs(run.elo - elo_of(score)) <= run.elo_error for run in runs) / trials,
-        sum(abs(run.normalized_elo - normalized_elo(odds)) <= run.normalized_elo_error for run in runs)
-        / trials,
-    ]
+def coverage(runs, odds, z=Z95):
+    """How often the intervals of the score, Elo and normalized Elo do not miss the truth.
+
+    That of the score is counted only in the matches that give one, which is the harder test.
+    """
+    score, given, misses = sum(p * x for p, x in zip(odds, PAIR_SCORES, strict=True)), 0, [0, 0, 0]
+    for run in runs:
+        estimate = run.estimate
+        if error := estimate.error(z):
+            given += 1
+            misses[0] += abs(estimate.mean - score) > error
+            misses[2] += abs(run.normalized_elo - normalized_elo(odds)) > run.normalized_elo_error(z)
+        if error := estimate.elo_error(z):
+            misses[1] += abs(elo_of(estimate.mean) - elo_of(score)) > error
+    return [round(1 - n / among, 3) for n, among in zip(misses, (given, len(runs), len(runs)), strict=True)]
+
+
+def interval_coverage(trials, pairs, score=0.58, levelling=1.2):
+    random, odds = Random(1), pair_odds(score, levelling)
+    return coverage([sample(random, odds, pairs) for _ in range(trials)], odds)
+
+
+def false_superiority(trials, pairs, levelling=1.2):
+    """How often one of two equals is called the stronger with a likelihood of 95% or more."""
+    random, odds = Random(6), pair_odds(0.5, levelling)
+    return fmean((sample(random, odds, pairs).estimate.superiority() or 0) >= 0.95 for _ in range(trials))
+
+
+def stopped_coverage(trials, sprt, truth):
+    """The same for matches that an SPRT has stopped."""
+    random, odds, runs = Random(7), odds_with_normalized_elo(truth), []
+    for _ in range(trials):
+        trial, run = Trial(sprt), Samples()
+        while not trial.verdict:
+            run.counts[random.choices(PAIR_SCORES, odds)[0]] += 1
+            trial.update(run.pentanomial)
+        runs.append(run)
+    return coverage(runs, odds, Z_STOPPED)
 
 
 def rating_coverage(trials, pairs, truth=(-120, -60, -10, 20, 70, 100)):
     random, held = Random(2), 0
     odds = {(a, b): pair_odds(score_of(truth[a] - truth[b])) for a, b in combinations(range(len(truth)), 2)}
     for _ in range(trials):
-        ratings = fit_ratings(len(truth), {sides: sample(random, odds[sides], pairs) for sides in odds}, None)
+        matches = {sides: sample(random, odds[sides], pairs).estimate for sides in odds}
+        ratings = fit_ratings(len(truth), matches, None)
         held += sum(
             abs(rating.elo - true) <= rating.error for rating, true in zip(ratings, truth, strict=True)
         )
@@ -113,7 +151,7 @@ def variance_ratio(scores, lucks):
     adjusted = Adjusted()
     for sample in zip(scores, lucks, strict=True):
         adjusted.add(*sample)
-    return variance(scores) / adjusted.variance
+    return variance(scores) / adjusted.estimate.variance
 
 
 def adjusted_coverage(rows, trials, pairs):
@@ -124,7 +162,7 @@ def adjusted_coverage(rows, trials, pairs):
         adjusted = Adjusted()
         for score, luck, _ in random.choices(rows, k=pairs):
             adjusted.add(score, luck - mean_luck)
-        held += abs(adjusted.mean - truth) <= adjusted.error
+        held += abs(adjusted.estimate.mean - truth) <= adjusted.estimate.error()
     return held / trials
 
 
@@ -141,7 +179,7 @@ def adjusted_sprt(rows, trials, sprt):
                 score, luck, _ = random.choice(rows)
                 plain.counts[score] += 1
                 adjusted.add(score + shift, luck - mean_luck)
-                trial.update_adjusted(plain, adjusted)
+                trial.update_adjusted(plain.estimate, adjusted.estimate)
             errors += trial.verdict == wrong
             lengths.append(trial.pairs)
         rates.append(errors / trials)
@@ -156,7 +194,8 @@ def check_luck():
         print(f"{first} against {second}, {pairs:,} pairs: the variance falls {ratio:.2f} times")
         for name, luck in (("the net", by_net), ("nonsense", by_nonsense)):
             print("  mean luck by {}: {:+.2%} ± {:.2%}".format(name, *mean_and_error(luck)))
-    print("100 pairs, 2,000 matches: the adjusted interval", adjusted_coverage(rows, 2000, 100))
+    for pairs in (3, 10, 100):
+        print(f"{pairs} pairs, 2,000 matches: the adjusted interval", adjusted_coverage(rows, 2000, pairs))
     print(
         "Adjusted SPRT [0, 50], 1,000 tests at each bound: errors, pairs",
         adjusted_sprt(rows, 1000, Sprt(0, 50)),
@@ -166,8 +205,14 @@ def check_luck():
 if __name__ == "__main__" and sys.argv[1:] == ["luck"]:
     check_luck()
 elif __name__ == "__main__":
-    for pairs in (30, 100, 1000):
-        print(f"{pairs} pairs, 10,000 matches: score, Elo, nElo", interval_coverage(10_000, pairs))
-    for pairs in (2, 10, 100):
-        print(f"{pairs} pairs a match, 2,000 round robins: ratings", rating_coverage(2000, pairs))
+    for pairs in (2, 3, 5, 10, 20, 30, 100, 1000):
+        kinds = product((0.5, 0.58, 0.7, 0.85, 0.95), (0.5, 1.2))
+        runs = [interval_coverage(4000, pairs, *kind) for kind in kinds if min(pair_odds(*kind)) >= 0]
+        worst = [min(each) for each in zip(*runs, strict=True)]
+        print(f"{pairs} pairs, 4,000 matches of each kind, the worst: score, Elo, nElo", worst)
+        print("  an equal called stronger", max(false_superiority(4000, pairs, each) for each in (0.5, 1.2)))
+    for pairs, truth in product((1, 2, 10, 100), ((-120, -60, -10, 20, 70, 100), (-300, 0, 300), (-20, 20))):
+        print(f"{pairs} pairs a match, 1,000 round robins of {truth}", rating_coverage(1000, pairs, truth))
+    for truth in (-25, 0, 25, 50, 75):
+        print(f"300 matches stopped by SPRT [0, 50], at {truth}", stopped_coverage(300, Sprt(0, 50), truth))
     print("SPRT [0, 50], 1,000 tests at each bound: errors", sprt_error_rates(1000, Sprt(0, 50)))

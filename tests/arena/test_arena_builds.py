@@ -12,6 +12,7 @@ import pytest
 from arena_helpers import HERE, TOURNAMENTS, games_in
 
 from dsai.arena.runner import run_match, run_tournament
+from dsai.engines.outside.python import load_class
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 
@@ -63,18 +64,24 @@ def test_a_searcher_with_other_limits_is_refused(tmp_path):
     assert play(create_engine("best:nodes=5"), tmp_path).games == 2
 
 
-def test_what_play_changes_is_not_compared_and_a_resume_says_so(tmp_path, caplog):
+def test_what_play_changes_is_not_compared(tmp_path):
     play(mine := Mine(0), tmp_path)
-    assert not caplog.text
-    assert play(mine, tmp_path, pairs=2).games == 4
-    assert "Mine may be another build: dsai cannot compare its attribute calls." in caplog.text
+    play(mine, tmp_path)
+    assert play(Mine(0), tmp_path, pairs=2).games == 4
+
+
+def test_a_built_in_searcher_is_known_by_its_build(tmp_path, monkeypatch):
+    play("level1", tmp_path)
+    monkeypatch.setattr("dsai.arena.play.players.own_build", lambda: "another")
+    with pytest.raises(InputError, match="engine 1's build has changed"):
+        play("level1", tmp_path)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "part"),
     [
-        ("[:LIMIT]", "[-LIMIT:]", "code of Mine.choose"),
-        ("[0][0]", "[-1][0]", "code of pick"),
+        ("[:LIMIT]", "[-LIMIT:]", "source"),
+        ("[0][0]", "[-1][0]", "source"),
         ("3", "4", "LIMIT"),
     ],
 )
@@ -117,7 +124,7 @@ def test_a_changed_package_or_named_file_is_refused(tmp_path, monkeypatch, caplo
             play(spec, "run")
         file.write_text("")
     assert play(spec, "run").games == 2
-    assert "files that its command does not name" in caplog.text
+    assert not caplog.text
 
 
 def test_a_rebuild_stops_a_running_event(tmp_path):
@@ -173,6 +180,10 @@ def test_a_line_that_contradicts_itself_is_reported(spoil, rules, tmp_path):
     assert games_in(tmp_path) == games
 
 
+def without(table, keys):
+    return {key: value for key, value in table.items() if key not in keys}
+
+
 def is_within(old, new):
     if isinstance(old, dict):
         return all(is_within(value, new[key]) for key, value in old.items())
@@ -185,6 +196,8 @@ def is_within(old, new):
 def test_the_report_of_a_released_folder_has_its_figures(name, tmp_path, run_dsai):
     folder = shutil.copytree(HERE / f"{name}-format-1", tmp_path / "run")
     released, games = json.loads((folder / "results.json").read_text()), games_in(folder)
+    widened = ("score_error", "elo_error", "normalized_elo_error", "rating_error", "los")
+    released = json.loads(json.dumps(released), object_hook=lambda table: without(table, widened))
     if name == "knockout":
         released["engines"][0]["points"] = 1  # its bye was counted as a round won
     code, out, _ = run_dsai("report", folder, "--json")
@@ -216,3 +229,32 @@ def test_a_released_match_resumes_and_gains_an_opponent_in_a_later_version(tmp_p
 def test_results_pickle_with_a_searcher_in_them():
     results = run_tournament([create_engine("best:nodes=5"), "book"], format="knockout", pairs=1, seed=1)
     assert pickle.loads(pickle.dumps(results)).to_dict() == results.to_dict()
+
+
+@pytest.fixture
+def released(tmp_path, monkeypatch):
+    """Folders that 0.1 and 0.2 made, and the engine that played in them."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.chdir(shutil.copytree(HERE / "released", tmp_path / "released"))
+    return load_class("mine.py:Mine", None)
+
+
+def test_released_folders_of_python_engines_resume(released, run_dsai):
+    assert run_match("py:mine.py:Mine", "greedy", pairs=3, out="class-0.2").games == 6
+    with pytest.raises(InputError, match="attribute greed has changed"):
+        run_match(released(0.6), "greedy", out="object-0.2")
+    for folder in ("object-0.1", "object-0.2"):
+        assert run_match(released(0.5), "greedy", pairs=3, out=folder).games == 6
+    code, out, _ = run_dsai("tune", "py:mine.py:Mine", "--pairs=16", "--jobs=1", "--out=tuning-0.2", "--json")
+    assert (code, json.loads(out)["pairs"]) == (0, 16)
+
+
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+def test_a_released_folder_whose_spec_has_an_unused_setting_opens(release, released, run_dsai, monkeypatch):
+    code, out, _ = run_dsai("report", f"levels-{release}")
+    assert (code, "50 ms" in out, "(+3 =0 -1)" in out) == (0, False, True)
+    resume = ["match", "level2:weights=w.weights", "level1", "--ms=50", "--pairs=3", "--jobs=1", "--out"]
+    assert "weights would have no effect" in run_dsai(*resume, "new").err
+    assert "setting 'version' was" in run_dsai(*resume, f"levels-{release}").err
+    monkeypatch.setattr("dsai.engines.base.VERSION", f"{release}.0")
+    assert run_dsai(*resume, f"levels-{release}").code == 0

@@ -11,6 +11,10 @@ from arena_helpers import games_in
 from dsai.arena.plan.event_file import build_event
 from dsai.arena.plan.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, pairs_to_play
 from dsai.arena.play.games import race_moments
+from dsai.arena.play.pairs import Outcome
+from dsai.arena.play.players import Identity
+from dsai.arena.reports.results import Results
+from dsai.arena.reports.standings import standings
 from dsai.arena.runner import run_match, run_tournament
 from dsai.arena.workers.pool import all_cores
 from dsai.engines.spec import create_engine
@@ -180,9 +184,8 @@ def test_seats_rotate_and_a_deal_is_one_sample(rules, tmp_path):
         )
     mean = shares.total() / 20
     assert result["score"] == pytest.approx(mean)
-    assert result["score_error"] == pytest.approx(
-        1.96 * sum((s - mean) ** 2 for s in shares.values()) ** 0.5 / 20, 1e-4
-    )
+    squares = sum((share - mean) ** 2 for share in [*shares.values(), 0, 1])
+    assert result["score_error"] == pytest.approx(2.080 * squares**0.5 / 20, 1e-3)
     assert (result["elo"], result["elo_error"], result["pentanomial"]) == (None, None, None)
 
 
@@ -317,3 +320,20 @@ def test_a_bye_is_not_a_round_won_but_ranks_as_one():
 def test_jobs_keep_to_a_containers_quota(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # which joblib reads beside the quota
     assert all_cores() == 1
+
+
+@pytest.mark.parametrize(
+    ("spec", "used"),
+    [
+        ("level2", "-"),
+        ("level6", "200,000 nodes"),
+        ("best", "50 ms"),
+        ("best:nodes=5", "5 nodes"),
+        ("expectimax:depth=1", "50 ms, depth 1"),
+    ],
+)
+def test_the_standings_say_what_limit_each_engine_kept_to(spec, used):
+    results = Results(build_event([spec, "mcts:ms=1234567"], {"ms": 50}), [Identity()] * 2)
+    results.add(Pair(Match(1, 1, (0, 1), 1), 1), [Outcome("", 1, 1, None, 0)] * 2)
+    heading, *rows = standings(results.figures())
+    assert [row[heading.index("A decision")] for row in rows] == [used, "1234567 ms"]

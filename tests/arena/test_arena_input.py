@@ -47,11 +47,15 @@ def test_pairs_from_a_flag_replace_each_opponents_own():
     assert Schedule(event, None).planned_pairs == 2 * 3
 
 
-def test_weights_are_found_beside_the_event_file(tmp_path):
+def test_weights_are_found_beside_the_event_file_and_nowhere_else(tmp_path, monkeypatch):
     (tmp_path / "mine.weights").write_bytes((files("dsai.engines") / "shipped.weights").read_bytes())
     (tmp_path / "e.toml").write_text('engines = ["best:weights=mine.weights,ms=1", "best"]')
     mine, shipped = identify(read_event(tmp_path / "e.toml", {}))
-    assert mine["weights"] == shipped["weights"]
+    assert mine.weights == shipped.weights
+    (tmp_path / "other").mkdir()
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="no such file"):
+        identify(read_event((tmp_path / "e.toml").rename("other/e.toml"), {}))
 
 
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="it needs a path for a pipe")
@@ -73,16 +77,16 @@ def test_a_limit_from_a_flag_replaces_the_files_limits(tmp_path):
     ("text", "message"),
     [
         (f"pares = 3\n{TWO}", "unknown key 'pares': did you mean 'pairs'?"),
-        (f'format = "swis"\n{TWO}', "unknown format 'swis': did you mean 'swiss'?"),
+        (f'format = "swis"\n{TWO}', "format must be one of round-robin, gauntlet, swiss,"),
         (f'rules = "drw=3"\n{TWO}', "did you mean 'draw'?"),
         (f'anchor = "bok"\n{TWO}', "unknown anchor 'bok': did you mean 'book'?"),
-        (f"{TWO}[sprt]\nelo0 = 0\nelo1 = 5\nalfa = 0.1", "unknown sprt key 'alfa': did you mean 'alpha'?"),
+        (f"{TWO}[sprt]\nelo0 = 0\nelo1 = 5\nalfa = 0.1", "sprt: unknown key 'alfa': did you mean 'alpha'?"),
         ('engines = ["greedy", "boook"]', "did you mean 'book'?"),
         (
-            '[[engines]]\nspec = "book"\n[[engines]]\nspek = "book"',
-            "engine 2: unknown key 'spek': did you mean 'spec'?",
+            '[[engines]]\nspec = "book"\n[[engines]]\nspec = "book"\nnmae = ""',
+            "engine 2: unknown key 'nmae': did you mean 'name'?",
         ),
-        ('[[engine]]\nspec = "book"', "did you mean 'engines'?"),
+        ('[[engine]]\nspec = "book"', "or [[engines]] tables"),
         ('[[engines]]\nspec = "book"\nseed = 1', "put it above the first [[engines]]"),
         ('engines = ["greedy", {name = "x"}]', "engine 2: it needs a spec"),
         ('engines = ["greedy", 7]', "engine 2: an engine is a spec"),
@@ -90,7 +94,7 @@ def test_a_limit_from_a_flag_replaces_the_files_limits(tmp_path):
         ('engines = ["greedy"]', "needs 2 to 100 engines"),
         ('engines = ["greedy", {spec = "book", pairs = 2}]', "only the opponents in a gauntlet"),
         ('engines = ["greedy", {spec = "book", options = {a = 1}}]', "only an exec: engine has options"),
-        ('engines = ["greedy", {spec = "exec:x", options = {a = 2020-01-01}}]', "the option 'a' must be"),
+        ('engines = ["greedy", {spec = "exec:x", options = {a = 2020-01-01}}]', "options: 'a' must be"),
         (f'pairs = "3"\n{TWO}', "pairs must be a whole number from 1 to 1,000,000,000, not the text '3'"),
         (f"pairs = true\n{TWO}", "pairs must be a whole number"),
         (f"ms = nan\n{TWO}", "ms must be a number"),
@@ -112,7 +116,7 @@ def test_a_mistake_in_an_event_file_is_named_before_any_game(text, message, run_
 
 @pytest.mark.parametrize("sprt", [(None, 5), {"elo0": 0, "elo1": None}])
 def test_an_sprt_from_python_needs_both_bounds(sprt):
-    with pytest.raises(InputError, match="sprt needs elo0 and elo1"):
+    with pytest.raises(InputError, match=r"sprt: elo\d must be a number"):
         build_event(["greedy", "book"], {"sprt": sprt})
 
 

@@ -44,12 +44,13 @@ def test_luck_is_taken_out_as_far_as_it_explains_the_score(part, least, most):
     for score, luck, _ in made_up_pairs(part):
         adjusted.add(score, luck)
         plain.add(score, 0)
-    assert least < adjusted.variance / plain.variance < most
+    assert least < adjusted.estimate.variance / plain.estimate.variance < most
 
 
 def test_the_adjusted_interval_and_sprt_keep_their_promises():
     rows = made_up_pairs(1)
-    assert 0.92 < adjusted_coverage(rows, 400, 100) < 0.98
+    assert 0.94 < adjusted_coverage(rows, 1000, 100) < 0.98
+    assert all(adjusted_coverage(rows, 400, pairs) > 0.94 for pairs in (3, 10))
     rates, pairs = adjusted_sprt(rows, 150, Sprt(0, 50))
     assert max(rates) < 0.08 and pairs < 80  # by Wald's formula the plain test takes 130
 

@@ -199,15 +199,15 @@ def test_a_changed_program_is_another_engine(tmp_path):
         run_match(spec, "greedy", pairs=2, out=tmp_path / "run")
 
 
-@pytest.mark.parametrize(("restart", "processes"), [(False, 1), (True, 2)])
+@pytest.mark.parametrize(("restart", "processes"), [(False, 2), (True, 4)])
 def test_what_an_engine_hears(restart, processes, tmp_path):
     entrant = {"spec": faulty("listen", tmp_path / "log"), "options": {"style": "very bold"}, "nodes": 7}
     settings = {"ms": 5, "clock": 100, "increment": 0.25, "seed": 987654321}
-    run_match(entrant, "greedy", pairs=1, restart=restart, out=tmp_path, **settings)
+    run_match(entrant, "greedy", pairs=2, restart=restart, out=tmp_path, **settings)
     log = (tmp_path / "log").read_text()
     heard = [line.split(" ", 1) for line in log.splitlines()]
     assert len({pid for pid, line in heard if line == "newgame"}) == processes
-    assert len({line for _, line in heard if line.startswith("setoption name seed")}) == 2
+    assert len({line for _, line in heard if line.startswith("setoption name seed")}) == 4
     assert "setoption name style value very bold" in log
     assert next(line for _, line in heard if line.startswith("go")) == "go nodes 7 time 100000 inc 250"
     assert str(games_in(tmp_path)[0]["deal"]) not in log
@@ -256,3 +256,22 @@ def test_no_process_outlives_the_runner(name, jobs, tmp_path):
             runner.kill()
     wait_until(lambda: all_gone(pids))
     assert games_in(tmp_path / "run") == []
+
+
+@pytest.mark.parametrize("rules", ["standard", "players=3"])
+def test_no_process_meets_a_deal_twice(rules, tmp_path):
+    script = tmp_path / "spy.py"
+    note = f"open({str(tmp_path / 'met')!r}, 'a').write(f'{{os.getpid()}} ')"
+    script.write_text(
+        f"import os, sys\nfor command, *words in map(str.split, sys.stdin):\n"
+        f"    if command == 'newgame': {note}\n"
+        "    if command == 'legal': move = words[-1]\n"
+        "    answers = {'dsi': 'wants legal\\ndsiok', 'isready': 'readyok'}\n"
+        "    print(f'bestmove {move}' if command == 'go' else answers.get(command, ''), flush=True)\n"
+    )
+    games = run_match(
+        f"exec:{shlex.join([sys.executable, '-S', str(script)])}", "greedy", pairs=2, rules=rules
+    ).games
+    processes = (tmp_path / "met").read_text().split()
+    assert len(set(processes[: games // 2])) == len(set(processes[games // 2 :])) == games // 2
+    assert rules != "standard" or len(set(processes)) == 2  # and none was started again

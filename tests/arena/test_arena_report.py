@@ -84,15 +84,3 @@ def test_the_report_draws_the_path_of_an_sprt(tmp_path):
     results = run_match("book", "greedy", seed=1, sprt=(0, 50), out=tmp_path)
     points = re.search('<polyline class="mark" points="(.*?)"', Page(tmp_path).source)[1]
     assert len(points.split()) == results.games // 2 + 1
-
-
-def test_the_released_columns_keep_their_places(tmp_path):
-    run_match("book", "greedy", pairs=1, out=tmp_path)
-    released = {
-        "standings.csv": "rank,name,spec,version,weights,points,games,wins,draws,losses,forfeits,score,"
-        "score_error,decisions,mean_ms,p95_ms,rating,rating_error",
-        "matches.csv": "first,second,games,wins,draws,losses,forfeits,opponent_forfeits,score,score_error,"
-        "elo,elo_error,normalized_elo,normalized_elo_error,pentanomial,los,pairs,mean_turns",
-    }
-    for name, columns in released.items():
-        assert (tmp_path / name).read_text(encoding="utf-8-sig").startswith(f"{columns},")

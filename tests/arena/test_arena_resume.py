@@ -14,6 +14,7 @@ from arena_helpers import DSAI, HERE, games_in, has_games, wait_until
 from dsai.arena.plan.event_file import build_event
 from dsai.arena.plan.schedule import Match, Pair
 from dsai.arena.play.pairs import PairPlayer
+from dsai.arena.play.players import Identity
 from dsai.arena.runner import run_match, run_tournament
 from dsai.arena.storage.folder import Folder
 from dsai.errors import InputError
@@ -140,19 +141,19 @@ def test_the_folder_of_another_event_is_refused(change, message, tmp_path):
 
 def test_a_worker_with_other_weights_is_refused():
     player = PairPlayer(
-        build_event([Versioned(), "greedy"], {"seed": 1}), [Versioned(weights="abd").identity, {}]
+        build_event([Versioned(), "greedy"], {"seed": 1}), [Identity(**Versioned(weights="abd").identity)]
     )
     with pytest.raises(InputError, match="differs in its weights"):
         player.play([Pair(Match(1, 1, (0, 1), 1), 1)])
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
-    with closing(Folder(tmp_path, build_event(["book", "greedy"], {}), [{}, {}])):
+    with closing(Folder(tmp_path, build_event(["book", "greedy"], {}), [Identity()] * 2)):
         run = subprocess.run(
             [*DSAI, "match", "book", "greedy", "--out", tmp_path], capture_output=True, text=True
         )
     assert run.returncode == 2
-    assert "in use by another runner" in run.stderr
+    assert "another dsai is writing it" in run.stderr
 
 
 @pytest.mark.parametrize(
@@ -165,7 +166,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
             lambda lines: [*lines[:3], lines[3].replace(b'"end"', b'"End"')],
             "line 4: .* not a move",
         ),
-        ("event.json", lambda lines: [b"[]"], "is damaged"),
+        ("event.json", lambda lines: [b"[]"], "must be a JSON object"),
         ("event.json", lambda lines: [b'{"format": 2}'], "newer dsai"),
         ("event.json", None, "has a games.jsonl but no event.json"),
     ],

@@ -9,7 +9,7 @@ import simulate
 from dsai.arena.play.timing import Timing
 from dsai.arena.runner import run_match
 from dsai.arena.stats.ratings import fit_ratings
-from dsai.arena.stats.samples import PAIR_SCORES, Samples
+from dsai.arena.stats.samples import PAIR_SCORES, Z95, Samples, elo_of, student
 from dsai.arena.stats.sprt import MAX_BOUND, Sprt, Trial
 
 
@@ -41,12 +41,20 @@ def test_the_llr_agrees_with_fastchess(counts, sprt, llr, digits):
 )
 def test_elo_agrees_with_fastchess(counts, figures):
     s = samples_of(counts)
-    assert [round(x, 2) for x in (s.elo, s.elo_error, s.normalized_elo, s.normalized_elo_error)] == figures
+    assert [round(x, 2) for x in (elo_of(s.estimate.mean), s.normalized_elo)] == figures[::2]
+    # Ours allow for a short match, and so are a little wider.
+    for ours, theirs in zip((s.estimate.elo_error(), s.normalized_elo_error()), figures[1::2], strict=True):
+        assert theirs <= ours < 1.05 * theirs
 
 
-def test_superiority_is_the_normal_tail_of_the_score():
-    samples = samples_of([30, 0, 25, 0, 45])  # mean 0.575, variance 0.181875
-    assert samples.superiority() == pytest.approx(0.9607, abs=1e-4)
+@pytest.mark.parametrize(("freedom", "t"), [(3, 3.182), (5, 2.571), (30, 2.042), (10**9, 1.960)])
+def test_students_t_is_as_in_the_tables(freedom, t):
+    assert student(Z95, freedom) == pytest.approx(t, rel=0.01)
+
+
+def test_superiority_is_the_tail_of_the_score():
+    assert samples_of([30, 0, 25, 0, 45]).estimate.superiority() == pytest.approx(0.9570, abs=1e-3)
+    assert samples_of([2, 0, 1, 0, 0]).estimate.superiority() > 0.09  # a normal tail gives 0.007
 
 
 @pytest.mark.parametrize("model", ["normalized", "logistic"])
@@ -73,12 +81,19 @@ def test_all_wins_all_level_pairs_and_one_pair_are_not_enough_games(second, pair
 
 
 def test_intervals_cover_95_percent():
-    assert simulate.interval_coverage(2000, pairs=100) == pytest.approx([0.95] * 3, abs=0.015)
+    assert simulate.interval_coverage(2000, pairs=100) == pytest.approx([0.955] * 3, abs=0.015)
 
 
-@pytest.mark.parametrize("pairs", [4, 50])
+@pytest.mark.parametrize("pairs", [2, 3, 5, 12, 50])
+def test_a_short_or_one_sided_match_claims_no_more_than_it_knows(pairs):
+    for score, levelling in ((0.5, 0.5), (0.58, 1.2), (0.85, 0.5), (0.95, 0.5)):
+        assert min(simulate.interval_coverage(600, pairs, score, levelling)) > 0.93
+    assert simulate.false_superiority(1000, pairs, 0.5) < 0.06
+
+
+@pytest.mark.parametrize("pairs", [1, 4, 50])
 def test_rating_intervals_cover_95_percent(pairs):
-    assert simulate.rating_coverage(300, pairs) == pytest.approx(0.95, abs=0.025)
+    assert 0.94 < simulate.rating_coverage(300, pairs) <= (0.97 if pairs == 50 else 1)
 
 
 def test_the_sprt_errs_about_as_often_as_it_is_told_to():
@@ -90,13 +105,13 @@ def test_the_sprt_errs_about_as_often_as_it_is_told_to():
 
 def test_the_ratings_of_two_are_their_elo():
     samples = samples_of([332, 433, 498, 333, 334])
-    first, second = fit_ratings(2, {(0, 1): samples}, anchor=1)
-    assert first == pytest.approx((samples.elo, samples.elo_error), abs=0.02)
+    first, second = fit_ratings(2, {(0, 1): samples.estimate}, anchor=1)
+    assert first == pytest.approx((elo_of(samples.estimate.mean), samples.estimate.elo_error()), abs=0.02)
     assert second == (0, 0)
 
 
 def test_a_circle_of_wins_gives_equal_ratings():
-    wins, losses = samples_of([0, 0, 0, 0, 50]), samples_of([50, 0, 0, 0, 0])
+    wins, losses = samples_of([0, 0, 0, 0, 50]).estimate, samples_of([50, 0, 0, 0, 0]).estimate
     ratings = fit_ratings(3, {(0, 1): wins, (1, 2): wins, (0, 2): losses}, anchor=None)
     assert [rating.elo for rating in ratings] == pytest.approx([0, 0, 0], abs=1e-6)
 

@@ -4,6 +4,8 @@ import sys
 import pytest
 from arena_helpers import faulty
 
+from dsai.arena.tuning import Parameter, Tuned
+
 SOURCE = """
 import random, dsai
 GREEDY = dsai.create_engine("greedy")
@@ -68,3 +70,8 @@ def test_a_forfeit_stops_the_tuning_and_names_the_values(run_dsai, tmp_path):
     (tmp_path / "lazy.py").write_text(SOURCE.replace("lazy = ", "lazy = 1 / 0 and "))
     code, _, err = run_dsai("tune", LAZY, "--jobs=1")
     assert code == 2 and "forfeited a game with zeal=" in err
+
+
+def test_large_values_are_printed_in_full():
+    tuned = Tuned([Parameter("hash", 1000000, 1, 2500000.5, False)], {"hash": 1161930.0}, 16, None)
+    assert str(tuned).splitlines()[1].split() == ["hash", "1", "to", "2500000.5", "1000000", "1161930"]

@@ -1,7 +1,7 @@
 import pytest
 
 from dsai import InputError, create_engine
-from dsai.engines.spec import engine_from_spec
+from dsai.engines.spec import engine_from_spec, without_unused
 from dsai.engines.weights import SHIPPED
 
 
@@ -15,6 +15,11 @@ from dsai.engines.weights import SHIPPED
         ("best:node=5", "did you mean 'nodes'"),
         ("best:depth=3", "unknown best option 'depth'"),
         ("greedy:ms=5", "unknown greedy option 'ms'"),
+        ("level2:weights=w", "weights would have no effect"),
+        ("mcts:eval=Playout,weights=w", "weights would have no effect"),
+        ("level4:ms=50", "ms would have no effect in 'level4:ms=50', as level4 always looks one move ahead"),
+        ("level1:threads=2", "threads would have no effect"),
+        ("greedy:seed=1", "seed would have no effect"),
         ("best:ms", "needs a value"),
         ("best:ms=1,ms=2", "twice"),
         ("best:ms=-1", "ms must be a number"),
@@ -57,3 +62,9 @@ def test_weights_are_found_at_home_and_beside_an_event_file(tmp_path, monkeypatc
         monkeypatch.setenv(variable, str(folder))
     assert create_engine("best:weights=~/w").identity == create_engine("best").identity
     assert engine_from_spec("best:weights=w", folder).identity == create_engine("best").identity
+
+
+def test_a_stored_spec_loses_only_what_had_no_effect():
+    assert without_unused("level2:Weights=w, seed=3,ms=5") == "level2: seed=3"
+    for spec in ("level6:ms=5,weights=w", "exec:./mine --ms=5", "random:seed=1"):
+        assert without_unused(spec) == spec

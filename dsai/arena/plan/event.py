@@ -1,27 +1,19 @@
 """What is to be played: the entrants, the format, the rules and the limits."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from dsai.arena.checks import (
-    check_choice,
-    check_limits,
-    check_number,
-    check_switch,
-    check_text,
-    check_timeout,
-)
 from dsai.arena.stats.sprt import Sprt
+from dsai.convert import Between
+from dsai.engines.base import Limits
 from dsai.engines.spec import kind_of, runs_code
-from dsai.errors import InputError, quoted
+from dsai.errors import InputError, quoted, unknown_name
 from dsai.game.rules import STANDARD, Rules
 from dsai.text import printable
 
-FORMATS = ("round-robin", "gauntlet", "swiss", "knockout")
 MAX_ENTRANTS = 100
 MAX_PAIRS = 10**9
 MAX_SEED = 2**53 - 1
@@ -29,33 +21,65 @@ MAX_NAME = 200
 DEFAULT_PAIRS = 100
 QUICK_POLICIES = {"greedy", "book"}  # whose games can be played wholly in the core
 
+Pairs = Annotated[int, Between(1, MAX_PAIRS)]
+Seed = Annotated[int, Between(0, MAX_SEED)]
+Timeout = Annotated[float, Between(0.01, 86_400)]
+_Ms = Annotated[float, Between(0.001, 86_400_000)]
+_Nodes = Annotated[int, Between(1, 10**15)]
 
-@dataclass(frozen=True)
-class Entrant:
-    """One engine of an event. Raises InputError for an unusable setting."""
+
+@dataclass(frozen=True, kw_only=True)
+class EngineSettings:
+    """The keys of an engine in an event file, besides its spec."""
+
+    name: str = ""
+    ms: _Ms | None = None  # these two take the place of the event's limits
+    nodes: _Nodes | None = None
+    pace: Annotated[float, Between(0.001, 60)] = 1  # seconds a move in a race
+    pairs: Pairs | None = None  # for an opponent in a gauntlet
+    options: Mapping[str, str | float | bool] = field(default_factory=dict)  # for an engine of one's own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """The settings that decide which games are played, and how. A folder holds an event to them."""
+
+    format: Literal["round-robin", "gauntlet", "swiss", "knockout"] = "round-robin"
+    rules: Rules = STANDARD
+    pairs: Pairs | None = None  # deals in each match
+    rounds: Annotated[int, Between(1, MAX_ENTRANTS)] | None = None  # of a Swiss
+    seed: Seed | None = None  # None until the runner has found or drawn one
+    ms: _Ms | None = None
+    nodes: _Nodes | None = None
+    clock: Annotated[float, Between(0.001, 86_400)] | None = None  # seconds for each player's whole game
+    increment: Annotated[float, Between(0, 86_400)] = 0  # seconds for each move that is progress or `end`
+    restart: bool = False  # start outside engines afresh for each game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Terms):
+    """The keys of an event file, besides its engines."""
+
+    name: str = ""
+    timeout: Timeout | None = None  # seconds that an outside engine may be late
+    sprt: Sprt | None = None
+    anchor: str | None = None  # the entrant whose rating is 0
+    luck: bool | None = None  # whether to measure it; None leaves that to `measures_luck`
+    evals: bool = False  # keep each move's evaluation and time in its record
+    log: str | None = None  # the file that keeps the protocol's lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrant(EngineSettings):
+    """One engine of an event. Raises InputError for settings that do not go together."""
 
     engine: Any  # a spec, or a class or object that has `choose`
-    name: str = ""
-    ms: float | None = None  # these two take the place of the event's limits
-    nodes: int | None = None
-    pace: float = 1  # seconds a move in a race
-    pairs: int | None = None  # for an opponent in a gauntlet
-    options: Mapping[str, str | float | bool] = field(default_factory=dict)  # for an engine of one's own
 
     def __post_init__(self) -> None:
         if not isinstance(self.engine, str) and not callable(getattr(self.engine, "choose", None)):
             raise InputError(
                 f"an engine is a spec, or has a `choose` method: {quoted(self.engine)} is neither"
             )
-        check_text("name", self.name)
-        check_limits(self.ms, self.nodes)
-        check_number("pace", self.pace, 0.001, 60)
-        check_number("pairs", self.pairs, 1, MAX_PAIRS, whole=True)
-        if not isinstance(self.options, Mapping):
-            raise InputError('options must be a table, as in options = { style = "bold" }')
-        for option, value in self.options.items():
-            if not isinstance(value, str | int | float):
-                raise InputError(f"the option {quoted(option)} must be text, a number, true or false")
         if self.options and (self.is_built_in or not isinstance(self.engine, str | type)):
             raise InputError(
                 "only an exec: engine has options, or a Python class; others take settings in their spec"
@@ -84,52 +108,22 @@ class Entrant:
         return text if len(text) <= MAX_NAME else f"{text[: half - 1]}…{text[-half:]}"
 
 
-@dataclass(frozen=True)
-class Event:
+@dataclass(frozen=True, kw_only=True)
+class Event(Settings):
     """A match is a gauntlet of two. Raises InputError for settings that do not go together."""
 
     entrants: tuple[Entrant, ...]
-    name: str = ""
-    format: str = "round-robin"
-    rules: Rules = STANDARD
-    pairs: int | None = None  # deals in each match
-    rounds: int | None = None  # of a Swiss
-    seed: int | None = None  # None until the runner has found or drawn one
-    ms: float | None = None
-    nodes: int | None = None
-    clock: float | None = None  # seconds for each player's whole game
-    increment: float = 0  # seconds more for each move that is progress or `end`
-    timeout: float | None = None  # seconds that an outside engine may be late
-    restart: bool = False  # start outside engines afresh for each game
-    sprt: Sprt | None = None
-    anchor: str | None = None  # the entrant whose rating is 0
-    luck: bool | None = None  # whether to measure it; None leaves that to `measures_luck`
-    evals: bool = False  # keep each move's evaluation and time in its record
-    log: str | os.PathLike[str] | None = None  # the file that keeps the protocol's lines
     directory: Path | None = None  # where relative paths in specs start
+    is_resumed: bool = False  # if so, its specs are stored ones, which may have settings of no effect
 
     def __post_init__(self) -> None:
         count = len(self.entrants)
         if not 2 <= count <= MAX_ENTRANTS:
             raise InputError(f"an event needs 2 to {MAX_ENTRANTS} engines, not {count}")
-        check_text("name", self.name)
-        check_choice("format", self.format, FORMATS)
-        check_number("pairs", self.pairs, 1, MAX_PAIRS, whole=True)
-        check_number("rounds", self.rounds, 1, count - 1 + count % 2, whole=True)
-        check_number("seed", self.seed, 0, MAX_SEED, whole=True)
-        check_limits(self.ms, self.nodes)
-        check_number("clock", self.clock, 0.001, 86_400)
-        check_number("increment", self.increment, 0, 86_400)
-        check_timeout(self.timeout)
-        for name in ("restart", "luck", "evals"):
-            check_switch(name, getattr(self, name))
-        if not isinstance(self.log, os.PathLike | None):
-            check_text("log", self.log)
-        if self.anchor is not None:
-            check_choice("anchor", self.anchor, self.labels)
-        self._check_combinations()
-
-    def _check_combinations(self) -> None:
+        if (self.rounds or 0) > (most := count - 1 + count % 2):
+            raise InputError(f"rounds must be at most {most} for {count} engines, not {self.rounds}")
+        if self.anchor not in (None, *self.labels):
+            raise unknown_name("anchor", str(self.anchor), self.labels)
         if self.increment and self.clock is None:
             raise InputError("an increment needs a clock")
         if self.rounds is not None and self.format != "swiss":
@@ -143,6 +137,11 @@ class Event:
             raise InputError("an SPRT needs a match of two engines, in a game for two players")
         if self.sprt and self.sprt.adjusted and self.luck is False:
             raise InputError("an SPRT of the adjusted score needs the luck to be measured")
+
+    def limits(self, entrant: Entrant, clock_ms: float | None = None) -> Limits:
+        """What an engine is asked to keep to in one decision."""
+        own = entrant if entrant.ms or entrant.nodes else self
+        return Limits(own.ms, own.nodes, clock_ms=clock_ms, increment_ms=1000 * self.increment)
 
     @cached_property
     def measures_luck(self) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dsai.arena.plan.event import QUICK_POLICIES, Entrant, Event
 from dsai.arena.play.luck import luck_of
 from dsai.arena.play.timing import Timing
-from dsai.engines.base import Engine, Limits
+from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
 from dsai.engines.outside.process import EngineFault
 from dsai.engines.outside.program import OutsideEngine, replay_command
@@ -113,8 +113,7 @@ def _move(
 ) -> tuple[float | None, _Thought]:
     """Ask for one move and make it. Returns the milliseconds left on the player's clock."""
     position = game.position if time is None else game.position.asking(seat)
-    own = player.entrant if player.entrant.ms or player.entrant.nodes else event
-    limits = Limits(own.ms, own.nodes, clock_ms=clock, increment_ms=1000 * event.increment)
+    limits = event.limits(player.entrant, clock)
     started = perf_counter()
     move = player.engine.choose(position, limits)
     seconds = perf_counter() - started
@@ -130,7 +129,7 @@ def _move(
     if clock is None:
         return None, thought
     earned = move == END or position.makes_progress(move)  # shifting cards to and fro buys no time
-    return max(0, clock - 1000 * seconds) + limits.increment_ms * earned, thought
+    return max(0, clock - 1000 * seconds) + (limits.increment_ms if earned else 0), thought
 
 
 def _is_a_decision(position: Position) -> bool:

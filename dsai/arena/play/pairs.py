@@ -11,7 +11,7 @@ from dsai.arena.plan.event import Event
 from dsai.arena.plan.schedule import Pair, deal_number, engine_seed
 from dsai.arena.play.games import Player, play_game
 from dsai.arena.play.pauses import Pauses
-from dsai.arena.play.players import Identity, make_engine
+from dsai.arena.play.players import Identity, identity_of, make_engine
 from dsai.arena.play.timing import Timing
 from dsai.engines.base import Engine
 from dsai.engines.outside.program import OutsideEngine
@@ -55,7 +55,8 @@ class PairPlayer:
     def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
         self.event = event
         self._identities = identities
-        self._engines: dict[tuple[int, int], Engine] = {}
+        self._engines: dict[tuple[int, int, int], Engine] = {}
+        self._last_deals: dict[Engine, int] = {}
         self._timings: defaultdict[int, Timing] = defaultdict(Timing)
         self._log: list[str] = []
         self._pauses: Pauses | None = None
@@ -76,18 +77,14 @@ class PairPlayer:
 
     def _play_pair(self, pair: Pair) -> list[Outcome]:
         outcomes = []
-        for index, options in zip(pair.match.sides, pair.options, strict=False):
-            engine = self._engine(index, 0)
-            assert isinstance(engine, PythonEngine | OutsideEngine)
-            engine.set_options(options)
         for game, seating in enumerate(self.event.seatings, 1):
-            record = self._play_unpaused(pair, game, [pair.match.sides[side] for side in seating])
+            record = self._play_unpaused(pair, game, seating)
             place = {"match": pair.match.number, "pair": pair.number, "game": game}
             line = replace(record, extra=place | record.extra).to_json()
             outcomes.append(Outcome.of(record, seating, line))
         return outcomes
 
-    def _play_unpaused(self, pair: Pair, game: int, seated: Sequence[int]) -> Record:
+    def _play_unpaused(self, pair: Pair, game: int, seating: Sequence[int]) -> Record:
         """A pause is not the fault of the engine to move, so a game that it may have harmed starts again."""
         event, deal = self.event, deal_number(self.event, pair)
         for _ in range(1 + _REPLAYS):
@@ -96,10 +93,14 @@ class PairPlayer:
                 self._log.append(f"# match {pair.match.number}, pair {pair.number}, game {game}")
             # Where a game may not count, its times are kept apart until it does.
             timings = defaultdict[int, Timing](Timing) if self._pauses else self._timings
-            players = [
-                Player(event.entrants[index], self._engine(index, seated[:seat].count(index)), timings[index])
-                for seat, index in enumerate(seated)
-            ]
+            players = []
+            for seat, side in enumerate(seating):
+                index = pair.match.sides[side]
+                engine = self._engine(index, seating[:seat].count(side), game, deal)
+                if pair.options:
+                    assert isinstance(engine, PythonEngine | OutsideEngine)
+                    engine.set_options(pair.options[side])
+                players.append(Player(event.entrants[index], engine, timings[index]))
             seeds = (engine_seed(event, pair, game, seat) for seat in event.rules.seats)
             record = play_game(event, deal, players, seeds)
             if not self._pauses:
@@ -110,18 +111,28 @@ class PairPlayer:
             self._timings[index].merge(timing)
         return record
 
-    def _engine(self, index: int, copy: int) -> Engine:
-        """An entrant that has several seats has an engine for each."""
-        if (index, copy) not in self._engines:
-            label = self.event.labels[index]
+    def _engine(self, index: int, copy: int, game: int, deal: int) -> Engine:
+        """An entrant that has several seats has an engine for each.
+
+        A program could remember the hidden cards, so no process meets a deal twice. Two take the games in
+        turn, which for two players spares every restart.
+        """
+        entrant, label = self.event.entrants[index], self.event.labels[index]
+        key = index, copy, game % 2 if entrant.is_outside and not self.event.restart else 0
+        if key not in self._engines:
             log = partial(self._note, f"{label} #{copy + 1}" if copy else label) if self.event.log else None
-            engine = self._engines[index, copy] = make_engine(self.event, self.event.entrants[index], log)
-            for key in ("version", "weights", "program", "module"):
-                if engine.identity.get(key) != self._identities[index].get(key):
+            self._engines[key] = make_engine(self.event, entrant, log)
+            for name, value in vars(identity_of(self._engines[key])).items():
+                if value != getattr(self._identities[index], name):
                     raise InputError(
-                        f"a worker's {quoted(label)} differs in its {key} from the one that was entered"
+                        f"a worker's {quoted(label)} differs in its {name} from the one that was entered: "
+                        "it has been rebuilt, or that machine has another"
                     )
-        return self._engines[index, copy]
+        engine = self._engines[key]
+        if entrant.is_outside and self._last_deals.get(engine) == deal:
+            engine.close()  # it starts afresh when it is next needed
+        self._last_deals[engine] = deal
+        return engine
 
     def _note(self, label: str, line: str) -> None:
         self._log.append(f"{time():.3f} {label} {printable(line)}")

@@ -1,10 +1,8 @@
 """How long an engine's decisions took, in a size that does not grow with their number."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import exp, log
-from typing import Self
 
 _STEPS = 100  # buckets for each factor of e, so each is 1% wide
 
@@ -13,13 +11,6 @@ _STEPS = 100  # buckets for each factor of e, so each is 1% wide
 class Timing:
     seconds: float = 0
     buckets: Counter[int] = field(default_factory=Counter)
-
-    @classmethod
-    def of(cls, seconds: float, buckets: Sequence[tuple[int, int]]) -> Self:
-        """From saved figures. Raises ValueError or TypeError if no run can have given them."""
-        if not (0 <= seconds < 1e15 and all(abs(key) < 20 * _STEPS and 1 <= n < 1e15 for key, n in buckets)):
-            raise ValueError("these are not timings")
-        return cls(seconds, Counter(dict(buckets)))
 
     def add(self, seconds: float) -> None:
         self.seconds += seconds

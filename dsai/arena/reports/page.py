@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from dsai.arena.reports import standings
+from dsai.arena.reports.figures import EngineFigures, Figures
 from dsai.arena.reports.replays import replay
 from dsai.arena.reports.results import Results
-from dsai.arena.reports.standings import Figures
 from dsai.arena.stats.sprt import Trial
 from dsai.errors import InputError
 from dsai.game.record import Record
@@ -18,8 +18,8 @@ _NAME_LENGTH = 28
 
 
 def report_html(results: Results) -> str:
-    figures = results.to_dict()
-    ranks = [engine["rank"] for engine in figures["engines"]]
+    figures = results.figures()
+    ranks = [engine.rank for engine in figures.engines]
     matches = sorted(results.tallies, key=lambda sides: sorted((ranks[side] for side in sides), reverse=True))
     kept = [line for sides in matches[:_MAX_MATCHES] for line in results.tallies[sides].kept]
     games = []
@@ -27,17 +27,17 @@ def report_html(results: Results) -> str:
         if len(record.moves) <= _MAX_MOVES:
             with suppress(InputError):  # a line that was edited by hand
                 games.append(replay(record))
-    is_rated = figures["engines"][0]["rating"] is not None
+    is_rated = figures.engines[0].rating is not None
     return render(
         "report.html",
         title=standings.title(figures),
         facts=standings.facts(figures),
         standings=standings.standings(figures),
         strengths=_strengths(figures, is_rated),
-        origin=is_rated and (figures["event"]["anchor"] or "the pool's mean"),
+        origin=is_rated and (figures.event.anchor or "the pool's mean"),
         meetings=_meetings(figures),
         sprt=results.trial and _sprt_path(results.trial),
-        rounds=figures["rounds"] and standings.rounds(figures),
+        rounds=figures.rounds and standings.rounds(figures),
         forfeits=[_forfeit(Record.parse(line)) for line in results.kept_forfeits],
         games=games,
         is_whole=len(matches) <= _MAX_MATCHES,
@@ -45,12 +45,17 @@ def report_html(results: Results) -> str:
 
 
 def _strengths(figures: Figures, is_rated: bool) -> Chart:
-    key, scale, unit = ("rating", 1, "Elo") if is_rated else ("score", 100, "Score in %")
-    engines = [engine for engine in reversed(standings.ranked(figures)) if engine["games"]]
-    dots = [Dot(scale * e[key], row, scale * (e[f"{key}_error"] or 0)) for row, e in enumerate(engines)]
+    unit = "Elo" if is_rated else "Score in %"
+    engines = [engine for engine in reversed(figures.ranked) if engine.games]
+    dots = [
+        Dot(engine.rating or 0, row, engine.rating_error or 0)
+        if is_rated
+        else Dot(100 * (engine.score or 0), row, 100 * (engine.score_error or 0))
+        for row, engine in enumerate(engines)
+    ]
     low, high = min(dot.x - dot.x_error for dot in dots), max(dot.x + dot.x_error for dot in dots)
     room = (high - low) / 20 or 1
-    names = [n if len(n := e["name"]) <= _NAME_LENGTH else f"{n[:12]}…{n[-15:]}" for e in engines]
+    names = [n if len(n := e.name) <= _NAME_LENGTH else f"{n[:12]}…{n[-15:]}" for e in engines]
     axes = Axis(low - room, high + room, unit), Axis(-0.5, len(dots) - 0.5, names=names)
     return Chart(f"{unit} of each engine, with its 95% interval", *axes, dots=dots, height=30 * len(dots))
 
@@ -62,16 +67,16 @@ def _sprt_path(trial: Trial) -> Chart:
     return Chart("The log-likelihood ratio after each pair", *axes, [Line(trial.path)], bounds=bounds)
 
 
-def _meetings(figures: Figures) -> list[tuple[Figures, list[tuple[str, float]]]]:
+def _meetings(figures: Figures) -> list[tuple[EngineFigures, list[tuple[str, float]]]]:
     """Each engine's row of the grid: a score in words, and how far that is above an equal's."""
     rows = []
-    for engine, cells in zip(standings.ranked(figures), standings.head_to_head(figures), strict=True):
-        even = figures["event"]["even_score"]
-        even = even if engine is figures["engines"][0] else 1 - even
+    for engine, cells in zip(figures.ranked, standings.head_to_head(figures), strict=True):
+        even = figures.event.even_score
+        even = even if engine is figures.engines[0] else 1 - even
         rows.append((engine, [(standings.percent(*c), c[0] - even) if c else ("", 0) for c in cells]))
     return rows
 
 
 def _forfeit(record: Record) -> tuple[str, list[str]]:
     words = f"{record.players[(record.loser or 1) - 1]}, deal {record.deal}: {record.extra.get('reason')}"
-    return words, standings.forfeit_details(record.extra)
+    return words, standings.forfeit_details(record)

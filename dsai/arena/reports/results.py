@@ -1,11 +1,9 @@
 """The running totals of an event, and the figures that follow from them."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import asdict, dataclass, field, replace
-from math import sqrt
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dsai.arena.plan.event import Event
@@ -13,12 +11,21 @@ from dsai.arena.plan.schedule import Match, Pair, Schedule
 from dsai.arena.play.pairs import Outcome
 from dsai.arena.play.players import Identity
 from dsai.arena.play.timing import Timing
+from dsai.arena.reports.figures import (
+    EngineFigures,
+    EventFigures,
+    Figures,
+    MatchFigures,
+    RoundFigures,
+    SprtFigures,
+)
 from dsai.arena.reports.standings import forfeit_details, standings_text
-from dsai.arena.stats.samples import Z95, Adjusted, Samples, elo_error_of, elo_of
+from dsai.arena.stats.samples import Z95, Z_STOPPED, Adjusted, Estimate, Samples, elo_of
 from dsai.arena.stats.sprt import Trial
+from dsai.engines.spec import limits_used
+from dsai.game.record import Record
 from dsai.text import printable
 
-FORMAT = 1
 _KEPT_GAMES = 8  # of each engine, and at least one of each match
 _KEPT_FORFEITS = 4
 _TWELFTHS = 12  # every share of a win among up to four players is a whole number of them
@@ -85,7 +92,7 @@ class Results:
             if len(tally.kept) * (len(self.timings) - 1) < _KEPT_GAMES:
                 tally.kept.append(game.line)
         if self.trial and self.trial.sprt.adjusted:
-            self.trial.update_adjusted(tally.samples, tally.adjusted)
+            self.trial.update_adjusted(tally.samples.estimate, tally.adjusted.estimate)
         elif self.trial:
             self.trial.update(tally.samples.pentanomial)
 
@@ -109,60 +116,62 @@ class Results:
 
     @property
     def elo(self) -> float | None:
-        return self._match_samples().elo
+        return self._match(0, 1).elo if self.event.is_match and self.games else None
 
     @property
     def elo_error(self) -> float | None:
-        return self._match_samples().elo_error
+        return self._match(0, 1).elo_error if self.event.is_match and self.games else None
 
     def overall(self, entrant: int, adjusted: bool = False) -> tuple[float | None, float | None]:
         """An engine's score in all its games, and half the width of its 95% interval."""
-        own: list[tuple[bool, Samples | Adjusted]] = [
-            (sides[0] == entrant, tally.adjusted if adjusted else tally.samples)
+        own = [
+            (sides[0] == entrant, (tally.adjusted if adjusted else tally.samples).estimate)
             for sides, tally in self.tallies.items()
             if entrant in sides and (self.event.measures_luck or not adjusted)
         ]
-        if not (pairs := sum(len(samples) for _, samples in own)):
+        if not (pairs := sum(each.size for _, each in own)):
             return None, None
-        points = sum(len(samples) * (samples.mean if first else 1 - samples.mean) for first, samples in own)
-        spread = sqrt(sum(len(samples) * samples.variance for _, samples in own))
-        return points / pairs, Z95 * spread / pairs or None
+        mean = sum(each.size * (each.mean if first else 1 - each.mean) for first, each in own) / pairs
+        # Each opponent's own mean takes up one pair's worth of the scatter.
+        squares = sum(each.squares for _, each in own) * pairs / (pairs - len(own) + 1)
+        return mean, Estimate(pairs, mean, squares).error(self._z)
+
+    def figures(self) -> Figures:
+        event, trial = self.event, self.trial
+        return Figures(
+            games=self.games,
+            forfeits=self.forfeits,
+            mean_turns=sum(tally.turns for tally in self.tallies.values()) / (self.games or 1),
+            sprt=None if trial is None else _sprt_figures(trial),
+            event=EventFigures(
+                name=event.name,
+                format="match" if event.is_match else event.format,
+                rules=str(event.rules),
+                seed=event.seed,
+                even_score=event.even_score,
+                anchor=event.origin,
+                ms=event.ms,
+                nodes=event.nodes,
+                clock=event.clock,
+                increment=event.increment,
+            ),
+            engines=self._engines(),
+            matches=[self._match(*sides) for sides in sorted(self.tallies)],
+            rounds=self._rounds() if event.has_rounds else [],
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        event = self.event
-        turns = sum(tally.turns for tally in self.tallies.values())
-        totals = {"games": self.games, "forfeits": self.forfeits, "mean_turns": turns / (self.games or 1)}
-        return (self._figures(self.tallies[0, 1]) if event.is_match else totals) | {
-            "sprt": self._sprt(),
-            "format": FORMAT,
-            "event": {
-                "name": event.name,
-                "format": "match" if event.is_match else event.format,
-                "rules": str(event.rules),
-                "seed": event.seed,
-                "even_score": event.even_score,
-                "anchor": event.origin,
-            }
-            | {key: getattr(event, key) for key in ("ms", "nodes", "clock", "increment")},
-            "engines": self._engines(),
-            "matches": [
-                {"first": event.labels[first], "second": event.labels[second]} | self._figures(tally)
-                for (first, second), tally in sorted(self.tallies.items())
-            ],
-            "rounds": self._rounds() if event.has_rounds else [],
-        }
+        return self.figures().to_dict()
 
     def __str__(self) -> str:
-        return "\n\n".join(filter(None, [standings_text(self.to_dict()), self.forfeit_notes()]))
+        return "\n\n".join(filter(None, [standings_text(self.figures()), self.forfeit_notes()]))
 
     def forfeit_notes(self) -> str:
         """The first comes with the engine's last lines, as without a folder they are kept nowhere."""
         lines = []
-        for index, game in enumerate(map(json.loads, self.kept_forfeits)):
-            seat, reason = game["loser"], game.get("reason")
-            lines.append(
-                f"{game['players'][seat - 1]} forfeited deal {game['deal']} in seat {seat}: {reason}"
-            )
+        for index, game in enumerate(map(Record.parse, self.kept_forfeits)):
+            name, reason = game.players[(game.loser or 1) - 1], game.extra.get("reason")
+            lines.append(f"{name} forfeited deal {game.deal} in seat {game.loser}: {reason}")
             if index == 0:
                 lines += [f"  {line}" for line in forfeit_details(game)]
         return "\n".join(map(printable, lines))
@@ -181,95 +190,91 @@ class Results:
     def _lead(self, match: Match) -> int:
         return self._leads[match.number]
 
-    def _match_samples(self) -> Samples:
-        has_elo = self.event.is_match and self.event.rules.players == 2
-        return self.tallies[0, 1].samples if has_elo else Samples()
+    @property
+    def _z(self) -> float:
+        return Z_STOPPED if self.is_decided else Z95
 
-    def _figures(self, tally: Tally) -> dict[str, Any]:
-        samples = tally.samples
-        of_two = ("elo", "elo_error", "normalized_elo", "normalized_elo_error", "pentanomial")
-        return {
-            "games": tally.games,
-            "wins": tally.wins,
-            "draws": tally.draws,
-            "losses": tally.losses,
-            "forfeits": tally.forfeits[0],
-            "opponent_forfeits": tally.forfeits[1],
-            "score": samples.mean,
-            "score_error": samples.error,
-            **{key: getattr(samples, key) if self.event.rules.players == 2 else None for key in of_two},
-            "los": samples.superiority(self.event.even_score),
-            "pairs": len(samples),
-            "mean_turns": tally.turns / (tally.games or 1),
-            **self._adjusted(tally),
-        }
-
-    def _adjusted(self, tally: Tally) -> dict[str, float | None]:
-        score, variance = tally.adjusted.mean, tally.adjusted.variance
-        error = tally.samples.error and tally.adjusted.error  # pairs that all score alike give no interval
-        has_elo, pairs = self.event.rules.players == 2, len(tally.samples)
-        figures = {
-            "adjusted_score": score,
-            "adjusted_score_error": error,
-            "adjusted_elo": elo_of(score) if has_elo else None,
-            "adjusted_elo_error": elo_error_of(score, error) if has_elo else None,
-            "variance_ratio": tally.samples.variance * pairs / (pairs - 1) / variance if variance else None,
-        }
-        return figures if self.event.measures_luck else dict.fromkeys(figures)
-
-    def _sprt(self) -> dict[str, Any] | None:
-        if (trial := self.trial) is None:
-            return None
-        bounds = {"lower": trial.sprt.lower, "upper": trial.sprt.upper}
-        return asdict(trial.sprt) | bounds | {"llr": trial.llr, "verdict": trial.verdict}
-
-    def _engines(self) -> list[dict[str, Any]]:
-        """In the order of entry. `rank` gives the order of the standings."""
-        rows = [self._engine(index) for index in range(len(self.event.entrants))]
-        for index, (row, (rating, error)) in enumerate(zip(rows, self._ratings(), strict=True)):
-            row |= {"rating": rating, "rating_error": error}
-            # A new key goes last, since a program may read standings.csv by the places of its columns.
-            row["adjusted_score"], row["adjusted_score_error"] = self.overall(index, adjusted=True)
-        standing = dict(zip(self.event.labels, self.schedule.standing, strict=True))
-        ranked = sorted(
-            rows, key=lambda row: (-standing[row["name"]], -(row["rating"] or 0), -(row["score"] or 0))
+    def _match(self, first: int, second: int) -> MatchFigures:
+        tally, z, has_elo = self.tallies[first, second], self._z, self.event.rules.players == 2
+        plain = tally.samples.estimate
+        adjusted = tally.adjusted.estimate if self.event.measures_luck else None
+        steadied = adjusted if plain.variance else None  # pairs that all score alike give no interval
+        return MatchFigures(
+            first=self.event.labels[first],
+            second=self.event.labels[second],
+            games=tally.games,
+            pairs=plain.size,
+            wins=tally.wins,
+            draws=tally.draws,
+            losses=tally.losses,
+            forfeits=tally.forfeits[0],
+            opponent_forfeits=tally.forfeits[1],
+            score=plain.mean,
+            score_error=plain.error(z),
+            los=plain.superiority(self.event.even_score, z),
+            elo=elo_of(plain.mean) if has_elo else None,
+            elo_error=plain.elo_error(z) if has_elo else None,
+            normalized_elo=tally.samples.normalized_elo if has_elo else None,
+            normalized_elo_error=tally.samples.normalized_elo_error(z) if has_elo else None,
+            pentanomial=tally.samples.pentanomial if has_elo else None,
+            adjusted_score=adjusted.mean if adjusted else None,
+            adjusted_score_error=steadied.error(z) if steadied else None,
+            adjusted_elo=elo_of(adjusted.mean) if adjusted and has_elo else None,
+            adjusted_elo_error=steadied.elo_error(z) if steadied and has_elo else None,
+            variance_ratio=plain.variance / adjusted.variance if adjusted and adjusted.variance else None,
+            mean_turns=tally.turns / (tally.games or 1),
         )
-        if self.event.even_score != 0.5:  # one seat's score cannot be ranked against that of the other seats
-            ranked = rows
-        return [{"rank": ranked.index(row) + 1} | row for row in rows]
 
-    def _engine(self, index: int) -> dict[str, Any]:
+    def _engines(self) -> list[EngineFigures]:
+        engines = [self._engine(index, *rating) for index, rating in enumerate(self._ratings())]
+        standing = dict(zip(self.event.labels, self.schedule.standing, strict=True))
+        ranked = sorted(engines, key=lambda e: (-standing[e.name], -(e.rating or 0), -(e.score or 0)))
+        # One seat's score cannot be ranked against that of the other seats.
+        for rank, engine in enumerate(ranked if self.event.even_score == 0.5 else engines, 1):
+            engine.rank = rank
+        return engines
+
+    def _engine(self, index: int, rating: float | None, rating_error: float | None) -> EngineFigures:
+        event, entrant, timing = self.event, self.event.entrants[index], self.timings[index]
         own = [(sides.index(index), tally) for sides, tally in self.tallies.items() if index in sides]
-        score, error = self.overall(index)
-        return {
-            "name": self.event.labels[index],
-            "spec": self.event.entrants[index].spec,
-            "version": self.identities[index].get("version"),
-            "weights": self.identities[index].get("weights"),
-            "points": self.schedule.points[index] if self.event.has_rounds else None,
-            "games": sum(tally.games for _, tally in own),
-            "wins": sum(tally.losses if side else tally.wins for side, tally in own),
-            "draws": sum(tally.draws for _, tally in own),
-            "losses": sum(tally.wins if side else tally.losses for side, tally in own),
-            "forfeits": sum(tally.forfeits[side] for side, tally in own),
-            "score": score,
-            "score_error": error,
-            "decisions": self.timings[index].decisions,
-            "mean_ms": self.timings[index].mean_ms,
-            "p95_ms": self.timings[index].p95_ms,
-        }
+        (score, error), (adjusted, adjusted_error) = self.overall(index), self.overall(index, adjusted=True)
+        limits = limits_used(entrant.spec, event.limits(entrant, event.clock))
+        return EngineFigures(
+            name=event.labels[index],
+            spec=entrant.spec,
+            version=self.identities[index].version,
+            weights=self.identities[index].weights,
+            ms=limits.ms,
+            nodes=limits.nodes,
+            depth=limits.depth,
+            points=self.schedule.points[index] if event.has_rounds else None,
+            rating=rating,
+            rating_error=rating_error,
+            score=score,
+            score_error=error,
+            adjusted_score=adjusted,
+            adjusted_score_error=adjusted_error,
+            games=sum(tally.games for _, tally in own),
+            wins=sum(tally.losses if side else tally.wins for side, tally in own),
+            draws=sum(tally.draws for _, tally in own),
+            losses=sum(tally.wins if side else tally.losses for side, tally in own),
+            forfeits=sum(tally.forfeits[side] for side, tally in own),
+            decisions=timing.decisions,
+            mean_ms=timing.mean_ms,
+            p95_ms=timing.p95_ms,
+        )
 
     def _ratings(self) -> Sequence[tuple[float | None, float | None]]:
         from dsai.arena.stats import ratings  # NumPy is slow to load, and workers have no use for it
 
         event, count = self.event, len(self.event.entrants)
-        matches = {sides: tally.samples for sides, tally in self.tallies.items()}
+        matches = {sides: tally.samples.estimate for sides, tally in self.tallies.items()}
         if event.rules.players > 2 or not ratings.links_all(count, matches):
             return [(None, None)] * count
         anchor = None if event.origin is None else event.labels.index(event.origin)
-        return ratings.fit_ratings(count, matches, anchor)
+        return ratings.fit_ratings(count, matches, anchor, self._z)
 
-    def _rounds(self) -> list[dict[str, Any]]:
+    def _rounds(self) -> list[RoundFigures]:
         """A knockout's tie-breaks count toward the match that they settle."""
         pairs, leads = Counter[tuple[int, int, int]](), Counter[tuple[int, int, int]]()
         for match in self._matches.values():
@@ -279,6 +284,12 @@ class Results:
         for (number, first, second), count in pairs.items():
             games = count * len(self.event.seatings)
             score = 0.5 + leads[number, first, second] / (2 * _TWELFTHS * games)
-            names = {"first": self.event.labels[first], "second": self.event.labels[second]}
-            entries.append({"round": number, **names, "games": games, "score": score})
+            entries.append(
+                RoundFigures(number, self.event.labels[first], self.event.labels[second], games, score)
+            )
         return entries
+
+
+def _sprt_figures(trial: Trial) -> SprtFigures:
+    sprt = trial.sprt
+    return SprtFigures(**vars(sprt), lower=sprt.lower, upper=sprt.upper, llr=trial.llr, verdict=trial.verdict)

@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsai.arena.stats.samples import Z95, Samples
+from dsai.arena.stats.samples import Z95, Estimate, student
 
 _ELO = 400 / log(10)
-# Each engine is given one more pair, level and of this variance, spread over its matches.
-# That keeps every figure finite.
-_PRIOR_VARIANCE = 1 / 8
 
 
 class Rating(NamedTuple):
@@ -27,15 +24,18 @@ def links_all(count: int, meetings: Collection[tuple[int, int]]) -> bool:
     return len(linked) == count
 
 
-def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: int | None) -> list[Rating]:
-    """Rate engines 0 to `count` - 1 from the first one's samples in each match.
+def fit_ratings(
+    count: int, matches: Mapping[tuple[int, int], Estimate], anchor: int | None, z: float = Z95
+) -> list[Rating]:
+    """Rate engines 0 to `count` - 1 from the first one's score in each match.
 
     The matches must link them all. Ratings are counted from the anchor's, or else from their mean.
     """
     sides = np.zeros((len(matches), count))
     for row, (first, second) in enumerate(matches):
         sides[row, first], sides[row, second] = 1, -1
-    played, means, variances = np.array([(len(s), s.mean, s.variance) for s in matches.values()]).T
+    played, means, squares = np.array(list(matches.values())).T
+    # Each engine is given one more level pair, spread over its matches. That keeps every figure finite.
     prior = count / (2 * len(matches))
     pairs, points = played + prior, played * means + prior / 2
 
@@ -52,8 +52,10 @@ def fit_ratings(count: int, matches: Mapping[tuple[int, int], Samples], anchor: 
             break
 
     # The errors use the scatter that the pairs showed, which is less than that of independent games.
-    noise = played * (variances + (means - expected) ** 2) + prior * _PRIOR_VARIANCE
+    # As for a score, a lost pair and a won pair are added to it, here for each engine.
+    noise = squares + played * (means - expected) ** 2 + prior * (expected**2 + (1 - expected) ** 2)
+    freedom = max(2, int(played.sum()) - count + 3)
     origin = np.full(count, 1 / count) if anchor is None else np.eye(count)[anchor]
     shift = np.eye(count) - origin
-    errors = Z95 * np.sqrt((shift @ inverse @ sides.T) ** 2 @ noise)
+    errors = student(z, freedom) * np.sqrt((shift @ inverse @ sides.T) ** 2 @ noise)
     return [Rating(float(r), float(e)) for r, e in zip(_ELO * shift @ strengths, _ELO * errors, strict=True)]

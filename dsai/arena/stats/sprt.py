@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from dsai.arena.checks import check_choice, check_number, check_switch
-from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Adjusted, Samples, score_of
+from dsai import convert
+from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Estimate, score_of
+from dsai.convert import Between
 from dsai.errors import InputError, quoted
 
 Verdict = Literal["H0", "H1"]
@@ -14,26 +15,22 @@ MAX_BOUND = 100
 _NEVER_SEEN = 0.001  # stands for a count of zero
 _PRIOR_SQUARES = 1 / 8  # one more pair, of the widest variance, so that a few alike decide nothing
 _PATH_POINTS = 512
+_Bound = Annotated[float, Between(-MAX_BOUND, MAX_BOUND)]
+_Risk = Annotated[float, Between(1e-9, 0.49)]
 
 
 @dataclass(frozen=True)
 class Sprt:
     """Is the first engine's lead `elo0` (H0) or `elo1` (H1)? Raises InputError for unusable values."""
 
-    elo0: float
-    elo1: float
-    alpha: float = 0.05  # the chance of accepting H1 when H0 holds
-    beta: float = 0.05  # the chance of accepting H0 when H1 holds
-    model: str = "normalized"
+    elo0: _Bound
+    elo1: _Bound
+    alpha: _Risk = 0.05  # the chance of accepting H1 when H0 holds
+    beta: _Risk = 0.05  # the chance of accepting H0 when H1 holds
+    model: Literal["normalized", "logistic"] = "normalized"
     adjusted: bool = False  # test the score with the luck taken out
 
     def __post_init__(self) -> None:
-        for name in ("elo0", "elo1"):
-            check_number(f"sprt {name}", getattr(self, name), -MAX_BOUND, MAX_BOUND)
-        for name in ("alpha", "beta"):
-            check_number(f"sprt {name}", getattr(self, name), 1e-9, 0.49)
-        check_choice("sprt model", self.model, ("normalized", "logistic"))
-        check_switch("sprt adjusted", self.adjusted)
         if self.elo0 >= self.elo1:
             raise InputError("the SPRT's elo0 must be below its elo1, as in 0,5")
 
@@ -43,7 +40,7 @@ class Sprt:
             elo0, elo1 = map(float, text.replace("−", "-").strip("[] ").split(","))
         except ValueError:
             raise InputError(f"the SPRT needs two bounds, as in 0,5, not {quoted(text)}") from None
-        return cls(elo0, elo1, **settings)
+        return convert.read(cls, {"elo0": elo0, "elo1": elo1} | settings, "sprt")
 
     @property
     def lower(self) -> float:
@@ -62,14 +59,14 @@ class Sprt:
         under0, under1 = fit(seen, self.elo0), fit(seen, self.elo1)
         return sum(count * log(p1 / p0) for count, p0, p1 in zip(counts, under0, under1, strict=True))
 
-    def adjusted_llr(self, plain: Samples, adjusted: Adjusted) -> float:
+    def adjusted_llr(self, plain: Estimate, adjusted: Estimate) -> float:
         """The same for adjusted scores, whose mean is taken to be normal.
 
         Normalized Elo keeps the scale of the plain scores, so the bounds mean the same either way.
         """
-        pairs = len(adjusted)
+        pairs = adjusted.size
         plain_variance, variance = (
-            (pairs * each.variance + _PRIOR_SQUARES) / (pairs + 1) for each in (plain, adjusted)
+            (each.squares + _PRIOR_SQUARES) / (pairs + 1) for each in (plain, adjusted)
         )
         under0, under1 = (
             0.5 + elo / NORMALIZED_ELO * sqrt(2 * plain_variance)
@@ -95,8 +92,8 @@ class Trial:
         """Call after each pair."""
         self._mark(sum(pentanomial), self.sprt.llr(pentanomial))
 
-    def update_adjusted(self, plain: Samples, adjusted: Adjusted) -> None:
-        self._mark(len(adjusted), self.sprt.adjusted_llr(plain, adjusted))
+    def update_adjusted(self, plain: Estimate, adjusted: Estimate) -> None:
+        self._mark(adjusted.size, self.sprt.adjusted_llr(plain, adjusted))
 
     def _mark(self, pairs: int, llr: float) -> None:
         self.pairs, self.llr = pairs, llr

@@ -3,21 +3,29 @@
 import json
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
+from dsai import convert
 from dsai.arena.plan.event import Event
 from dsai.arena.plan.schedule import Match, Pair
 from dsai.arena.play.pairs import Outcome
 from dsai.arena.play.players import Identity
 from dsai.arena.play.timing import Timing
-from dsai.arena.storage.manifest import FORMAT, Manifest
+from dsai.arena.storage.manifest import FORMAT, Manifest, describe
 from dsai.arena.storage.saved_games import SavedGames
+from dsai.convert import Between
 from dsai.errors import InputError
-from dsai.files import read_text, shown, user_path, write_atomically
+from dsai.files import owning, read_text, shown, user_path, write_atomically
 
 FILES = ("games.jsonl", "timings.json", "results.json", "standings.csv", "matches.csv", "report.html")
+_Seconds = Annotated[float, Between(0, 10**15)]
+_Bucket = Annotated[int, Between(-2000, 2000)]
+_Count = Annotated[int, Between(1, 10**15)]
 
 
 class Folder:
@@ -27,18 +35,25 @@ class Folder:
         self.path = user_path(path).absolute()  # a Python engine may change the current folder
         try:
             with ExitStack() as files:
-                files.enter_context(locked(self.path))
-                found = [name for name in FILES if (self.path / name).exists()]
-                if found and not (self.path / "event.json").exists():
+                self.path.mkdir(parents=True, exist_ok=True)
+                files.enter_context(owning(self.path / "event.json"))
+                file, found = self.path / "event.json", [n for n in FILES if (self.path / n).exists()]
+                if found and not file.exists():
                     raise InputError(
                         f"{shown(self.path)} has a {found[0]} but no event.json: choose another folder"
                     )
-                self.manifest = Manifest(self.path, event, identities)
+                saved = Manifest.load(file) if file.exists() else None
+                self.event, self._manifest = describe(event, identities, saved)
+                if saved and (difference := saved.difference(self._manifest)):
+                    raise InputError(
+                        f"{shown(self.path)} holds another event: {difference}. Choose another folder"
+                    )
+                self._manifest.save(file)
                 self._games = files.enter_context(open(self.path / "games.jsonl", "a+b", buffering=0))
                 self._files = files.pop_all()
         except OSError as error:
             raise InputError(f"cannot use {shown(path)} as a result folder: {error.strerror}") from None
-        self._saved = SavedGames(self.path / "games.jsonl", self.manifest.event)
+        self._saved = SavedGames(self.path / "games.jsonl", self.event)
 
     def close(self) -> None:
         self._files.close()
@@ -60,6 +75,10 @@ class Folder:
                 "Those written so far are safe, and the same command resumes"
             ) from None
 
+    def drop_what_play_changes(self) -> None:
+        self._manifest.drop_what_play_changes(self.event)
+        self._manifest.save(self.path / "event.json")
+
     def checkpoint(self, timings: Sequence[Timing]) -> None:
         os.fsync(self._games.fileno())
         engines = [(timing.seconds, sorted(timing.buckets.items())) for timing in timings]
@@ -80,25 +99,19 @@ class Folder:
             self._games.write(b"\n")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock however its holder ends."""
-    from filelock import FileLock, Timeout
+@dataclass
+class _Timings:
+    """For each engine, its seconds and its buckets."""
 
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / ".lock", timeout=0).acquire()  # the name that every release locks
-    except Timeout:
-        raise InputError(f"the folder {shown(folder)} is in use by another runner") from None
-    with lock:
-        yield
+    engines: list[tuple[_Seconds, list[tuple[_Bucket, _Count]]]]
 
 
 def saved_timings(folder: Path, engines: int) -> list[Timing]:
     """Empty ones if they cannot be read: they are not worth refusing the games for."""
     timings = []
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        saved = json.loads(read_text(folder / "timings.json", 10**7, "timings"))
-        if saved["format"] == FORMAT:
-            timings = [Timing.of(*row) for row in saved["engines"]]
+    with suppress(InputError):
+        saved = convert.load(
+            _Timings, read_text(folder / "timings.json", 10**7, "timings"), FORMAT, "timings"
+        )
+        timings = [Timing(seconds, Counter(dict(buckets))) for seconds, buckets in saved.engines]
     return [*timings, *(Timing() for _ in range(engines))][:engines]

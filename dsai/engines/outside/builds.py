@@ -1,27 +1,34 @@
-"""Checksums that tell one build of a user's engine from another."""
+"""Checksums that tell one build of an engine from another."""
 
-import dis
 import hashlib
+import inspect
 import re
 import subprocess
 import sys
-from collections.abc import Container, Iterable, Iterator, Sized
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import is_dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property
+from importlib.machinery import EXTENSION_SUFFIXES
 from os.path import isfile
 from pathlib import Path
 from random import Random
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
-from dsai.engines.base import Engine
+from dsai.engines.base import Engine, Searcher
 
 _SCRIPTS = (".py", ".js", ".mjs", ".ts", ".jar", ".dll", ".rb", ".pl", ".lua", ".sh", ".jl")
 _FIND_MODULE = "import importlib.util, sys; s = importlib.util.find_spec(sys.argv[1]); "
 _FIND_MODULE += "print(*s.submodule_search_locations or [s.origin], sep='\\n')"
-_DEPTH = 4  # of attributes of attributes
-UNKNOWN = "unknown"  # stands for a checksum that cannot be taken
+
+
+@cache
+def own_build() -> str:
+    """Of the compiled core and the engines around it. dsai's version may stand still while these change."""
+    package = Path(__file__).parents[2]
+    core = [file for file in package.glob("_core/*/*") if file.name.endswith(tuple(EXTENSION_SUFFIXES))]
+    return _of_files(sorted([*core, *package.glob("engines/*.py")]))
 
 
 class Program:
@@ -37,7 +44,7 @@ class Program:
         if self._module:
             sources = (file for place in self._module for file in (place, *sorted(place.rglob("*.py"))))
             found["module"] = _of_files(filter(isfile, sources))
-        return {key: checksum for key, checksum in found.items() if checksum != UNKNOWN}
+        return found
 
     def named_files(self) -> dict[str, str]:
         """Any file that an argument names may be a part of it, such as its weights."""
@@ -69,114 +76,90 @@ class Program:
 
 
 def parts_of(player: object, ignored: Container[str]) -> dict[str, str]:
-    """A checksum for each attribute of an object, and for the user's own code and constants that it uses.
+    """Checksums of an object's attributes, and of the source and the constants of its own that it uses.
 
-    Code is read from memory: a notebook has no file, and the rest of a script is no part of its engine.
+    Its whole file would not do: the rest of a script or a notebook is no part of its engine.
     """
-    parts = {"python": "{}.{}".format(*sys.version_info)}
+    parts: dict[str, str] = {}
+    sources: list[str] = []
     seen: set[int] = set()
-    is_the_users = partial(_is_the_users, type(player).__module__.partition(".")[0])
+
+    def is_own(thing: object) -> bool:
+        """Not dsai's, Python's or another installed package's."""
+        name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "") or ""
+        package, file = name.partition(".")[0], getattr(sys.modules.get(name), "__file__", None) or ""
+        if package != "__main__" and package in ("dsai", *sys.stdlib_module_names):
+            return False
+        return package == type(player).__module__.partition(".")[0] or "-packages" not in file
 
     def add(kind: str, name: str, value: object) -> None:
-        if name in ignored:
+        value = getattr(value, "fget" if isinstance(value, property) else "__func__", value)
+        is_code = isinstance(value, type | FunctionType | ModuleType)
+        has_parts = is_dataclass(value) or isinstance(value, Engine) or is_own(type(value))
+        if name in ignored or name.startswith("_abc_") or name.count(".") > 3 or id(value) in seen:
             return
-        value = getattr(value, "fget", value) if isinstance(value, property) else value
-        if isinstance(value, staticmethod | classmethod | MethodType):
-            value = value.__func__
-        if isinstance(value, type | FunctionType | ModuleType):
-            label = getattr(value, "__qualname__", value.__name__)
-            if label.rpartition(".")[2] != name:
-                parts.setdefault(f"{kind} {name}", label)
-            if is_the_users(value):
-                follow(value)
-        elif is_dataclass(value) or isinstance(value, Engine) or is_the_users(type(value)):
-            take_apart(kind, f"{name}.", value)
-        elif not isinstance(value, MemberDescriptorType):
-            parts.setdefault(f"{kind} {name}", _of_value(value))
-
-    def take_apart(kind: str, prefix: str, owner: object) -> None:
-        slots = [name for each in type(owner).__mro__ for name in getattr(each, "__slots__", ())]
-        if isinstance(owner, Sized) and prefix:  # such as a named tuple, or a dict of its own kind
-            parts[f"{kind} {prefix[:-1]}"] = _of_value(owner)
-        if id(owner) not in seen and prefix.count(".") < _DEPTH:
-            seen.add(id(owner))
-            for name in [*getattr(owner, "__dict__", ()), *slots]:
-                if not name.startswith("__"):
-                    add(kind, prefix + name, getattr(owner, name, None))
-            follow(type(owner))
-
-    def follow(source: type | FunctionType | ModuleType) -> None:
-        if id(source) in seen:
+        if not (is_own(value) if is_code else has_parts):
+            parts[f"{kind} {name}"] = _of_value(value)
             return
-        seen.add(id(source))
-        if isinstance(source, ModuleType):
-            parts[f"module {source.__name__}"] = _of_files([Path(source.__file__ or "")])
-        elif isinstance(source, type):
-            for owner in filter(is_the_users, source.__mro__):
-                for name, value in vars(owner).items():
-                    if not name.startswith(("__", "_abc_")) or name in ("__init__", "__call__"):
-                        add("constant", name, value)
+        seen.add(id(value))
+        if isinstance(value, ModuleType):
+            sources.append(_of_files([Path(value.__file__ or "")]))
+        elif isinstance(value, FunctionType):
+            sources.append(_source(value))
+            used = {key: value.__globals__[key] for key in _names(value.__code__) if key in value.__globals__}
+            with suppress(ValueError):  # one of them has no value yet
+                used |= inspect.getclosurevars(value).nonlocals
+            for key, each in used.items():
+                add("constant", key, each)
+        elif isinstance(value, type):
+            for owner in filter(is_own, value.__mro__):
+                for key, each in vars(owner).items():
+                    if not key.startswith("__") or key in ("__init__", "__call__"):
+                        add("constant", key, each)
         else:
-            codes = list(_nested(source.__code__))
-            key = f"code of {source.__qualname__}"
-            parts[key] = _of_value([parts.get(key), *map(_meaning, codes), source.__defaults__])
-            steps = (step for code in codes for step in dis.get_instructions(code))
-            names = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
-            used = {name: source.__globals__[name] for name in names if name in source.__globals__}
-            for name, cell in zip(source.__code__.co_freevars, source.__closure__ or (), strict=True):
-                with suppress(ValueError):  # it has no value yet
-                    used[name] = cell.cell_contents
-            for name, value in used.items():
-                add("constant", name, value)
+            if isinstance(value, Searcher):
+                parts["build"] = own_build()
+            slots = [key for owner in type(value).__mro__ for key in getattr(owner, "__slots__", ())]
+            if isinstance(value, tuple | list | dict):  # of a kind of its own
+                parts[f"{kind} {name}"] = _of_value(value)
+            for key in [*getattr(value, "__dict__", ()), *slots]:
+                add(kind, f"{name}.{key}".lstrip("."), getattr(value, key, None))
+            add("constant", "", type(value))
 
-    take_apart("attribute", "", player)
-    return parts
+    add("attribute", "", player)
+    return {key: value for key, value in parts.items() if value} | {"source": _of_value(sorted(sources))}
 
 
-def _is_the_users(own_package: str, source: type | FunctionType | ModuleType) -> bool:
-    """Not dsai's, Python's or another installed package's."""
-    name = source.__name__ if isinstance(source, ModuleType) else source.__module__ or ""
-    if (package := name.partition(".")[0]) in ("dsai", *sys.stdlib_module_names) and name != "__main__":
-        return False
-    if package == own_package:
-        return True
-    file = getattr(sys.modules.get(name), "__file__", None) or ""
-    return not {"site-packages", "dist-packages"} & set(Path(file).parts)
+def _source(function: FunctionType) -> str:
+    try:
+        return inspect.getsource(function)
+    except OSError:  # it was typed at Python's prompt
+        code = function.__code__
+        return repr([code.co_code, [each for each in code.co_consts if isinstance(each, int | float | str)]])
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-def _meaning(code: CodeType) -> object:
-    """Without line numbers, so that a comment changes nothing."""
-    constants = [constant for constant in code.co_consts if not isinstance(constant, CodeType)]
-    texts = [sorted(map(repr, each)) if isinstance(each, frozenset) else repr(each) for each in constants]
-    return repr([code.co_code, code.co_names, texts])
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _names(inner)
 
 
 def _of_value(value: object) -> str:
+    """Empty for what is chance, or cannot be pickled the same way twice."""
     import joblib  # slow to load, and only a result folder needs it
     import numpy as np
 
-    if isinstance(value, Random | np.random.Generator | np.random.RandomState):
-        return "chance"
-    try:
+    with suppress(Exception):  # pickling may raise anything
         checksum: str = joblib.hash(value)
-        return checksum[:16] if checksum == joblib.hash(deepcopy(value)) else UNKNOWN  # it holds an address
-    except Exception:  # pickling may raise anything
-        return UNKNOWN
+        is_chance = isinstance(value, Random | np.random.Generator | np.random.RandomState)
+        if not is_chance and checksum == joblib.hash(deepcopy(value)):
+            return checksum[:16]
+    return ""
 
 
 def _of_files(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    try:
-        for path in paths:
-            with open(path, "rb") as file:
-                hashlib.file_digest(file, lambda: digest)
-    except OSError:
-        return UNKNOWN
+    for path in paths:
+        with suppress(OSError), open(path, "rb") as file:
+            hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()[:16]

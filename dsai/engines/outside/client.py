@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 
 from dsai.engines.base import Limits
-from dsai.engines.outside.options import Option, typed_value
+from dsai.engines.outside.options import EngineOption, typed_value
 from dsai.engines.outside.process import EngineFault, Process, Silence
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
@@ -46,7 +46,7 @@ class Client:
     def __init__(self, words: list[str], directory: Path | None, log: Log | None = None) -> None:
         self.process = Process(words, directory)
         self.ids: dict[str, str] = {}
-        self.options: dict[str, Option] = {}
+        self.options: dict[str, EngineOption] = {}
         self.sent: tuple[str, ...] = ()  # the last request
         self.question: list[str] = []  # the lines that asked for the last move
         self.win: float | None = None  # what its last `info` said of that move
@@ -68,7 +68,7 @@ class Client:
                 case ["id", "name" | "version" | "program" | "weights" as key, *words] if words:
                     self.ids[key] = " ".join(words)
                 case ["option", "name", *words]:
-                    option = Option.parse(" ".join(words))
+                    option = EngineOption.parse(" ".join(words))
                     self.options[option.name] = option
                 case ["wants", "legal"]:
                     self._wants_legal = True
@@ -85,7 +85,7 @@ class Client:
         question = [f"position {position}", *self._legal_line(position), *go]
         # A second answer to the last `go` comes before `readyok`, so it cannot pass for this one's.
         fenced = self._has_just_moved and self._has_been_ready
-        self.send(*["isready"] * fenced, *question)
+        self.send(*(["isready"] if fenced else []), *question)
         started = monotonic()
         if fenced:
             check_no_move(self._until("readyok", "isready", seconds, or_word="bestmove"))

@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from dsai.errors import InputError, quoted, unknown_name
+from dsai.text import in_full
 
 Value = str | float | bool
 
 
-class Option(NamedTuple):
+class EngineOption(NamedTuple):
     name: str
     kind: str = "string"  # or spin (a whole number), float, check, combo
     default: Value | None = None
@@ -49,7 +50,8 @@ class Option(NamedTuple):
         """Raises InputError unless the value lies within what was declared."""
         read = typed_value(written(value))
         if self.is_numeric and self.has_range:
-            wanted = f"a {'whole ' * (self.kind == 'spin')}number from {self.low:g} to {self.high:g}"
+            number = "a whole number" if self.kind == "spin" else "a number"
+            wanted = f"{number} from {in_full(self.low)} to {in_full(self.high)}"
             fits = not isinstance(read, str | bool) and self.low <= read <= self.high
             fits = fits and (self.kind == "float" or float(read).is_integer())
         elif self.kind == "check":
@@ -63,7 +65,7 @@ class Option(NamedTuple):
             raise InputError(f"the option {quoted(self.name)} must be {wanted}, not {quoted(written(value))}")
 
 
-def check_options(owner: str, declared: Mapping[str, Option], given: Mapping[str, Value]) -> None:
+def check_options(owner: str, declared: Mapping[str, EngineOption], given: Mapping[str, Value]) -> None:
     for name, value in given.items():
         if name not in declared:
             raise unknown_name(f"option of {owner},", name, declared)

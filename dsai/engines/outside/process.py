@@ -53,7 +53,7 @@ def split_command(command: str, directory: Path | None) -> list[str]:
     if found := shutil.which(here if os.path.dirname(program) else program):
         return [os.path.abspath(found), *arguments]
     if not os.path.isfile(here):
-        reason = "there is no such program" + " (a path with spaces needs quotes)" * bool(arguments)
+        reason = "there is no such program" + (" (a path with spaces needs quotes)" if arguments else "")
     elif os.access(here, os.X_OK):
         reason = f"write ./{program} for a program in this folder"
     else:

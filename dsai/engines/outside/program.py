@@ -8,7 +8,7 @@ from pathlib import Path
 from dsai.engines.base import NO_LIMITS, Engine, Limits, check_request
 from dsai.engines.outside.builds import Program
 from dsai.engines.outside.client import LATE_SECONDS, PATIENCE_SECONDS, Client, Log, go_line
-from dsai.engines.outside.options import Option, Value, check_options, written
+from dsai.engines.outside.options import EngineOption, Value, check_options, written
 from dsai.engines.outside.process import EngineFault, split_command
 from dsai.errors import InputError
 from dsai.files import shown
@@ -47,7 +47,7 @@ class OutsideEngine(Engine):
         return self._identity
 
     @property
-    def options(self) -> Mapping[str, Option]:
+    def options(self) -> Mapping[str, EngineOption]:
         return self._client.options
 
     @property
@@ -66,7 +66,8 @@ class OutsideEngine(Engine):
             self.close()
         with self._talking() as client:
             takes_seed = seed is not None and "seed" in client.options and "seed" not in self._options
-            self._seeding, client.question = [f"setoption name seed value {seed}"] * takes_seed, []
+            self._seeding = [f"setoption name seed value {seed}"] if takes_seed else []
+            client.question = []
             client.ready(*self._seeding, "newgame", seconds=self._timeout or PATIENCE_SECONDS)
 
     def choose(self, position: Position, limits: Limits = NO_LIMITS) -> Move:

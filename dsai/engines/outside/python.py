@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from dsai.engines.base import NO_LIMITS, Engine, Limits
-from dsai.engines.outside.options import Option, Value, check_options, typed_value
+from dsai.engines.outside.options import EngineOption, Value, check_options, typed_value
 from dsai.errors import InputError, quoted
 from dsai.files import shown, user_path
 from dsai.game.cards import Move
@@ -44,7 +44,7 @@ class PythonEngine(Engine):
         self._takes_limits = len(inspect.signature(self._player.choose).parameters) > 1
 
     @property
-    def options(self) -> dict[str, Option]:
+    def options(self) -> dict[str, EngineOption]:
         ranges = getattr(self._class, "ranges", {})
         options = {}
         for name, parameter in inspect.signature(self._class).parameters.items() if self._class else ():
@@ -52,7 +52,7 @@ class PythonEngine(Engine):
             bounds = ranges.get(name, (-math.inf, math.inf))
             is_float = name in ranges and float in map(type, bounds)
             kind = "float" if is_float else _KINDS.get(type(default), "spin" if name in ranges else "string")
-            options[name] = Option(name, kind, default, *bounds)
+            options[name] = EngineOption(name, kind, default, *bounds)
         return options
 
     def set_options(self, options: Mapping[str, Value]) -> None:
@@ -85,7 +85,8 @@ class PythonEngine(Engine):
     def parts(self) -> dict[str, str]:
         from dsai.engines.outside.builds import parts_of  # only a result folder needs it
 
-        return parts_of(self._player, getattr(self._player, "volatile", ()))
+        said = {f"identity {key}": value for key, value in self.identity.items()}
+        return parts_of(self._player, getattr(self._player, "volatile", ())) | said
 
     @property
     def win(self) -> float | None:

@@ -277,8 +277,10 @@ class _Table:
         if most >= 0 and stated is not None and least <= stated <= most:
             return range(stated, stated + 1)
         parts = [f"{deck.in_columns} in the columns", f"{len(deck.get('waste'))} in the waste"]
-        parts += [f"{len(deck.get('stock'))} in the stock"] * ("stock" in deck)
-        parts += [f"{stated} on the foundations"] * (stated is not None)
+        if "stock" in deck:
+            parts.append(f"{len(deck.get('stock'))} in the stock")
+        if stated is not None:
+            parts.append(f"{stated} on the foundations")
         total = deck.laid_out + (stated or 0)
         if "stock" not in deck and total < _DECK:
             cause = f"{deck.name} has cards missing, since a stock and waste hold at most {STOCK}"
