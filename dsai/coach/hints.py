@@ -84,12 +84,12 @@ class RatedMove:
         """One sentence, for the mover."""
         return self.reason.sentence(self.reason.position.turn)
 
-    def to_dict(self) -> RatedMoveJson:
+    def to_dict(self, reader: int) -> RatedMoveJson:
         return {
             "move": str(self.move),
             "plan": [str(move) for move in self.plan],
             "words": self.words,
-            "why": self.why,
+            "why": self.reason.sentence(reader),
             "win": rounded(self.win),
             "error": rounded(self.error),
             "margin": rounded(self.margin),
@@ -97,7 +97,7 @@ class RatedMove:
             "outcome": self.outcome,
             "rating": self.rating,
             "theme": self.reason.theme,
-            **self.reason.to_dict(self.reason.position.turn),
+            **self.reason.to_dict(reader),
         }
 
 
@@ -114,28 +114,30 @@ class Hint:
         """Whether the best two are too close to call."""
         return any(option.rating == "fine" for option in self.moves)
 
-    @property
-    def summary(self) -> str:
+    def summary(self, reader: int) -> str:
         best = self.moves[0]
         fine = [option.words for option in self.moves if option.rating != "avoid"]
         avoid = [option.words for option in self.moves if option.rating == "avoid"]
         if best.outcome and self.close:
             figure = f" With best play each of them {best.outcome}."
         elif self.close and best.win is not None:
-            figure = f" Your chance is about {best.win:.0%}."
+            figure = f" {'Your' if reader == self.seat else 'Their'} chance is about {best.win:.0%}."
         else:
             figure = f" With best play it {best.outcome}." if best.outcome else ""
         advice = f"{'Fine' if self.close else 'Best'}: {listed(fine, 'or')}.{figure}"
         return f"{advice} Avoid: {listed(avoid, 'or')}." if avoid else advice
 
     def to_dict(self) -> HintJson:
+        return self.told_to(self.seat)
+
+    def told_to(self, reader: int) -> HintJson:
         return {
-            "moves": [option.to_dict() for option in self.moves],
+            "moves": [option.to_dict(reader) for option in self.moves],
             "turn": [str(move) for move in self.turn],
             "seat": self.seat,
             "close": self.close,
             "samples": self.samples,
-            "summary": self.summary,
+            "summary": self.summary(reader),
         }
 
 

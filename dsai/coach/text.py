@@ -19,7 +19,7 @@ UNITS = "Losses and luck are in winning chance. Luck is what the turned cards ga
 def hint_text(hint: Hint, more: bool = False) -> str:
     """With `more`, also where the named cards lie, both sides of each point, and the line that shows it."""
     heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, hint.moves)], "<<")
-    lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary}"), "", heading], []
+    lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary(hint.seat)}"), "", heading], []
     for option, row in zip(hint.moves, rows, strict=True):
         said = [option.why, *(more_of(option.reason, hint.seat) if more else [])]
         lines += [row, *(wrapped(each, "    ", "    ") for each in said)]
@@ -33,10 +33,8 @@ def hint_text(hint: Hint, more: bool = False) -> str:
 
 
 def more_of(reason: Reason, reader: int | None) -> list[str]:
-    moves = [
-        f"{move} (say {' '.join(map(str, turned))})" if turned else move for _, move, turned in reason.line
-    ]
-    line = f"The line: {', '.join(map(str, moves))}" if len(moves) > 1 else ""
+    moves = [str(each.move) for each in reason.known_line]
+    line = f"The line, as far as the cards are known: {' '.join(moves)}" if len(moves) > 1 else ""
     return [words for words in (reason.places(reader), reason.more(reader), line) if words]
 
 

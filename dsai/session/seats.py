@@ -61,7 +61,7 @@ def names_of(seats: Sequence[Seat]) -> list[str]:
 
 
 def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
-    """What to call the players of a record. A name that is missing, or is another's too, gets a number."""
+    """What to call the players of a record. A name that is missing, or is another's too, is marked."""
 
     def title(player: str) -> str:
         if kind_of(player) != HUMAN:
@@ -69,10 +69,14 @@ def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
         return player.partition(":")[2].strip() if ":" in player else unnamed
 
     names = [title(player)[:MAX_NAME] or "Player" for player in players]
-    return [
-        f"{name} {number}" if names.count(name) > 1 or name == "Player" else name
-        for number, name in enumerate(names, 1)
-    ]
+
+    def distinct(number: int, name: str) -> str:
+        if names.count(name) == 1 and name != "Player":
+            return name
+        is_level = players[number - 1] in LEVELS_BY_NAME  # a number would be taken for its strength
+        return f"{name} {'ABCD'[names[: number - 1].count(name)] if is_level else number}"
+
+    return [distinct(number, name) for number, name in enumerate(names, 1)]
 
 
 def whose(name: str) -> str:

@@ -15,11 +15,13 @@ from dsai.session.clock import RaceClock
 from dsai.session.frames import Memo, legal_moves, seen_by
 from dsai.session.seats import Seat, names_of, whose
 from dsai.session.series import Series, seat_order
-from dsai.session.turning import Passed, way_out
+from dsai.session.turning import Passed, is_dead, way_out
 
 Aid = Literal["hints", "undo", "tutor", "retry"]
 Pace = Annotated[float, convert.Between(0.01, 30)]  # a computer's seconds a move in a race
-Unasked = Literal["computer", "ace", "turning", "finishing"]  # the kinds of move that nobody's hand makes
+Unasked = Literal[
+    "computer", "ace", "turning", "finishing", "blocking"
+]  # the kinds of move that nobody's hand makes
 Request = Literal["undo", "pause", "resume"]
 
 convert.register(datetime, datetime.fromisoformat, datetime.isoformat)
@@ -49,9 +51,9 @@ class Turn(NamedTuple):
 
 
 class Automatic(NamedTuple):
-    """A move that is made for a person."""
+    """A move that is made for a person or, where nobody can make progress any more, for everyone."""
 
-    kind: Literal["ace", "turning", "finishing"]
+    kind: Literal["ace", "turning", "finishing", "blocking"]
     seat: int
     move: Move
 
@@ -215,6 +217,8 @@ class Session:
         return self._move_unasked(turn.seat, move) if current and self.is_live else None
 
     def automatic(self) -> Automatic | None:
+        if self.is_live and not self.clock and self.game.deal is not None and is_dead(self.game.position):
+            return Automatic("blocking", self.game.position.turn, END)
         for seat in self.movers(LOCAL) if self.is_live else ():
             position = seen_by(self.game.position, seat)
             if ace := position.forced_ace():
@@ -233,6 +237,9 @@ class Session:
     def play_automatic(self) -> Step | None:
         if (automatic := self.automatic()) and automatic.kind == "turning":
             self.turning[automatic.seat] = Passed.at(self.game.position)
+        while automatic and automatic.kind == "blocking" and self.game.position.ends_to_block != 1:
+            self.game.play(END)  # all but the last
+            automatic = automatic._replace(seat=self.game.position.turn)
         return automatic and self._move_unasked(automatic.seat, automatic.move)
 
     # What can be asked

@@ -1,9 +1,11 @@
-"""The moves that a person may leave to the session: turning cards until there is a move, and going out."""
+"""The moves that a person may leave to the session: turning cards, going out, and ending a dead game."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from dsai.game.cards import END, Move
 from dsai.game.position import Position
+from dsai.game.words import short_move
 from dsai.session.frames import legal_moves, seen_by
 
 
@@ -21,13 +23,22 @@ class Passed(NamedTuple):
         now = self.at(position)
         if not now.moves:
             return None
-        if now.moves - self.moves or END not in position.legal_moves():
-            return "You have a new move"
+        if new := now.moves - self.moves if END in position.legal_moves() else now.moves:
+            move = min(new, key=lambda move: (not move.goes_up, move))
+            return f"You have a new move: {short_move(position, move)}"
         if now.scores != self.scores:
             return "The score has changed, and you still have a move"
         if position.blocking[0] <= position.rules.players:
             return "This is your last turn before the game blocks"
         return None
+
+
+@lru_cache(maxsize=64)
+def is_dead(position: Position) -> bool:
+    """Whether nobody can make progress before the game blocks, by what everyone at the table knows."""
+    while position.plans() == [(END,)]:
+        position = position.after(END)
+    return position.ending == "blocked"
 
 
 def way_out(position: Position, seat: int) -> list[Move]:

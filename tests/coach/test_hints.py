@@ -120,7 +120,7 @@ def test_a_close_hint_names_the_fine_moves_and_explains_the_bad_one():
     first, second, third = found.moves
     assert [option.rating for option in found.moves] == ["best", "fine", "avoid"]
     assert (
-        found.summary
+        found.summary(found.seat)
         == f"Fine: {first.words} or {second.words}. Your chance is about 60%. Avoid: {third.words}."
     )
     assert hint_text(found).count("60.0%") == 2 and "40.0%" in hint_text(found)

@@ -10,7 +10,7 @@ import dsai.session
 from dsai.engines.spec import create_engine
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END, Move
-from dsai.game.referee import Game
+from dsai.game.referee import Game, quick_record
 from dsai.session import saved
 from dsai.session.seats import Seat
 from dsai.session.series import Series
@@ -64,7 +64,7 @@ def test_turning_never_passes_a_new_move_and_stops_only_for_a_true_reason(rules)
             if not session.game.is_over:
                 now, (_, reason) = set(session.game.position.legal_moves()), session.stopped
                 assert now != {END} and ("new move" in reason) == bool(now - offers[-1])
-                reasons.add(reason)
+                reasons.add(reason.partition(":")[0])
                 if deal % 2:
                     session.play(LOCAL, 1, GREEDY.choose(session.game.position))
                     run_on(session)
@@ -182,3 +182,18 @@ def test_a_save_keeps_the_keys_that_others_added():
     session.play(LOCAL, 1, Move("end"))
     extra = saved.read(saved.write(session))[0].extra
     assert (extra["event"], extra["series"], extra["table"]["by"]) == (3, "spring", 1)
+
+
+def test_a_game_in_which_nobody_can_make_progress_plays_itself_out_to_the_same_record():
+    dead = 0
+    for deal in range(12):
+        record = quick_record(deal, "standard", ["greedy"] * 2, ["human", "human"])
+        session = Session(Game(deal), Header([Seat(), Seat()], secret=False))
+        for step in Game.replay(record).history:
+            if session.next_unasked() == "blocking":
+                dead += 1
+                session.play_automatic()
+                break
+            session.play(LOCAL, step.seat, step.move)
+        assert session.record() == record
+    assert dead >= 3

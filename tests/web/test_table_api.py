@@ -56,7 +56,7 @@ def test_every_level_can_be_seated_and_moves(api, rules):
             api.post(f"games/{state['id']}/pause", paused=False)
         while not state["log"]:
             state = api.step(state)
-        assert state["names"][0] == f"{level['title']} 1"
+        assert state["names"][0] == f"{level['title']} A"
 
 
 def test_each_foundation_card_has_its_owner(api):

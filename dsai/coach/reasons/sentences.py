@@ -34,7 +34,6 @@ class NamedJson(TypedDict):
 class PlayedJson(TypedDict):
     seat: int
     move: str
-    turned: list[str]
 
 
 class ReasonJson(TypedDict):
@@ -58,6 +57,11 @@ class Reason:
         named = (Named(int(seat or mover), _BY_NAME[name]) for seat, name in _CARD.findall(self.text))
         return tuple(dict.fromkeys(each for each in named if where(self.position, *each)))
 
+    @property
+    def known_line(self) -> tuple[Played, ...]:
+        """The line up to the move that turns a card which nobody has seen."""
+        return self.line[: next((n + 1 for n, each in enumerate(self.line) if each.turned), len(self.line))]
+
     def sentence(self, reader: int | None) -> str:
         """For the seat that reads it. With None every seat goes by its number."""
         return self._worded(self.text, reader)
@@ -75,10 +79,7 @@ class Reason:
         return {
             "more": self.more(reader),
             "cards": [{"seat": seat, "card": str(card)} for seat, card in self.cards],
-            "line": [
-                {"seat": seat, "move": str(move), "turned": [*map(str, turned)]}
-                for seat, move, turned in self.line
-            ],
+            "line": [{"seat": seat, "move": str(move)} for seat, move, _ in self.known_line],
         }
 
     def _worded(self, text: str, reader: int | None) -> str:

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Annotated, TypedDict
 
 from dsai.arguments import check_range
-from dsai.coach.hints import HintJson, hint
+from dsai.coach.hints import Hint, HintJson, hint
 from dsai.coach.review import Reviewing, ReviewJson
 from dsai.errors import InputError
 from dsai.files import decode
@@ -87,29 +87,41 @@ def move(
 
 
 @route("POST", "board/hint")
-def board_hint(call: Call, position: str) -> HintJson:
-    return hint_for(call.host, position)
+def board_hint(call: Call, position: str, reader: int | None = None) -> HintJson:
+    """Its words call the `reader` "you", who is by default the mover."""
+    found = _hint(call.host, Sketch.parse(position).text())
+    return found.told_to(reader or found.seat)
 
 
 @route("POST", "board/review")
-def review(call: Call, record: Record, seat: int = 1) -> ReviewingJson:
-    """Each request does a little of the work, so ask until there is a `review`."""
+def review(call: Call, record: Record, seat: int = 1, reader: int | None = None) -> ReviewingJson:
+    """Each request does a little of the work, so ask until there is a `review`. It calls `reader` "you"."""
     check_range("seat", seat, record.rules.seats)
     reviewing, lock = _reviewing(within_limit(record))
     with lock:
         until = monotonic() + _REVIEW_STRETCH
         while not reviewing.is_finished and monotonic() < until:
             reviewing.advance(_REVIEW_BATCH, call.host.map)
-        found = reviewing.result(seat).to_dict() if reviewing.is_finished else None
+        found = reviewing.result(reader).to_dict() if reviewing.is_finished else None
         name = titles_of(record.players)[seat - 1]
         chart = review_chart(found, len(record.moves), seat, name) if found else None
         return {"progress": 1 if found else reviewing.done / reviewing.total, "review": found, "chart": chart}
 
 
+def hint_for(host: Host, sketch: Sketch) -> HintJson:
+    return _hint(host, sketch.text()).to_dict()
+
+
+def hint_with(host: Host, sketch: Sketch, move: Move) -> Hint:
+    """One that rates this move. Mostly it is the hint that was just given."""
+    found = _hint(host, sketch.text())
+    return found if any(each.move == move for each in found.moves) else _hint(host, sketch.text(), move)
+
+
 @lru_cache(maxsize=64)
-def hint_for(host: Host, position: Sketch | str) -> HintJson:
+def _hint(host: Host, position: str, move: Move | None = None) -> Hint:
     with host.judge() as judge:
-        return hint(position, judge).to_dict()
+        return hint(position, judge, move)
 
 
 def line_of(game: Game) -> LineJson:

@@ -4,7 +4,7 @@ from typing import Annotated, TypedDict
 
 from dsai.coach.guide import GuideJson, tip_puzzle
 from dsai.coach.guide import guide as guide_page
-from dsai.coach.hints import RatedMoveJson, hint
+from dsai.coach.hints import RatedMoveJson
 from dsai.coach.judge import rounded
 from dsai.coach.lines import played_on
 from dsai.coach.notebook import Notebook, ThemeJson, with_notebook
@@ -20,7 +20,7 @@ from dsai.pages.chart import Shape
 from dsai.session.frames import FrameJson, frame_of, sketch_for
 from dsai.web.charts import progress_chart
 from dsai.web.routes import Call, route
-from dsai.web.routes.board import LineJson, line_of
+from dsai.web.routes.board import LineJson, hint_with, line_of
 
 _DECISIONS_A_CALL = 10
 
@@ -64,18 +64,17 @@ class ChartedProgressJson(ProgressJson):
 
 
 @route("POST", "coach/why")
-def why(call: Call, text: str, move: Move, seat: int | None = None) -> WhyJson:
+def why(call: Call, text: str, move: Move, seat: int | None = None, reader: int | None = None) -> WhyJson:
     """What any legal move is worth, why, and the line that answers it."""
     game = Game.at_table(Sketch.parse(text))
     sketch = sketch_for(game, seat or game.position.turn)
-    with call.host.judge() as judge:
-        options = hint(sketch, judge, move).moves
-        option = next(each for each in options if each.move == move)
-        line = played_on(Game.at_table(sketch), option.reason.line)
+    options, reader = hint_with(call.host, sketch, move).moves, reader or sketch.example.turn
+    option = next(each for each in options if each.move == move)
+    line = played_on(Game.at_table(sketch), option.reason.line)
     return {
-        "option": option.to_dict(),
-        "best": options[0].to_dict(),
-        "lesson": option.why,
+        "option": option.to_dict(reader),
+        "best": options[0].to_dict(reader),
+        "lesson": option.reason.sentence(reader),
         **line_of(line),
         "imagined": any(step.turned for step in line.history),
     }

@@ -21,7 +21,7 @@ from dsai.web.share.access import Holder, Sharing
 MAX_GAMES = 100  # that are open at once
 MAX_SOCKETS_A_KEY = 8
 # Seconds before a move that nobody's hand makes, so that people can follow it. No racer waits for an ace.
-PAUSES = {"computer": 0.7, "ace": 0.4, "turning": 0.3, "finishing": 0.15}
+PAUSES = {"computer": 0.7, "ace": 0.4, "turning": 0.15, "finishing": 0.15, "blocking": 2}
 _BEAT = 0.5  # seconds between two ticks of a race's clock
 _QUIET = 4.0  # and between two signs of life to a page
 GONE, BUSY = 4404, 4429  # a socket's closing codes: for good, or for now

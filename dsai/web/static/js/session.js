@@ -11,7 +11,7 @@ import { pauseMs, settings } from "./settings.js";
 
 const HEARTBEAT_MS = 400; // the server stops a race's clock when the page goes silent
 const RETRY_MS = 1500;
-const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.4, finishing: 0.25 }; // as shares of the player's setting
+const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.4, finishing: 0.25, blocking: 0 }; // as shares of the player's setting
 
 /** @typedef {{ [Route in keyof Routes as Route extends `POST games/ID/${infer Name}` ? Name : never]: Routes[Route] }} Actions */
 /** @typedef {"finish" | "undo" | "resign" | "reveal" | "correct"} Change */

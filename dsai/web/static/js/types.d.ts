@@ -16,6 +16,8 @@ export interface View {
   winners: number[];
   /** A move to draw as an arrow. */
   pointer?: { seat: number; move: string } | null;
+  /** The cards that a reason names, to light up in this order. */
+  named?: { seat: number; card: string }[];
 }
 
 /** The page that has the table, as the player's hand sees it. */
