@@ -12,6 +12,7 @@ from typing import NamedTuple, Self, TypedDict
 from dsai.coach.hints import hint
 from dsai.coach.judge import is_swap
 from dsai.coach.reasons.explain import plainly
+from dsai.coach.reasons.sentences import Named
 from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Searcher
@@ -61,6 +62,7 @@ class Puzzle:
 class Answer(NamedTuple):
     is_right: bool | None  # None for a move that gives nothing up, but is not the point
     lesson: str
+    cards: tuple[Named, ...] = ()  # those that it names
 
 
 @cache
@@ -95,11 +97,11 @@ def mark(puzzle: Puzzle, move: Move, judge: Searcher | None = None) -> Answer:
     """Whether a move solves the puzzle, and why. Raises IllegalMoveError."""
     position = Position.parse(puzzle.position)
     verdict, is_listed = judge_move(position, move, judge), str(move) in puzzle.answers
-    if verdict.is_error and not is_listed:
-        return Answer(False, verdict.lesson)
+    if verdict.fault and not is_listed:
+        return Answer(False, verdict.lesson, verdict.fault.cards)
     rated = next(each for each in hint(position, judge, move).moves if each.move == move)
     if is_listed and rated.rating == "avoid":  # the puzzle's own, longer search has the last word
         return Answer(True, plainly(position, rated.plan).sentence(position.turn))
     if is_listed or (rated.rating != "avoid" and not is_swap(position, move)):
-        return Answer(True, rated.why)
+        return Answer(True, rated.why, rated.reason.cards)
     return Answer(None, "That gives little away, but there is a better move.")

@@ -57,7 +57,7 @@ def _pose(screen: Screen, puzzle: Puzzle) -> bool:
             if line in ("moves", "m", "help", "?", ""):
                 screen.say(commentary.moves_text(position) if line.startswith("m") else _HELP)
                 continue
-            is_right, lesson = mark(puzzle, parse_move(position, line))
+            is_right, lesson, _ = mark(puzzle, parse_move(position, line))
         except InputError as error:
             screen.say(commentary.sentence(error), "yellow")
             continue

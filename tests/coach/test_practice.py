@@ -99,7 +99,7 @@ def test_a_mistake_comes_back_until_it_is_put_right():
         between.append(puzzle)
         notebook.note(puzzle, is_right=True)
     assert between == shipped()[:4]
-    is_right, lesson = mark(own, Move("5C-F"), JUDGE)
+    is_right, lesson, _ = mark(own, Move("5C-F"), JUDGE)
     assert is_right and "their 5♣" in lesson
     notebook.note(own, is_right)
     assert notebook.next_puzzle(MINE) is None and notebook.next_puzzle() == shipped()[4]

@@ -21,14 +21,17 @@ _CARD = re.compile(r"(?:\{(\d)'s\} )?((?:10|[2-9AJQK])[♣♦♥♠])")
 _BY_NAME = {card.pretty: card for card in CARDS}
 
 
+class NamedJson(TypedDict):
+    seat: int
+    card: str
+
+
 class Named(NamedTuple):
     seat: int
     card: Card
 
-
-class NamedJson(TypedDict):
-    seat: int
-    card: str
+    def to_dict(self) -> NamedJson:
+        return {"seat": self.seat, "card": str(self.card)}
 
 
 class PlayedJson(TypedDict):
@@ -78,7 +81,7 @@ class Reason:
     def to_dict(self, reader: int | None) -> ReasonJson:
         return {
             "more": self.more(reader),
-            "cards": [{"seat": seat, "card": str(card)} for seat, card in self.cards],
+            "cards": [each.to_dict() for each in self.cards],
             "line": [{"seat": seat, "move": str(move)} for seat, move, _ in self.known_line],
         }
 

@@ -10,6 +10,7 @@ from dsai.coach.lines import played_on
 from dsai.coach.notebook import Notebook, ThemeJson, with_notebook
 from dsai.coach.progress import ProgressJson
 from dsai.coach.puzzles import Puzzle, mark
+from dsai.coach.reasons.sentences import NamedJson
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -55,6 +56,7 @@ class SolutionJson(TypedDict):
 class MarkJson(TypedDict):
     right: Annotated[bool | None, "null for a harmless move that is not the answer"]
     lesson: str
+    cards: list[NamedJson]
     solution: SolutionJson | None
 
 
@@ -106,7 +108,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
     if asked is None:
         raise InputError("that puzzle has been solved already: go on to the next")
     with call.host.judge() as judge:
-        is_right, lesson = mark(asked, move, judge)
+        is_right, lesson, named = mark(asked, move, judge)
     if is_right is not None and not tip:
         with_notebook(store, lambda notebook: notebook.note(asked, is_right))
     position = Position.parse(asked.position)
@@ -117,7 +119,12 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
         "theme": asked.theme,
         "cost": rounded(asked.cost),
     }
-    return {"right": is_right, "lesson": lesson, "solution": None if is_right is None else solution}
+    return {
+        "right": is_right,
+        "lesson": lesson,
+        "cards": [each.to_dict() for each in named],
+        "solution": None if is_right is None else solution,
+    }
 
 
 @route("POST", "progress")

@@ -252,6 +252,7 @@ export interface Luck {
 export interface Mark {
   /** null for a harmless move that is not the answer */ right: boolean | null;
   lesson: string;
+  cards: Named[];
   solution: Solution | null;
 }
 
