@@ -17,7 +17,7 @@ class Value(NamedTuple):
         return "unlimited" if self.value is None else str(self.value)
 
 
-class Option(NamedTuple):
+class RuleOption(NamedTuple):
     label: str
     values: list[Value]  # the default first
 
@@ -31,11 +31,11 @@ class RuleSet(NamedTuple):
 _TURNS = ("turns",)
 # In the order of a written line of rules.
 OPTIONS = {
-    "players": Option(
+    "players": RuleOption(
         "Players",
         [Value(2, "Two"), Value(3, "Three", "Three people play."), Value(4, "Four", "Four people play.")],
     ),
-    "start": Option(
+    "start": RuleOption(
         "Who starts",
         [
             Value("column", "Lowest column card"),
@@ -43,11 +43,11 @@ OPTIONS = {
             *(Value(n, f"Player {n}", f"Player {n} starts.", _TURNS, max(n, 2)) for n in range(1, 5)),
         ],
     ),
-    "draw": Option(
+    "draw": RuleOption(
         "Cards turned at a time",
         [Value(1, "One"), Value(3, "Three", "The stock is turned three cards at a time.")],
     ),
-    "passes": Option(
+    "passes": RuleOption(
         "Passes through the stock",
         [
             Value(None, "Unlimited"),
@@ -55,17 +55,17 @@ OPTIONS = {
             *(Value(n, str(n), f"You go through your stock at most {n} times.") for n in range(2, 10)),
         ],
     ),
-    "aces": Option(
+    "aces": RuleOption(
         "Aces", [Value("forced", "Must go up"), Value("free", "May be held", "An ace may be held back.")]
     ),
-    "turned": Option(
+    "turned": RuleOption(
         "A turned card that fits",
         [
             Value("waits", "Waits for your next turn"),
             Value("plays", "Plays at once", "A turned card that fits plays at once, and you go on.", _TURNS),
         ],
     ),
-    "mode": Option(
+    "mode": RuleOption(
         "Game",
         [
             Value("turns", "Turns"),

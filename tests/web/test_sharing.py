@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from limits import RateLimitItemPerHour
 from sharing import TWO, Device, dsai_share, pushed, shared_server
 from tables import COMPUTER, PERSON, contested_card
 from test_table_api import cards_in
@@ -170,7 +169,8 @@ def test_the_stated_limits(host, monkeypatch):
         for device, state, cause in (ann, game, "windows already"), (host, other, "games open"):
             with device.live(state) as refused:
                 assert cause in closing_of(refused)[1]
-    monkeypatch.setattr("dsai.web.share.app.RATE", RateLimitItemPerHour(3))
+    monkeypatch.setattr("dsai.web.share.app.CALLS", 3)
+    monkeypatch.setattr("dsai.web.share.app.SECONDS", 3600)
     assert [watcher.status("api/levels") for _ in range(4)] + [ann.status("api/levels")] == [200] * 3 + [
         429,
         200,

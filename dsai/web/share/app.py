@@ -1,8 +1,8 @@
 """The shared server. Everything that it serves lies under /KEY/, so each link is a whole site of its own."""
 
-from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+from collections import Counter
+from time import monotonic
+
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import Mount, Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -16,14 +16,19 @@ from dsai.web.share import invite  # noqa: F401  # for its route
 from dsai.web.share.access import Sharing
 from dsai.web.share.live import GONE, Live
 
-RATE = RateLimitItemPerSecond(300, 10)  # calls of the API by one key
+CALLS, SECONDS = 300, 10  # of the API, by one key
 
 
 def create_shared_app(sharing: Sharing) -> ASGIApp:
-    limiter = FixedWindowRateLimiter(MemoryStorage())
+    calls, since = Counter[str](), monotonic()
 
     def is_too_fast(key: str) -> bool:
-        return not limiter.hit(RATE, key)
+        nonlocal since
+        if monotonic() > since + SECONDS:
+            calls.clear()
+            since = monotonic()
+        calls[key] += 1
+        return calls[key] > CALLS
 
     async def follow(socket: WebSocket) -> None:
         holder, name = socket.scope["dsai.client"], socket.path_params["name"]
@@ -42,9 +47,7 @@ def create_shared_app(sharing: Sharing) -> ASGIApp:
         if not (holder := sharing.holder(key)):
             answer = refusal("this table needs a link from its host, and this is not one, or no longer", 403)
         elif path.startswith("api/") and is_too_fast(key):
-            answer = refusal(
-                f"too many requests: a link may make {RATE.amount} in {RATE.multiples} seconds", 429
-            )
+            answer = refusal(f"too many requests: a link may make {CALLS} in {SECONDS} seconds", 429)
         else:
             return await router({**scope, "dsai.client": holder}, receive, send)
         await (respond(answer) if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
