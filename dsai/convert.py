@@ -13,6 +13,7 @@ import json
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -175,6 +176,17 @@ def _converter(stored: bool) -> "Converter":
         converter.register_structure_hook(kind, hook)
         converter.register_unstructure_hook(kind, _writers[kind])
     return converter
+
+
+def _utc(text: str) -> datetime:
+    with suppress(ValueError, OverflowError):
+        time = datetime.fromisoformat(text)
+        if 1900 < time.year < 9000:  # so that it can be shown in any zone, and added to
+            return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    raise MismatchError("a date and time", text)
+
+
+register(datetime, _utc, datetime.isoformat)
 
 
 def _plain(kind: Any, value: Any) -> Any:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
@@ -18,6 +19,7 @@ from dsai.version import VERSION
 _COMMANDS = {
     "play": ["play"],
     "coach": ["hint", "analyze", "puzzles", "practice", "follow"],
+    "store": ["games", "export", "import", "reset"],
     "arena": ["match", "tournament", "report", "tune"],
     "protocol": ["engine", "check-engine"],
     "positions": ["show", "moves", "perft"],
@@ -53,7 +55,8 @@ def _build(first_word: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [first_word] if first_word in _MODULES else _MODULES:
-        command = getattr(import_module(f"dsai.cli.{_MODULES[name]}"), name.replace("-", "_"))
+        function = f"{name}_" if iskeyword(name) else name.replace("-", "_")
+        command = getattr(import_module(f"dsai.cli.{_MODULES[name]}"), function)
         summary = re.split(r"(?<=\.)\s", command.__doc__ or "")[0]  # left alone, it is cut to fit a line
         app.command(name, short_help=summary)(command)
     return app

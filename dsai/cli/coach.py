@@ -9,6 +9,7 @@ import typer
 
 from dsai.arguments import check_range
 from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
+from dsai.cli.store import stored_record
 from dsai.errors import InputError, within
 from dsai.files import shown, user_path, write_atomically
 from dsai.text import printable
@@ -41,7 +42,9 @@ def hint(
 
 
 def analyze(
-    file: Annotated[str, argument("FILE", "Game records, or - for standard input.")],
+    file: Annotated[
+        str | None, argument("FILE", "Game records, - for standard input, or a saved game's id.")
+    ] = None,
     game: Annotated[int | None, option("N", "Which game, from 1, in a file of several.")] = None,
     player: Annotated[
         str | None, option("NAME", "Sum up this player's games, or those of a seat's number.")
@@ -53,17 +56,22 @@ def analyze(
     engine: _Engine = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Review a recorded game: the cost of each move, each player's luck, and where it turned."""
+    """Review a recorded game: the cost of each move, each player's luck, and where it turned.
+
+    With no FILE it is the game that you played last.
+    """
     from tqdm import tqdm
 
     from dsai.coach.page import review_page
     from dsai.coach.review import review
     from dsai.coach.text import review_text
     from dsai.game.record import read_records
+    from dsai.terminal.saves import stored_name
 
     if html in ("", "-"):
         raise InputError("--html needs the name of a file for the page")
-    records = read_records(file)
+    name = stored_name(file) if file else None
+    records = [stored_record(name)] if name or file is None else read_records(file)
     check_range("--game", game, range(1, len(records) + 1), " for this file")
     if every or player is not None:
         if html or errors:
@@ -90,7 +98,7 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
     from tqdm import tqdm
 
     from dsai.coach.judge import as_judge
-    from dsai.coach.progress import Study, seats_of, summed
+    from dsai.coach.progress import Study, decisions_of, judge_decisions, seats_of, summed
     from dsai.coach.text import summary_text
     from dsai.game.referee import Game
 
@@ -99,8 +107,8 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
         for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
             with within(f"game {number + 1}"):
                 played = Game.replay(records[number])
-            studies.setdefault(name, []).append(study := Study(seat))
-            study.advance(played, judge)
+            judgments = judge_decisions(played, decisions_of(played, seat), judge)
+            studies.setdefault(name, []).append(Study.of(judgments))
     sums = {name: summed(each) for name, each in studies.items()}
     if as_json:
         print(json.dumps({"format": 1, "players": [{"name": name, **each} for name, each in sums.items()]}))

@@ -13,7 +13,9 @@ _LOOPBACK = "127.0.0.1"
 
 
 def play(
-    file: Annotated[str | None, argument("FILE", "A saved game to go on with in the terminal.")] = None,
+    file: Annotated[
+        str | None, argument("FILE", "A record, or a saved game's id, to go on with here.")
+    ] = None,
     terminal: Annotated[bool, flag("--terminal", "Play here, not in the browser.")] = False,
     level: Annotated[
         int | None, option("N", f"The opponent: 1 (weakest) to 6; usually {_USUAL_LEVEL}.")
@@ -71,22 +73,24 @@ def play(
         raise InputError("the race is played in the browser, where --level chooses the opponent")
     opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
     players = player or [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
-    asked = _given(rules=str(chosen) if rules else None, deal=deal, series=series)
+    written = str(chosen) if rules else None
     if in_terminal:
         from dsai.terminal.play import new_game
 
         new_game(deal, chosen, players, series, tutor)
     elif share:
+        from dsai.store.tables import NewGame
         from dsai.web.share import server
 
-        asked |= _given(players=players if player or level or seat else None)
+        asked = NewGame(written, deal, series, players if player or level or seat else None)
         server.share(port, host or server.EVERYWHERE, not no_browser, asked)
     else:
         from dsai.web.server import serve
 
         if terminal:
             print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
-        serve(port, host or _LOOPBACK, not no_browser, asked | _given(level=level, seat=seat))
+        given = _given(rules=written, deal=deal, series=series, level=level, seat=seat)
+        serve(port, host or _LOOPBACK, not no_browser, given)
 
 
 def _given(**options: object) -> dict[str, object]:

@@ -1,21 +1,22 @@
 """How well someone plays over many games, and what costs them most."""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from math import log
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypedDict
+from typing import Annotated, NamedTuple, Self, TypedDict
 
-from dsai.coach.judge import rounded
-from dsai.coach.puzzles import Puzzle
+from dsai.coach.judge import judge_nodes, rounded
 from dsai.coach.themes import THEMES
-from dsai.coach.verdicts import GRADES, Verdict, is_decision, judge_move
+from dsai.coach.verdicts import ERRORS, GRADES, Grade, Verdict, is_decision, judge_move
+from dsai.convert import Between
 from dsai.engines.base import Searcher
 from dsai.engines.levels import LEVELS, Level
 from dsai.errors import unknown_name
+from dsai.game.cards import Move
 from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.text import printable
@@ -24,6 +25,7 @@ FORMAT = 1
 LOSSES = Path(__file__).with_name("losses.json")  # written by `python -m dsai.bench.losses`
 OTHER = "other"  # the theme of an error that has no simple reason
 _GAMES_TO_OUTGROW = 3
+_Chance = Annotated[float, Between(0, 1)]
 
 
 class NamedLevelJson(TypedDict):
@@ -73,38 +75,69 @@ def level_losses() -> dict[str, Loss]:
     return losses | {LEVELS[-1].name: Loss(losses[LEVELS[-2].name].mean / 2, 0)}
 
 
-@dataclass
-class Study:
-    """One player's decisions in one game. It can be put aside and taken up again."""
+@dataclass(frozen=True)
+class Judgment:
+    """As much of a verdict as is kept, with what it took to reach it."""
 
-    seat: int
+    index: Annotated[int, Between(0, 10**6)]  # of the move
+    move: Move
+    win: _Chance
+    best: Move
+    best_win: _Chance
+    grade: Grade
+    exact: bool
+    nodes: int
+    build: str  # of the judge
+    theme: str | None = None
+    fine: tuple[Move, ...] = ()  # for an error: the moves that would have done
+
+    @classmethod
+    def of(cls, index: int, verdict: Verdict, nodes: int, judge: Searcher) -> Self:
+        win, best_win = (round(min(max(each, 0), 1), 6) for each in (verdict.win, verdict.best_win))
+        values = verdict.move, win, verdict.best, best_win, verdict.grade, verdict.exact
+        return cls(index, *values, nodes, " ".join(judge.identity.values()), verdict.theme, verdict.fine)
+
+    @property
+    def cost(self) -> float:
+        return max(0, self.best_win - self.win)
+
+
+@dataclass(frozen=True)
+class Study:
+    """The sum of one player's decisions in one game."""
+
     opponent: str = ""  # the level that they played against, if they did, and with no help
     started: str = ""
-    next_move: int = 0  # the first that is still to be judged
-    is_finished: bool = False
-    decisions: int = 0
-    loss: float = 0
+    decisions: Annotated[int, Between(0, 10**6)] = 0
+    loss: Annotated[float, Between(0, 10**6)] = 0
     grades: dict[str, int] = field(default_factory=dict)
     themes: dict[str, float] = field(default_factory=dict)  # what the errors of each cost
 
-    def advance(self, game: Game, judge: Searcher, most: int | None = None) -> list[tuple[int, Verdict]]:
-        """Judge at most so many more decisions. Returns the errors, each with the index of its move."""
-        steps = enumerate(game.history[self.next_move :], self.next_move)
-        mine = [
-            (i, step) for i, step in steps if step.seat == self.seat and is_decision(step.position, step.move)
-        ]
-        errors = []
-        for index, step in mine[:most]:
-            verdict = judge_move(step.position, step.move, judge)
-            self.next_move, self.decisions = index + 1, self.decisions + 1
-            self.loss += verdict.cost
-            self.grades[verdict.grade] = self.grades.get(verdict.grade, 0) + 1
-            if verdict.is_error:
-                theme = verdict.theme or OTHER
-                self.themes[theme] = self.themes.get(theme, 0) + verdict.cost
-                errors.append((index, verdict))
-        self.is_finished = most is None or len(mine) <= most
-        return errors
+    @classmethod
+    def of(cls, judgments: Sequence[Judgment], opponent: str = "", started: str = "") -> Self:
+        themes: dict[str, float] = defaultdict(float)
+        for each in judgments:
+            if each.grade in ERRORS:
+                themes[each.theme or OTHER] += each.cost
+        loss, grades = sum(each.cost for each in judgments), Counter[str](each.grade for each in judgments)
+        return cls(opponent, started, len(judgments), loss, dict(grades), dict(themes))
+
+
+def decisions_of(game: Game, seat: int) -> list[int]:
+    """The indexes of the moves at which that player had a choice."""
+    steps = enumerate(game.history)
+    return [index for index, step in steps if step.seat == seat and is_decision(step.position, step.move)]
+
+
+def judge_decisions(game: Game, indexes: Iterable[int], judge: Searcher) -> list[Judgment]:
+    steps, nodes = ((index, game.history[index]) for index in indexes), judge_nodes(game.rules)
+    return [Judgment.of(index, judge_move(s.position, s.move, judge), nodes, judge) for index, s in steps]
+
+
+def deepest(judgments: Iterable[Judgment]) -> list[Judgment]:
+    """One for each move: a proof before any search, and a longer search before a shorter."""
+    ranked = sorted(judgments, key=lambda each: (each.index, each.exact, each.nodes, each.build, repr(each)))
+    return [*{each.index: each for each in ranked}.values()]
 
 
 def seats_of(records: Sequence[Record], player: str | None) -> list[tuple[int, int, str]]:
@@ -119,13 +152,6 @@ def seats_of(records: Sequence[Record], player: str | None) -> list[tuple[int, i
     if found := named or [(n, seat, f"seat {seat}") for n, seat, _ in seats if str(seat) == wanted]:
         return found
     raise unknown_name("player", player, sorted({printable(name[:60]) for *_, name in seats})[:20])
-
-
-def as_puzzles(game: Game, errors: Sequence[tuple[int, Verdict]]) -> list[Puzzle]:
-    return [
-        Puzzle(str(game.history[index].position), tuple(map(str, verdict.fine)), verdict.theme, verdict.cost)
-        for index, verdict in errors
-    ]
 
 
 def matching_level(mean_loss: float) -> Level:

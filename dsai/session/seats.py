@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 from dsai import convert
+from dsai.engines.base import Limits
 from dsai.engines.levels import LEVELS, Level
 from dsai.engines.spec import kind_of, runs_code
 from dsai.errors import InputError, unknown_name
+from dsai.game.rules import Rules
 
 HUMAN = "human"
+DSAI = "dsai"  # in the record of a followed game, the seat whose moves the judge chooses
 MAX_NAME = 40
+THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
 LEVELS_BY_NAME = {level.name: level for level in LEVELS}
 
 
@@ -52,6 +56,11 @@ class Seat:
 
 
 convert.register(Seat, Seat.from_json, Seat.to_json, form=dict)
+
+
+def at_real_table(players: Sequence[str], rules: Rules) -> list[Seat]:
+    """The terminal's records name their people freely."""
+    return [Seat(player, player == DSAI and rules.mode != "race") for player in players]
 
 
 def names_of(seats: Sequence[Seat]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
+from typing import Annotated
 
 from dsai import convert
 from dsai.errors import InputError
@@ -15,9 +16,8 @@ MOST_WINS = 25
 class Series:
     target: int  # the wins that take it
     earlier: list[int]  # each seat's wins before this game
-    game: int = 1
+    game: Annotated[int, convert.Between(1, 999_999)] = 1
     id: str = field(default_factory=lambda: token_hex(6))
-    next: str | None = None  # the save of the game after this one, once that is dealt
 
     def __post_init__(self) -> None:
         if not 1 <= self.target <= MOST_WINS:
@@ -46,7 +46,7 @@ class Series:
     def after(self, winners: tuple[int, ...], rules: Rules) -> "Series":
         """As the next game has it."""
         wins = [self.wins(winners)[seat - 1] for seat in seat_order(rules)]
-        return replace(self, earlier=wins, game=self.game + 1, next=None)
+        return replace(self, earlier=wins, game=self.game + 1)
 
 
 def seat_order(rules: Rules) -> list[int]:

@@ -24,8 +24,6 @@ Unasked = Literal[
 ]  # the kinds of move that nobody's hand makes
 Request = Literal["undo", "pause", "resume"]
 
-convert.register(datetime, datetime.fromisoformat, datetime.isoformat)
-
 
 class StaleError(InputError):
     """The request was made for a position that the game has left."""
@@ -66,6 +64,15 @@ class Proposal(NamedTuple):
     agreed: frozenset[int]
 
 
+@dataclass(frozen=True, order=True)
+class Aided:
+    """Moves that were not a person's own unaided choice, by their indexes."""
+
+    aid: Aid
+    first: int
+    last: int
+
+
 @dataclass
 class Header:
     """What is known of a game besides its record."""
@@ -74,10 +81,20 @@ class Header:
     secret: bool  # whether the deal number is kept back until the end
     pace: Pace | None = None  # in a race, instead of each level's own
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
-    aids: list[Aid] = field(default_factory=list)
+    played: datetime = field(default_factory=lambda: datetime.now(UTC))  # last, as the store sets it
+    aided: list[Aided] = field(default_factory=list)
     revision: int = 0  # counts every change, so it never returns to an earlier value
     acted: int = 0  # the revision that a person last made
     clock: float = 0.0
+    terminal: bool = False  # whether it was dealt there
+    origin: str = ""  # the id of the game, if this is another way that it went on another device
+
+    @property
+    def aids(self) -> list[Aid]:
+        return sorted({each.aid for each in self.aided})
+
+    def is_aided(self, index: int) -> bool:
+        return any(each.first <= index <= each.last for each in self.aided)
 
     @property
     def people(self) -> list[int]:
@@ -158,11 +175,12 @@ class Session:
         if (index := self._last_choice(askers)) is None:
             raise InputError("a race has no undo" if self.clock else "there is no move of yours to take back")
         if self._all_agree(caller, "undo"):
+            taken_back = len(self.game.history) - index
             while len(self.game.history) > index:
                 step = self.game.undo()
             self._choices = [choice for choice in self._choices if choice < index]
             self.turning, self.finishing = {}, set()
-            self.mark("undo")
+            self.mark("undo", taken_back)  # the cards that those moves turned are now known
             self._changed(self.people)
             self.undone = step
 
@@ -184,8 +202,12 @@ class Session:
         self.proposal = None
         self._changed(moved=False)
 
-    def mark(self, aid: Aid) -> None:
-        self.header.aids = sorted({*self.header.aids, aid})
+    def mark(self, aid: Aid, moves: int = 1, index: int | None = None) -> None:
+        """Note help with so many moves, by default from the next one on."""
+        length = len(self.game.history)
+        first = length if index is None else index
+        aided = [*self.header.aided, Aided(aid, first, first + max(moves, 1) - 1)]
+        self.header.aided = sorted({replace(each, first=min(each.first, length)) for each in aided})
 
     # What the host drives
 
@@ -282,13 +304,8 @@ class Session:
         if rules.mode == "turns":
             rules = replace(rules, start=game.start.turn % rules.players + 1)  # type: ignore[arg-type]
         header = Header([self.header.seats[seat - 1] for seat in seat_order(rules)], True, self.header.pace)
+        header.terminal = self.header.terminal
         return Session(Game(None, rules), header, self.series.after(game.winners, rules))
-
-    def lead_to(self, following: str) -> None:
-        """Note where the next game is saved, so that it is dealt only once."""
-        if self.series and self.series.next != following:
-            self.series = replace(self.series, next=following)
-            self._changed(moved=False)
 
     def _check_fresh(self, caller: Caller, exactly: bool = False) -> None:
         """Unless `exactly`, others may have moved since the caller looked, but nobody in their seats."""

@@ -7,9 +7,10 @@ from dsai.game.words import describe_move
 from dsai.session.clock import RaceClock
 from dsai.session.frames import FrameJson, LogEntryJson, seen_by
 from dsai.session.real import RealSession
+from dsai.session.saved import Saved
 from dsai.session.seats import SeatJson, names_of
 from dsai.session.series import Series
-from dsai.session.session import Aid, Caller, Header, Request, Session, Unasked
+from dsai.session.session import Aid, Caller, Request, Session, Unasked
 from dsai.session.turning import way_out
 
 
@@ -20,6 +21,7 @@ class SeriesJson(TypedDict):
     wins: list[int]
     winners: list[int]
     next: Annotated[str | None, "game's id, once it is dealt"]
+    rules: Annotated[str, "that it began with"]
 
 
 class SummaryJson(TypedDict):
@@ -34,6 +36,7 @@ class SummaryJson(TypedDict):
     ending: Annotated[str | None, "null in play"]
     winners: list[int]
     real: bool
+    pace: float | None
     played: Annotated[bool, "whether anyone has"]
     series: SeriesJson | None
 
@@ -102,9 +105,10 @@ class ViewJson(SummaryJson):
     misfit: NotRequired[Annotated[MisfitJson | None, "the first entry that no longer fits"]]
 
 
-def summary(name: str, record: Record, header: Header) -> SummaryJson:
-    """A game as the history lists it."""
-    over, series = record.ending != "unfinished", Series.of(record)
+def summary(name: str, game: Saved) -> SummaryJson:
+    """A game as the history lists it. The store completes its `series`."""
+    record, header = game
+    over, series = game.is_over, Series.of(record)
     return {
         "id": name,
         "started": header.when,
@@ -116,9 +120,10 @@ def summary(name: str, record: Record, header: Header) -> SummaryJson:
         "scores": list(record.scores),
         "ending": record.ending if over else None,
         "winners": list(record.winners),
+        "pace": header.pace,
         "real": record.deal is None,
-        "played": bool(over or header.acted or record.deal is None or (series and series.game > 1)),
-        "series": _series(series, record.winners) if series else None,
+        "played": game.is_played,
+        "series": _series(series, record) if series else None,
     }
 
 
@@ -128,7 +133,7 @@ def view(name: str, session: Session, caller: Caller) -> ViewJson:
     stopped, undone, proposal = session.stopped, session.undone, session.proposal
     ways = {seat: way_out(position, seat) for seat in movers if game.deal is not None}
     shown: ViewJson = {
-        **summary(name, session.record(), session.header),  # type: ignore[typeddict-item]
+        **summary(name, Saved(session.record(), session.header)),  # type: ignore[typeddict-item]
         "revision": session.header.revision,
         "frame": session.memo.frame(game),
         "log": session.memo.log(game),
@@ -165,14 +170,15 @@ def race_view(session: Session, clock: RaceClock) -> RaceJson:
     }
 
 
-def _series(series: Series, winners: tuple[int, ...]) -> SeriesJson:
+def _series(series: Series, record: Record) -> SeriesJson:
     return {
         "id": series.id,
         "target": series.target,
         "game": series.game,
-        "wins": series.wins(winners),
-        "winners": series.champions(winners),
-        "next": series.next,
+        "wins": series.wins(record.winners),
+        "winners": series.champions(record.winners),
+        "next": None,
+        "rules": str(record.rules),
     }
 
 

@@ -2,35 +2,31 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
-from pathlib import Path
 
 from dsai.coach.judge import as_engine, judge_nodes
 from dsai.coach.text import outcome
 from dsai.engines.base import Engine, Limits
 from dsai.errors import InputError
-from dsai.files import data_folder, shown, user_path
+from dsai.files import shown, user_path
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD, Rules
 from dsai.game.sketch import Sketch
 from dsai.game.words import describe_move
-from dsai.session import saved
 from dsai.session.frames import seen_by
 from dsai.session.real import RealSession
-from dsai.session.seats import Seat
+from dsai.session.seats import DSAI, Seat, at_real_table
 from dsai.session.session import LOCAL, Header, Turn
 from dsai.session.typed_turn import ClashError, read_turn
-from dsai.store import RecordFolder
+from dsai.store.disk import open_store
 from dsai.terminal import commentary
 from dsai.terminal.first_cards import ask_first_cards
 from dsai.terminal.prompt import UNDO, Prompt
-from dsai.terminal.saves import Save
+from dsai.terminal.saves import FileSave, Save, StoreSave, stored_name
 from dsai.terminal.screen import Screen
 from dsai.text import counted, printable
 
-_COMPUTER = "dsai"  # the name in the record of the seat that the computer plays
 _LISTED = 20  # entries
 
 
@@ -41,25 +37,32 @@ def follow_game(
     if file == "-":
         raise InputError("the record needs a file of its own, as the moves are typed on standard input")
     is_fresh = new or start is not None
-    save = Save(user_path(file) if file else _usual_path(rules, resume=not is_fresh))
-    if save.path.exists() and is_fresh:
+    name = stored_name(file) if file else None if is_fresh else _last_unfinished(rules)
+    save = FileSave(user_path(file)) if file and not name else StoreSave(name)
+    if file and (name or user_path(file).exists()) and is_fresh:
         raise InputError(
-            f"{shown(save.path)} exists already: name another file for a new game, "
+            f"{shown(file)} exists already: name another file for a new game, "
             f"or leave out {'--new' if new else '--position'} to go on with that one"
         )
-    record = save.read() if save.path.exists() else None
+    record, header = None, Header([], secret=False)
+    if isinstance(save, StoreSave) and name:
+        record, header = save.read()
+    elif isinstance(save, FileSave) and save.path.exists():
+        record = save.read()
     if record and record.deal is not None:
-        raise InputError(f"{shown(save.path)} is not the record of a game on a real table")
+        raise InputError(f"{shown(file or '')} is not the record of a game on a real table")
     if (known := record or start) and rules not in (None, known.rules):
         raise InputError(f"this game's rules are {known.rules}, not {rules}")
     rules = known.rules if known else rules or STANDARD
     if play and (play not in rules.seats or rules.mode == "race"):
         raise InputError(f"--play takes a seat from 1 to {rules.players}, and cannot keep up with a race")
-    names = list(record.players) if record else [f"player {seat}" for seat in rules.seats]
+    players = record.players if record else [f"player {seat}" for seat in rules.seats]
+    header.seats = header.seats or at_real_table(players, rules)
     if play is not None:
-        people = (f"player {seat}" if name == _COMPUTER else name for seat, name in enumerate(names, 1))
-        names = [_COMPUTER if seat == play else name for seat, name in enumerate(people, 1)]
-    header = Header([Seat(name, name == _COMPUTER and rules.mode != "race") for name in names], secret=False)
+        people = (Seat(f"player {n}") if seat.is_computer else seat for n, seat in enumerate(header.seats, 1))
+        header.seats = [
+            Seat(DSAI, is_computer=True) if n == play else seat for n, seat in enumerate(people, 1)
+        ]
 
     screen = Screen()
     with as_engine(spec) as engine, suppress(EOFError):
@@ -71,17 +74,13 @@ def follow_game(
         _Follow(RealSession(game, header, record.extra if record else {}), save, engine).run()
 
 
-def _usual_path(rules: Rules | None, resume: bool) -> Path:
-    """Only the last game can still be on the table, so no earlier one stands in for a damaged one."""
-    folder = RecordFolder(data_folder() / "followed")
-    if resume and (last := max(folder.names(), default=None)):
-        try:
-            record = folder.open(last, saved.resume).record()
-        except InputError as error:
-            raise InputError(f"{error}; --new starts another game") from None
-        if record.ending == "unfinished" and rules in (None, record.rules):
-            return folder.file(last)
-    return folder.file(f"{datetime.now():%Y-%m-%d-%H%M%S-%f}")
+def _last_unfinished(rules: Rules | None) -> str | None:
+    """Only the last game with real cards can still be on the table."""
+    with suppress(InputError):  # of a store that cannot be used, which the first save will tell of
+        for name, game, _ in open_store().games.history():
+            if game.record.deal is None:
+                return name if not game.is_over and rules in (None, game.record.rules) else None
+    return None
 
 
 class _Follow(Prompt[RealSession]):
@@ -138,6 +137,11 @@ class _Follow(Prompt[RealSession]):
         self.screen.say(str(error), "red")
 
     def parting_words(self) -> str:
+        if isinstance(self.save, StoreSave):
+            return (
+                f"The game is saved. Go on with: dsai follow\nReview it with: dsai analyze {self.save.name}"
+            )
+        assert isinstance(self.save, FileSave)
         advice = "Give that file to dsai analyze for a review, or to dsai follow to go on."
         return f"The game is saved in {printable(str(self.save.path))}\n{advice}"
 

@@ -5,11 +5,12 @@ import shlex
 import subprocess
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
 
-from dsai.engines.base import Limits
-from dsai.engines.spec import create_engine, runs_code
+from dsai import convert
+from dsai.engines.spec import create_engine, runs_code, without_unused
 from dsai.errors import InputError, within
 from dsai.files import shown, user_path, write_atomically, write_checked
 from dsai.game.cards import END, Move
@@ -17,60 +18,84 @@ from dsai.game.referee import Game, Step
 from dsai.game.rules import Rules
 from dsai.game.typed import parse_move
 from dsai.game.words import describe_move
-from dsai.session.saved import resume
-from dsai.session.seats import Seat
+from dsai.session.saved import Saved, resume
+from dsai.session.seats import THINKING, Seat
 from dsai.session.series import Series
-from dsai.session.session import LOCAL, Header, Session, Turn
+from dsai.session.session import LOCAL, Aided, Header, Session, Turn
 from dsai.session.tutor import warning_for
-from dsai.terminal import commentary, saves
+from dsai.store.disk import open_store
+from dsai.terminal import commentary
 from dsai.terminal.prompt import UNDO, Prompt
-from dsai.terminal.screen import Screen
-
-_THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
+from dsai.terminal.saves import FileSave, StoreSave, stored_name
 
 
 def new_game(deal: int | None, rules: Rules, specs: Sequence[str], series: int | None, tutor: bool) -> None:
-    session = Session(Game(deal, rules), _header(rules, specs), Series.start(series, rules))
+    header = Header(_seats(rules, specs), secret=False, terminal=True)
     with ExitStack() as stack:
-        _Play(session, saves.Save(saves.new_path()), stack, tutor).run()
+        _Play(
+            Session(Game(deal, rules), header, Series.start(series, rules)), StoreSave(), stack, tutor
+        ).run()
 
 
 def resume_game(file: str | None, specs: Sequence[str], opponent: str | None, tutor: bool) -> None:
     """Go on with a saved game, by default the last. `specs` replaces all players, `opponent` the engines."""
     if file == "-":
         raise InputError("a game cannot be resumed from standard input, which is where the moves come from")
-    save = saves.Save(saves.last_unfinished(Screen().say) if file is None else user_path(file))
-    record = save.read()
+    save = StoreSave(name := _last_unfinished() if file is None else stored_name(file))
+    record, header = game = save.read() if name else _from_file(user_path(file or ""))
     if record.rules.mode == "race":
         raise InputError("this game is a race, which is played in the browser")
     if record.deal is None:
         raise InputError("this game was played with real cards: go on with it in dsai follow")
-    if not saves.goes_on(record):
-        raise InputError(f"that game is over: review it with dsai analyze {_argument(save.path)}")
+    if game.is_over and not save.store.games.goes_on(game):
+        raise InputError(
+            f"that game is over: review it with dsai analyze {name or _argument(user_path(file or ''))}"
+        )
     if not specs and opponent is None and any(map(runs_code, record.players)):
         raise InputError(
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
     kept = [opponent if opponent is not None and Seat.of(s).is_computer else s for s in record.players]
-    save = save if saves.is_ours(save.path) else saves.Save(saves.new_path())
+    header.seats = _seats(record.rules, specs or kept)
     with ExitStack() as stack:
         try:
-            play = _Play(resume(record, _header(record.rules, specs or kept)), save, stack, tutor)
+            play = _Play(resume(record, header), save, stack, tutor)
         except InputError as error:
             raise InputError(f"{error} (--player says who takes each seat of a saved game)") from None
         play.run()
 
 
-def _header(rules: Rules, specs: Sequence[str]) -> Header:
+def _last_unfinished() -> str:
+    """Of those that can be played here. The page deals a game as it opens, which nobody may have wanted."""
+    games = open_store().games
+    for name, game, _ in games.history():
+        is_playable = game.record.deal is not None and game.record.rules.mode != "race"
+        if is_playable and (game.header.terminal or game.is_played) and games.goes_on(game):
+            return name
+    raise InputError("there is no unfinished game to resume: start one with dsai play --terminal")
+
+
+def _from_file(path: Path) -> Saved:
+    """A new game in the store, and a new series. The moves so far were made elsewhere, or count there."""
+    record = FileSave(path).read()
+    extra = {key: value for key, value in record.extra.items() if key != "table"}
+    if series := Series.of(record):
+        extra["series"] = convert.write(Series(series.target, series.earlier, series.game))
+    aided = [Aided("retry", 0, len(record.moves) - 1)] if record.moves else []
+    return Saved(replace(record, extra=extra), Header([], secret=False, aided=aided, terminal=True))
+
+
+def _seats(rules: Rules, specs: Sequence[str]) -> list[Seat]:
     if len(specs) != rules.players:
         raise InputError(f"this game has {rules.players} seats, so give --player {rules.players} times")
-    return Header([Seat.of(spec) for spec in specs], secret=False)
+    return [Seat.of(spec) for spec in specs]
 
 
 class _Play(Prompt[Session]):
     help = commentary.HELP
+    save: StoreSave
 
-    def __init__(self, session: Session, save: saves.Save, engines: ExitStack, tutor: bool) -> None:
+    def __init__(self, session: Session, save: StoreSave, engines: ExitStack, tutor: bool) -> None:
         super().__init__(session, save)
         self.closing, self.tutor = engines, tutor
         self.copies: dict[Path, bytes] = {}  # what `save` wrote, which it may write over unasked
@@ -101,17 +126,22 @@ class _Play(Prompt[Session]):
             self._tell(self.session.play(LOCAL, self.position.turn, move))
 
     def parting_words(self) -> str:
-        record = self.session.record()
-        review = f"Review it with: dsai analyze {_argument(self.save.path)}"
-        if record.ending == "unfinished":
+        review = f"Review it with: dsai analyze {self.save.name}"
+        if not self.session.game.is_over:
             return "The game is saved. Go on with: dsai play --resume"
-        return f"{review}\nGo on with the series: dsai play --resume" if saves.goes_on(record) else review
+        return f"{review}\nGo on with the series: dsai play --resume" if self._series_goes_on() else review
+
+    def _series_goes_on(self) -> bool:
+        series = self.session.series
+        return series is not None and not series.champions(self.session.game.winners)
 
     def _sit_down(self) -> None:
         self.closing.close()
         seats = enumerate(self.session.header.seats, 1)
         self.engines = {
-            n: self.closing.enter_context(create_engine(s.player)) for n, s in seats if s.is_computer
+            n: self.closing.enter_context(create_engine(without_unused(s.player)))
+            for n, s in seats
+            if s.is_computer
         }
         for engine in self.engines.values():
             engine.new_game(SystemRandom().getrandbits(31))  # the protocol promises no more
@@ -121,20 +151,16 @@ class _Play(Prompt[Session]):
         session = self.session
         self.draw()
         self.screen.say(commentary.result_text(session), "bold")
-        if not saves.goes_on(session.record()):
+        if not self._series_goes_on():
             raise EOFError
         if session.people and not self._agrees("Deal the next game?"):
             raise EOFError
-        following, save = session.next_game(), saves.Save(saves.new_path())
-        save.keep(following.record())  # first, so that a kill between the two cannot end the series
-        session.lead_to(save.path.stem)
-        self.keep()
-        self.session, self.save = following, save
+        self.save, self.session = self.save.following(session)
         self._sit_down()
 
     def _computer_move(self, turn: Turn) -> Step | None:
         with within(f"{self.session.names[turn.seat - 1]} cannot go on"):
-            return self.session.answer(turn, self.engines[turn.seat].choose(turn.position, _THINKING))
+            return self.session.answer(turn, self.engines[turn.seat].choose(turn.position, THINKING))
 
     def _tell(self, step: Step | None) -> None:
         self.keep()
@@ -146,6 +172,8 @@ class _Play(Prompt[Session]):
     def _stands(self, move: Move) -> bool:
         if not (verdict := self.tutor and warning_for(self.position, move)):
             return True
+        self.session.mark("tutor")
+        self.keep()
         self.screen.say(commentary.warning_text(verdict), "yellow")
         return self._agrees("Play it anyway?")
 
@@ -169,9 +197,7 @@ class _Play(Prompt[Session]):
 
     def _copy(self, file: str) -> None:
         if not (file := file.strip("\"'")) and not self.save.failure:
-            self.screen.say(
-                f"Every move is saved in {self.save.path}. For a copy, type save FILE.", wrap=False
-            )
+            self.screen.say(f"Every move is saved, as game {self.save.name}. For a copy, type save FILE.")
             return
         if file in ("", "-"):
             raise InputError("name a file for the copy, as in save game.json")

@@ -1,10 +1,9 @@
 """Puzzles and one's own mistakes, in the terminal."""
 
 from contextlib import suppress
-from functools import partial
 
 from dsai.coach.judge import as_judge
-from dsai.coach.notebook import MINE, Notebook, with_notebook
+from dsai.coach.notebook import MINE
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.coach.text import progress_text, wrapped
 from dsai.coach.themes import THEMES
@@ -14,7 +13,7 @@ from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.typed import parse_move
 from dsai.game.words import short_move
-from dsai.store import Folder, RecordFolder
+from dsai.store.disk import open_store
 from dsai.terminal import commentary
 from dsai.terminal.prompt import QUIT
 from dsai.terminal.screen import Screen
@@ -23,19 +22,17 @@ _HELP = "Type the best move, such as 7h 5, 7h f or end. Or type moves, skip or q
 
 
 def practise(theme: str | None) -> None:
-    shelf = Folder()  # the browser's, so that the two keep one notebook
-    games = [*shelf.played(), *RecordFolder().played()]
-    screen = Screen()
-    with_notebook(shelf, lambda notebook: notebook.next_puzzle(theme))  # a bad theme is refused at once
-    waiting = with_notebook(shelf, lambda notebook: notebook.waiting(games))
+    coaching, screen = open_store().coaching, Screen()
+    coaching.notebook().next_puzzle(theme)  # a bad theme is refused at once
+    waiting = coaching.waiting()
     with as_judge() as judge:
-        for number, game in enumerate(waiting, 1):
+        for number, name in enumerate(waiting, 1):
             screen.say(f"Looking for mistakes in your games: {number} of {len(waiting)}")
-            with_notebook(shelf, partial(Notebook.study, played=game, judge=judge))
-    screen.say(progress_text(with_notebook(shelf, Notebook.progress)) + _HELP)
+            coaching.study(name, judge)
+    screen.say(progress_text(coaching.notebook().progress()) + _HELP)
     with suppress(EOFError):
-        while puzzle := with_notebook(shelf, lambda notebook: notebook.next_puzzle(theme)):
-            with_notebook(shelf, partial(Notebook.note, puzzle=puzzle, is_right=_pose(screen, puzzle)))
+        while puzzle := coaching.notebook().next_puzzle(theme):
+            coaching.attempt(puzzle, _pose(screen, puzzle))
             if screen.ask("Press Enter for the next, or type quit: ").lower() in QUIT.split():
                 return
         screen.say(

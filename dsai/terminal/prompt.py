@@ -1,4 +1,4 @@
-"""What playing and following share: a session, its file, and the commands that only look at the game."""
+"""What playing and following share: a session, its save, and the commands that only look at the game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -14,7 +14,6 @@ from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.game.sketch import Sketch
 from dsai.session.frames import sketch_for
-from dsai.session.saved import resume
 from dsai.session.session import Session, StaleError
 from dsai.terminal import commentary
 from dsai.terminal.saves import Save
@@ -70,7 +69,7 @@ class Prompt(ABC, Generic[_Session]):
                         self.keep()
                         self.step()
                     except StaleError:
-                        self.session = cast(_Session, resume(self.save.read(), self.session.header))
+                        self.session = cast(_Session, self.save.reopen(self.session.header))
                         self.screen.say(commentary.OVERTAKEN, "yellow")
         finally:
             if self.save.failure:
@@ -79,7 +78,7 @@ class Prompt(ABC, Generic[_Session]):
 
     def keep(self) -> None:
         had_failed = self.save.failure
-        self.save.keep(self.session.record())
+        self.save.keep(self.session)
         if self.save.failure and not had_failed:
             warning = f"The game is not being saved: {self.save.failure}. It will be printed when you stop."
             self.screen.say(warning, "yellow")
@@ -128,7 +127,10 @@ class Prompt(ABC, Generic[_Session]):
     def _hint(self, move: str | None = None) -> None:
         if self.session.game.is_over:  # a resignation does not show in the position
             raise InputError("the game is over")
-        self.screen.say(hint_text(hint(self._sketch(), self.judge, move)))
+        advice = hint(self._sketch(), self.judge, move)
+        self.session.mark("hints", len(advice.turn))
+        self.keep()
+        self.screen.say(hint_text(advice))
 
     def _quit(self) -> None:
         raise EOFError

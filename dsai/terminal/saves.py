@@ -1,26 +1,87 @@
-"""How played and followed games are kept. A save is an ordinary game record, one to a file."""
+"""Where a game in the terminal goes after every step: the store, or a file that its player has named."""
 
-import os
-import time
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 
 from dsai.errors import InputError, within
-from dsai.files import decode, read_bytes, shown, write_checked
+from dsai.files import data_folder, decode, read_bytes, shown, user_path, write_checked
 from dsai.game.record import MAX_FILE_BYTES, Record, parse_records
 from dsai.game.referee import Game
-from dsai.session.saved import resume
-from dsai.session.series import Series
-from dsai.session.session import StaleError
-from dsai.store import RecordFolder
+from dsai.session import saved
+from dsai.session.saved import Saved
+from dsai.session.session import Header, Session, StaleError
+from dsai.store import Store, released
+from dsai.store.disk import open_store
+from dsai.store.games import GAME_NAME
 
 
-class Save:
-    """The file that a game goes to after every step."""
+class Save(ABC):
+    failure: InputError | None = None  # of the last write
+
+    @abstractmethod
+    def reopen(self, header: Header) -> Session:
+        """The game as another window has left it."""
+
+    @abstractmethod
+    def _write(self, session: Session) -> None: ...
+
+    def keep(self, session: Session) -> None:
+        """Raises StaleError if another has saved the game. A full disk is no reason to stop playing."""
+        self.failure = None
+        try:
+            self._write(session)
+        except StaleError:
+            raise
+        except InputError as error:
+            self.failure = error
+
+
+class StoreSave(Save):
+    def __init__(self, name: str | None = None, store: Store | None = None) -> None:
+        self.name = name or token_hex(6)
+        self._stored: str | None = None  # the save as we last read or wrote it
+        self._written = ""  # and the session as it was then
+        if store:
+            self.store = store
+
+    @cached_property
+    def store(self) -> Store:
+        return open_store()
+
+    def read(self) -> Saved:
+        self._stored = self.store.games.fetch(self.name)
+        game = saved.read(self._stored)
+        self._written = saved.write(game)
+        return game
+
+    def reopen(self, header: Header) -> Session:
+        record, theirs = self.read()
+        return saved.resume(record, replace(theirs, seats=header.seats))
+
+    def following(self, session: Session) -> tuple["StoreSave", Session]:
+        """The next game of the series, which another window may have dealt already."""
+        if not self.failure:
+            with suppress(InputError):
+                save = StoreSave(self.store.games.next_in_series(session), self.store)
+                return save, save.reopen(session.next_game().header)
+        return StoreSave(), session.next_game()
+
+    def _write(self, session: Session) -> None:
+        if (written := saved.write(Saved(session.record(), session.header))) != self._written:
+            games = self.store.games
+            old = self._stored if games.text(self.name) else None  # if it was deleted, it is saved anew
+            self._stored, self._written = games.keep(self.name, old, session), written
+
+
+class FileSave(Save):
+    """The file is an ordinary game record."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.failure: InputError | None = None  # of the last write
         self._stored: bytes | None = None  # what the file held when we last read or wrote it
         self._record: Record | None = None
 
@@ -34,46 +95,28 @@ class Save:
             Game.replay(self._record)
         return self._record
 
-    def keep(self, record: Record) -> None:
-        """Raises StaleError if another has written the file. A full disk is no reason to stop playing."""
-        data, self.failure = f"{record.to_json()}\n".encode(), None
-        try:
-            is_ours = record == self._record or write_checked(self.path, self._stored, data)
-        except InputError as error:
-            self.failure = error
-            return
-        if not is_ours and self._stored and not self.path.exists():
-            self._stored = None  # it was deleted, so there is nothing to write over
-            return self.keep(record)
-        if not is_ours:
-            raise StaleError
-        if record != self._record:
+    def reopen(self, header: Header) -> Session:
+        return saved.resume(self.read(), header)
+
+    def _write(self, session: Session) -> None:
+        if (record := session.record()) != self._record:
+            data = f"{record.to_json()}\n".encode()
+            if not write_checked(self.path, self._stored if self.path.exists() else None, data):
+                raise StaleError
             self._stored, self._record = data, record
 
 
-def new_path() -> Path:
-    """A name that no other game has, even one begun in the same second."""
-    return RecordFolder().file(f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}")
-
-
-def is_ours(path: Path) -> bool:
-    """Whether a file is one that we save to unasked. The user's own files are never changed that way."""
-    return path.resolve().parent == RecordFolder().path.resolve()
-
-
-def goes_on(record: Record) -> bool:
-    """Whether the game is unfinished, or its series has another still to be dealt."""
-    series = Series.of(record)
-    return record.ending == "unfinished" or bool(
-        series and not (series.next or series.champions(record.winners))
-    )
-
-
-def last_unfinished(say: Callable[[str], None]) -> Path:
-    """Raises InputError if there is none."""
-    folder = RecordFolder()
-    games = folder.open_each(folder.names(), resume, lambda why: say(f"Passing over a damaged save. {why}"))
-    for name, session in games:
-        if goes_on(session.record()):
-            return folder.file(name)
-    raise InputError("there is no unfinished game to resume: start one with dsai play --terminal")
+def stored_name(argument: str) -> str | None:
+    """The game in the store that a command's argument means: by its id, or by the file that it came from."""
+    path = user_path(argument)
+    if not path.exists():
+        return argument if GAME_NAME.fullmatch(argument) else None
+    folder = path.resolve().parent
+    if (
+        path.suffix == ".json"
+        and folder.name in released.FOLDERS
+        and folder.parent == data_folder().resolve()
+    ):
+        name = released.game_name(f"{folder.name}/{path.stem}")
+        return name if open_store().games.text(name) else None
+    return None

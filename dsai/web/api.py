@@ -11,11 +11,12 @@ from dsai.errors import InputError, PositionError, unknown_name, within
 from dsai.game.record import Record
 from dsai.session.session import StaleError
 from dsai.store import MissingError
+from dsai.store.archive import MAX_BYTES as MAX_IMPORT_BYTES
 from dsai.web import routes
 from dsai.web.host import Host
 from dsai.web.routes import archive, board, coach, follow, games  # noqa: F401  # for their routes
 
-MAX_REQUEST_BYTES, MAX_IMPORT_BYTES = 10**6, 32 * 10**6
+MAX_REQUEST_BYTES = 10**6
 
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=Record.to_dict

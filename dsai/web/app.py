@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from dsai.store import Folder, RecordFolder
+from dsai.store import Store
 from dsai.web import api
 from dsai.web.guard import Guard, respond
 from dsai.web.host import Host
@@ -34,15 +34,13 @@ _TYPES = {
 }
 
 
-def create_app(folder: Path | None = None, host: str = "127.0.0.1") -> ASGIApp:
-    """`folder` holds the saved games, and `host` is the address that the server listens on."""
-    return Guard(create_site(server_host(folder)), host)
+def create_app(store: Store, host: str = "127.0.0.1") -> ASGIApp:
+    """`host` is the address that the server listens on."""
+    return Guard(create_site(server_host(store)), host)
 
 
-def server_host(folder: Path | None = None) -> Host:
-    store = Folder(folder)
-    terminal = RecordFolder(store.path.with_name("terminal"))
-    return Host(store, watch, ThreadPoolExecutor(_REVIEW_THREADS).map, terminal=terminal)
+def server_host(store: Store) -> Host:
+    return Host(store, watch, ThreadPoolExecutor(_REVIEW_THREADS).map)
 
 
 def create_site(host: Host, *more: BaseRoute) -> Starlette:

@@ -7,9 +7,12 @@ import sys
 import webbrowser
 from contextlib import suppress
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dsai.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from dsai.store import Store
 
 DEFAULT_PORT = 8752
 LOOPBACK = "127.0.0.1"
@@ -31,7 +34,10 @@ def serve(
 
     The page opens on the last game, unless `new_game` has any of `rules`, `deal`, `level`, `seat`, `series`.
     """
+    from dsai.store.disk import open_store
+
     with listen(host, port) as listener:
+        store = open_store()
         announce(f"{address_of(host, listener)}/", open_browser)
 
         from dsai.web.app import create_app
@@ -41,8 +47,8 @@ def serve(
             warning = "Anyone who can reach this address can see and play your games; --share needs keys."
             print(warning, file=sys.stderr)
         if new_game:
-            _deal(**new_game)
-        run(create_app(host=host), listener, ws="none")
+            _deal(store, **new_game)
+        run(create_app(store, host), listener, ws="none")
 
 
 def address_of(host: str, listener: socket.socket) -> str:
@@ -85,16 +91,15 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"cannot listen on {place}{'' if port is None else f', port {port}'}: {reason}")
 
 
-def _deal(rules: str = "standard", level: int = 3, seat: int = 1, **more: Any) -> None:
+def _deal(store: "Store", rules: str = "standard", level: int = 3, seat: int = 1, **more: Any) -> None:
     from dsai.game.rules import Rules
     from dsai.session.seats import Seat
-    from dsai.store import Folder
     from dsai.web.host import Host
     from dsai.web.routes import Call, games
 
-    host = Host(Folder())
+    last = next((each.name for each in store.games.history()), None)
     seats = [Seat() if number == seat else Seat.of(f"level{level}") for number in Rules.parse(rules).seats]
-    games.new_game(Call(host), seats, rules, replaces=next(iter(host.names()), None), **more)
+    games.new_game(Call(Host(store)), seats, rules, replaces=last, **more)
 
 
 def _open_browser(address: str) -> None:

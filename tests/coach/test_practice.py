@@ -9,19 +9,18 @@ import pytest
 
 from dsai.coach.guide import TIPS, tip_puzzle
 from dsai.coach.judge import rank
-from dsai.coach.notebook import MINE, Notebook, Played, with_notebook
+from dsai.coach.notebook import MINE
 from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
 from dsai.coach.puzzles import mark, shipped
 from dsai.coach.themes import THEMES
 from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
-from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.session.seats import Seat
 from dsai.session.session import Header, Session
-from dsai.store import Folder
+from dsai.store.disk import open_store
 from dsai.web.api import answer
 from dsai.web.host import Host
 
@@ -43,13 +42,13 @@ def thrown_away():
 
 
 @pytest.fixture
-def post(tmp_path):
+def post():
     def post(path, status=200, method="POST", **body):
         code, data = answer(post.host, method, path, json.dumps(body).encode() if method == "POST" else b"")
         assert code == status, data
         return json.loads(data)
 
-    post.host = Host(Folder(tmp_path))
+    post.host = Host(open_store())
     return post
 
 
@@ -81,39 +80,46 @@ def test_the_puzzles_command(run_dsai):
     assert "did you mean 'hold'" in run_dsai("puzzles", "--theme", "hodl").err
 
 
+def saved_in(store, game, seat):
+    seats = [Seat() if number == seat else Seat.of("level2") for number in game.rules.seats]
+    return store.games.add(Session(game, Header(seats, secret=False)))
+
+
 def test_a_mistake_comes_back_until_it_is_put_right():
-    (game, seat), notebook = thrown_away(), Notebook()
-    played = Played(game.record(), [seat], "2026-01-01")
-    notebook.study(*notebook.waiting([played]), JUDGE)
-    own = notebook.next_puzzle()
-    assert (own.position, own.answers, own.theme, notebook.waiting([played])) == (
+    coaching = (store := open_store()).coaching
+    coaching.study(saved_in(store, *thrown_away()), JUDGE)
+    own = coaching.notebook().next_puzzle()
+    assert (own.position, own.answers, own.theme, coaching.waiting()) == (
         MISSED,
         ("5C-F",),
         "place",
         [],
     )
     assert mark(own, Move("end"), JUDGE).is_right is False
-    notebook.note(own, is_right=False)
+    coaching.attempt(own, is_right=False)
     between = []
-    while (puzzle := notebook.next_puzzle()) != own:
+    while (puzzle := coaching.notebook().next_puzzle()) != own:
         between.append(puzzle)
-        notebook.note(puzzle, is_right=True)
+        coaching.attempt(puzzle, is_right=True)
     assert between == shipped()[:4]
     is_right, lesson, _ = mark(own, Move("5C-F"), JUDGE)
     assert is_right and "their 5♣" in lesson
-    notebook.note(own, is_right)
-    assert notebook.next_puzzle(MINE) is None and notebook.next_puzzle() == shipped()[4]
+    coaching.attempt(own, is_right)
+    assert coaching.notebook().next_puzzle(MINE) is None and coaching.notebook().next_puzzle() == shipped()[4]
 
 
 def test_a_game_studied_in_pieces_gives_the_same_figures():
     game, book = Game(3), create_engine("book")
     while len(game.history) < 50:
         game.play(book.choose(game.position))
-    whole, pieces = Study(1), Study(1)
-    whole.advance(game, JUDGE)
-    while not pieces.is_finished:
-        pieces.advance(game, JUDGE, 3)
-    assert pieces == whole and whole.decisions > 3
+    game.resign(1)
+    store = open_store()
+    store.coaching.study(saved_in(store, game, 1), JUDGE)
+    name = saved_in(store, game, 1)
+    while store.coaching.waiting():
+        store.coaching.study(name, JUDGE, 3)
+    whole, pieces = store.coaching.notebook().studies
+    assert replace(pieces, started=whole.started) == whole and whole.decisions > 3
 
 
 @pytest.fixture
@@ -137,39 +143,14 @@ def test_levels_that_cannot_be_told_apart_are_named_together(losses):
 
 
 def test_a_level_is_outgrown_after_three_better_games(losses):
-    even, better = (Study(1, "level2", decisions=100, loss=loss) for loss in (1.4, 0.6))
+    even, better = (Study("level2", decisions=100, loss=loss) for loss in (1.4, 0.6))
     assert next_level([better] * 3)["name"] == "level3"
     for studies in ([better] * 2, [even] * 3, [replace(better, opponent="")] * 3, []):
         assert next_level(studies) is None
 
 
-def test_the_notebook_loses_nothing_to_another_window(tmp_path):
-    shelf, (first, second, *_), calls = Folder(tmp_path), shipped(), []
-
-    def slowly(notebook):
-        if not calls:
-            calls.append(with_notebook(shelf, lambda other: other.note(first, True)))
-        notebook.note(second, True)
-
-    with_notebook(shelf, slowly)
-    assert with_notebook(shelf, lambda notebook: notebook.solved) == [first.id, second.id]
-
-
-@pytest.mark.parametrize(
-    ("stored", "cause"),
-    [('{"format": 2}', "newer dsai"), ('{"format": 1, "asked": []}', "set aside"), ("{", "set aside")],
-)
-def test_a_notebook_that_cannot_be_read_is_kept(tmp_path, stored, cause):
-    (tmp_path / "notebook.json").write_text(stored)
-    with pytest.raises(InputError, match=cause):
-        with_notebook(Folder(tmp_path), Notebook.progress)
-    assert [file.read_text() for file in tmp_path.iterdir()] == [stored]
-
-
 def test_the_routes_lead_from_a_lost_game_to_its_lesson(post):
-    game, seat = thrown_away()
-    seats = [Seat() if number == seat else Seat.of("level2") for number in game.rules.seats]
-    post.host.add(Session(game, Header(seats, secret=False)))
+    saved_in(post.host.store, *thrown_away())
     assert post("progress", study=False)["waiting"] == 1
     progress = post("progress")
     assert (progress["waiting"], progress["mistakes"], progress["recent"]["themes"][0]["theme"]) == (
@@ -182,7 +163,7 @@ def test_the_routes_lead_from_a_lost_game_to_its_lesson(post):
     post("practice/answer", 422, puzzle=puzzle["id"], move="KC-F")
     assert post("practice/answer", puzzle=puzzle["id"], move="5C-F")["right"] is True
     assert post("practice/next", theme=MINE)["puzzle"] is None
-    assert len(post.host.history()["games"]) == 1
+    assert len(post("games", method="GET")["games"]) == 1
 
 
 def test_why_not_plays_the_answer_out(post):

@@ -148,7 +148,7 @@ def test_an_early_slip_is_corrected_and_the_correction_can_be_undone():
 def test_entries_that_no_longer_fit_wait_even_through_a_save():
     session = opened("8d 4s 4s 7h 5h", "9d")
     session.correct(LOCAL, 15, "4h")
-    session = saved.resume(*saved.read(saved.write(session)))
+    session = saved.resume(*saved.read(saved.write(saved.Saved(session.record(), session.header))))
     assert (session.fitted, len(session.waiting)) == (16, 6) and "4♠" in session.misfit
     assert "4H-5" in [str(choice.value) for choice in session.choices(16)]
     with pytest.raises(InputError, match="put right first"):

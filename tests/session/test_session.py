@@ -171,16 +171,20 @@ def test_in_a_series_each_player_starts_in_turn_and_keeps_their_wins(rules):
             session.game.play(GREEDY.choose(session.game.position))
         if len(session.game.winners) == 1:
             wins[session.names[session.game.winners[0] - 1]] += 1
-        session = saved.resume(*saved.read(saved.write(session))).next_game()
+        session = saved.resume(
+            *saved.read(saved.write(saved.Saved(session.record(), session.header)))
+        ).next_game()
         assert dict(zip(session.names, session.series.earlier, strict=True)) == wins
     assert sorted(starters[:3]) == ["Ann", "Bo", "Cy"] and starters[:3] == starters[3:]
 
 
 def test_a_save_keeps_the_keys_that_others_added():
-    text = saved.write(seated(3)).replace('"table": {', '"event": 3, "series": "spring", "table": {"by": 1, ')
+    session = seated(3)
+    text = saved.write(saved.Saved(session.record(), session.header))
+    text = text.replace('"table":{', '"event": 3, "series": "spring", "table": {"by": 1, ')
     session = saved.resume(*saved.read(text))
     session.play(LOCAL, 1, Move("end"))
-    extra = saved.read(saved.write(session))[0].extra
+    extra = saved.read(saved.write(saved.Saved(session.record(), session.header)))[0].extra
     assert (extra["event"], extra["series"], extra["table"]["by"]) == (3, "spring", 1)
 
 

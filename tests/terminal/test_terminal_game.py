@@ -11,6 +11,9 @@ from dsai.files import data_folder
 from dsai.game.cards import END
 from dsai.game.record import read_records
 from dsai.game.referee import Game, quick_record
+from dsai.session.saved import resume
+from dsai.session.session import LOCAL
+from dsai.store.disk import open_store
 
 AGAINST_GREEDY = ("--engine", "greedy", "--deal", 1)
 # Written by the first release. Never change this file: every later release must resume it.
@@ -31,10 +34,13 @@ def browser_games(monkeypatch):
     return calls
 
 
+def saved_games():
+    return [each.game for each in open_store().games.history()]
+
+
 def saved():
-    (path,) = (data_folder() / "terminal").iterdir()
-    (record,) = read_records(path)
-    return record
+    (game,) = saved_games()
+    return game.record
 
 
 def saved_moves():
@@ -51,7 +57,6 @@ def saved_moves():
     ],
 )
 def test_a_whole_game(play, monkeypatch, rules, specs):
-    monkeypatch.setattr("os.fsync", lambda _: None)
     monkeypatch.setattr("dsai.terminal.screen.Screen.show", lambda *_: None)
     expected = quick_record(2, rules, ["greedy"] * len(specs), specs)
     steps = [step for step in Game.replay(expected).history if specs[step.seat - 1] != "greedy"]
@@ -86,7 +91,7 @@ def test_a_narrow_terminal_breaks_no_line_that_is_to_be_copied(play, monkeypatch
     out = play(*AGAINST_GREEDY, typed=["text", "save", f"save {tmp_path / 'copy.json'}"]).out
     assert Game(1).position.text() in out
     assert f"dsai play {tmp_path / 'copy.json'}" in out
-    assert f"saved in {next((data_folder() / 'terminal').iterdir())}" in out
+    assert next(open_store().games.history()).name in out
 
 
 def test_a_mistyped_command_is_told_from_a_move(play):
@@ -124,8 +129,7 @@ def test_turning_says_why_it_stops_and_one_undo_takes_it_all_back(play):
     assert out.count("Took back: end the turn.") == 1 and saved_moves() == before
 
 
-def test_turning_alone_brings_a_game_to_its_end(play, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def test_turning_alone_brings_a_game_to_its_end(play):
     out = play("--engine", "greedy", "--deal", 2, typed=["turn"] * 200).out
     assert saved().ending == "blocked"
     assert out.count("You> ") < out.count("You: end the turn")
@@ -161,10 +165,10 @@ def test_ctrl_c_loses_nothing(play, monkeypatch):
 )
 def test_a_damaged_save_is_named_and_passed_over(play, text):
     play(*AGAINST_GREEDY, typed=["4d"])
+    (data_folder() / "terminal").mkdir()
     (damaged := data_folder() / "terminal" / "damaged.json").write_text(text)
-    assert f"Passing over a damaged save. {str(damaged)!r}" in play("--resume", typed=["7d"]).out
+    assert f"{str(damaged)!r} is left where it is" in play("--resume", typed=["7d"]).err
     assert damaged.read_text() == text
-    damaged.unlink()
     assert saved_moves() == ["4D-3", "7D-7"]
 
 
@@ -290,6 +294,7 @@ def test_the_tutor_stops_a_mistake_before_it_is_made(play, monkeypatch):
     monkeypatch.setattr("dsai.session.tutor.judge_move", blunder)
     out = play(*AGAINST_GREEDY, "--tutor", typed=["6s", "n", "4d", "y", "tutor", "7d"]).out
     assert out.count("That looks like a blunder: it leaves you a 20% chance, where you had 60%.") == 2
+    assert [(each.aid, each.first) for each in saved_games()[0].header.aided] == [("tutor", 0)]
     assert saved_moves() == ["4D-3", "7D-7"]
 
 
@@ -300,21 +305,21 @@ def test_a_series_keeps_its_score_takes_turns_to_start_and_resumes(play):
     out = play("--resume", typed=["y", "resign", "y", "y", "quit"]).out
     assert "Game 3 of a series to 2 wins: Ann 1, Bo 1." in out
     assert "Ann wins the series." in play("--resume", typed=["resign", "y"]).out
-    records = [read_records(path)[0] for path in (data_folder() / "terminal").iterdir()]
+    records = [game.record for game in saved_games()]
     assert sorted((r.extra["series"]["game"], r.rules.start) for r in records) == [(1, 2), (2, 1), (3, 2)]
     assert "no unfinished game" in play("--resume").err
 
 
 def test_a_second_window_is_told_and_erases_nothing(play, monkeypatch):
     play(*AGAINST_GREEDY)
-    (path,) = (data_folder() / "terminal").iterdir()
-    elsewhere = Game(1)
-    elsewhere.play("4d")
+    games = open_store().games
+    ((name, game, _),) = games.history()
+    (elsewhere := resume(*game)).play(LOCAL, 1, "4d")
     answers = ["quit", "7d", "6s"]
 
     def type_too_late(prompt):
         if len(answers) == 3:
-            path.write_text(elsewhere.record(["human", "greedy"]).to_json())
+            games.keep(name, games.text(name), elsewhere)
         return answers.pop()
 
     monkeypatch.setattr(builtins, "input", type_too_late)

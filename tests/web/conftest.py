@@ -8,6 +8,7 @@ from extras import need
 from tables import PATIENCE_MS, PERSON, connect, find_browser
 
 from dsai.engines.spec import create_engine
+from dsai.store.disk import open_store
 from dsai.web.app import create_app
 from dsai.web.server import listen
 
@@ -15,17 +16,19 @@ collect_ignore = ["browsers", "site"]  # too slow for `make test`: each has a ta
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "table"
+def store():
+    return open_store()
 
 
 @pytest.fixture
-def start_server(folder):
-    """Start a real server on the test's folder, in this process so that the test can patch it."""
+def start_server():
+    """Start a real server on the test's store, in this process so that the test can patch it."""
 
     @contextmanager
     def running(host="127.0.0.1"):
-        config = uvicorn.Config(create_app(folder, host), log_level="warning", ws="none", lifespan="off")
+        config = uvicorn.Config(
+            create_app(open_store(), host), log_level="warning", ws="none", lifespan="off"
+        )
         server, listener = uvicorn.Server(config), listen("127.0.0.1", 0)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         Thread(target=server.run, args=[[listener]], daemon=True).start()

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import httpx
 
 from dsai.engines.spec import create_engine
+from dsai.errors import InputError
 from dsai.game.position import Position
 from dsai.game.referee import Game, quick_record
 
@@ -48,6 +49,16 @@ def dsai_play(*options):
             raise
         finally:
             process.kill()
+
+
+@contextmanager
+def disk_full(monkeypatch):
+    def refuse(*_):
+        raise InputError("no space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("dsai.store.disk.SqliteRows.put", refuse)
+        yield
 
 
 def moves_of(state):

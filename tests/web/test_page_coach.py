@@ -9,8 +9,6 @@ from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.session.seats import Seat
 from dsai.session.session import Header, Session
-from dsai.store import Folder
-from dsai.web.host import Host
 
 LESSONS = (Path(__file__).parents[1] / "coach" / "lessons.jsonl").read_text("utf-8").splitlines()
 MISSED = next(json.loads(line)["position"] for line in LESSONS if '"place"' in line)
@@ -20,11 +18,11 @@ def play(visitor, text, move):
     visitor.play_by_mouse({"frame": {"mode": "turns"}}, Position.parse(text).turn, move)
 
 
-def test_a_lost_game_leads_from_history_to_its_lesson(folder, visit):
+def test_a_lost_game_leads_from_history_to_its_lesson(store, visit):
     game = Game.at_table(Position.parse(MISSED))
     seats = [Seat() if seat == game.position.turn else Seat.of("level2") for seat in game.rules.seats]
     game.resign(game.play("end").seat)
-    Host(Folder(folder)).add(Session(game, Header(seats, secret=False)))
+    store.games.add(Session(game, Header(seats, secret=False)))
     visitor = visit("history", size=(360, 640))
     visitor.sees("#progress", "Take the place")
     visitor.count("#progress .chart circle", 1)
@@ -45,8 +43,7 @@ def test_a_lost_game_leads_from_history_to_its_lesson(folder, visit):
     visitor.sees("#status", "Right")
 
 
-def test_a_series_from_the_terminal_shows_in_history(run_dsai, monkeypatch, folder, visit):
-    monkeypatch.setenv("DSAI_DATA", str(folder.parent))
+def test_a_series_from_the_terminal_shows_in_history(run_dsai, visit):
     people = "--player=human:Ann", "--player=human:Bo", "--rules", "aces=free,start=2"
     run_dsai("play", *people, "--series", 2, typed="end\nresign\ny\ny\nquit\n")
     visitor = visit("history")

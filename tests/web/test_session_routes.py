@@ -12,30 +12,17 @@ from tables import COMPUTER, PERSON, first_moment, greedy_record, only_going_out
 
 from dsai.game.referee import Game
 from dsai.store import Store
+from dsai.store.rows import MemoryRows
 from dsai.web.api import answer
 from dsai.web.host import Host
 
 FIRST = "2H 9C 8D KS 5S 5D JC 3C 4C 6C 7C TC QC KC".split()  # noqa: SIM905
 
 
-class Memory(dict, Store):
-    names, read = lambda self: [*self][::-1], dict.get
-
-    def replace(self, name, old, new):
-        if self.get(name) != old:
-            return False
-        self.pop(name, None)
-        self.update({name: new} if new else {})
-        return True
-
-    def set_aside(self, name):
-        pytest.fail("a save was taken for damaged")
-
-
 @pytest.fixture
 def call(monkeypatch):
     monkeypatch.setattr("threading.Thread.start", lambda _: pytest.fail("a web worker has no threads"))
-    host = Host(Memory())
+    host = Host(Store(MemoryRows()))
 
     def call(path, game=None, status=200, **body):
         if game:
@@ -53,7 +40,7 @@ def call(monkeypatch):
 def test_they_load_no_server_and_no_numpy():
     script = "import sys, dsai.web.api; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "starlette", "uvicorn", "filelock", "jinja2"} & set(loaded)
+    assert not {"numpy", "starlette", "uvicorn", "filelock", "jinja2", "sqlite3"} & set(loaded)
 
 
 def test_advance_makes_an_automatic_move_only_if_asked_and_only_once(call):

@@ -4,17 +4,16 @@ import json
 
 import pytest
 from sharing import TWO, Device, dsai_share, pushed, shared_server
-from tables import COMPUTER, PERSON, contested_card
+from tables import COMPUTER, PERSON, contested_card, disk_full
 from test_table_api import cards_in
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from dsai.errors import InputError
 from dsai.game.referee import Game
 from dsai.session.seats import Seat
+from dsai.store.disk import open_store
 from dsai.web.app import server_host
 from dsai.web.routes import ROUTES, Call, games
 from dsai.web.share import live
-from dsai.web.share.keys import Keys
 
 FREE = "aces=free,start=1"
 
@@ -187,12 +186,19 @@ def test_an_address_for_a_tunnel_goes_into_the_links(host):
     assert host.client.get("api/games", headers=tunnelled).status_code == 200
 
 
-@pytest.mark.parametrize("text", ["", "{", "[]", '{"format": 2}', '{"format": 1, "host": ""}'])
-def test_a_damaged_file_of_keys_opens_nothing(tmp_path, text):
-    (path := tmp_path / "keys.json").write_text(text)
-    with pytest.raises(InputError, match="cannot read the keys"):
-        Keys(path)
-    assert path.read_text() == text
+def test_a_link_that_cannot_be_saved_replaces_none(host, monkeypatch):
+    game = host.new(3, FREE, TWO)
+    bo = host.guests(game)[2]
+    with disk_full(monkeypatch):
+        host.refusal(f"games/{game['id']}/invite", replace=2)
+    assert bo.status("") == 200 and host.guests(game)[2].link == bo.link
+
+
+def test_every_link_can_be_cut_off_while_the_server_runs(host, run_dsai, tmp_path, monkeypatch):
+    bo = host.guests(host.new(3, FREE, TWO))[2]
+    monkeypatch.setenv("DSAI_DATA", str(tmp_path))
+    assert run_dsai("reset", "links").code == 0
+    assert bo.status("") == host.status("") == 403
 
 
 def test_the_same_command_brings_everyone_back_after_a_kill(run_dsai):
@@ -210,7 +216,7 @@ def test_the_same_command_brings_everyone_back_after_a_kill(run_dsai):
 
 
 def test_export_keeps_back_the_deal_of_a_game_that_is_yet_to_be_shared(host, tmp_path):
-    alone = server_host(tmp_path / "table")
+    alone = server_host(open_store(tmp_path))
     waiting, over = (games.new_game(Call(alone), [Seat(), Seat()])["id"] for _ in range(2))
     games.resign(Call(alone, over), revision=0, seat=1)
     exported = host.get("export")
@@ -218,7 +224,7 @@ def test_export_keeps_back_the_deal_of_a_game_that_is_yet_to_be_shared(host, tmp
 
 
 def test_a_key_does_not_lead_on_to_a_game_that_has_links_of_its_own(host, tmp_path):
-    alone = server_host(tmp_path / "table")
+    alone = server_host(open_store(tmp_path))
     first = games.new_game(Call(alone), [Seat(), Seat()], series=2)
     games.resign(call := Call(alone, first["id"]), revision=0, seat=1)
     host.guests(games.next_game(call))

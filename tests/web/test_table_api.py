@@ -158,9 +158,9 @@ def test_finishing_is_offered_only_when_it_goes_out(api):
         ({"pace": 0}, "pace"),
     ],
 )
-def test_a_bad_new_game_is_refused(api, folder, body, cause):
+def test_a_bad_new_game_is_refused(api, body, cause):
     assert cause in api.refusal("games", **{"seats": [PERSON, COMPUTER]} | body)
-    assert not folder.exists()
+    assert api.get("games")["games"] == []
 
 
 def test_the_first_card_to_arrive_takes_the_pile(api):

@@ -9,20 +9,15 @@ from collections.abc import Callable, Collection
 from inspect import Parameter, signature
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
-from dsai import convert
 from dsai.coach.judge import chances
 from dsai.coach.verdicts import VerdictJson
 from dsai.game.position import Position
-from dsai.game.record import Record
 from dsai.session.frames import FrameJson
 from dsai.session.session import Caller, Session
 from dsai.session.view import ViewJson, view
 from dsai.web.host import Host
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-convert.register(Record, Record.from_dict, Record.to_dict, form=dict)
 
 
 class SharedJson(TypedDict):
@@ -83,6 +78,8 @@ class Call(NamedTuple):
         with self.host.open(self.name) as session:
             action(session)
             game, position = self.client.view(self.name, session), session.game.position
+        if game["series"]:
+            self.host.store.games.complete(game["series"])
         if not game["shared"] or game["shared"]["hints"]:
             game["frame"] = with_chances(game["frame"], position)
         return game

@@ -7,7 +7,7 @@ from dsai.coach.guide import guide as guide_page
 from dsai.coach.hints import RatedMoveJson
 from dsai.coach.judge import rounded
 from dsai.coach.lines import played_on
-from dsai.coach.notebook import Notebook, ThemeJson, with_notebook
+from dsai.coach.notebook import ThemeJson
 from dsai.coach.progress import ProgressJson
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.coach.reasons.sentences import NamedJson
@@ -87,30 +87,28 @@ def next_puzzle(
     call: Call, theme: str | None = None, tip: str | None = None, skip: str | None = None
 ) -> PracticeJson:
     """The guide's position for a tip, or else the next puzzle. `skip` puts one off."""
-
-    def choose(notebook: Notebook) -> PracticeJson:
-        if skipped := skip and notebook.puzzle(skip):
-            notebook.note(skipped, is_right=False)
-        puzzle = tip_puzzle(tip) if tip else notebook.next_puzzle(theme)
-        return {
-            "puzzle": _posed(puzzle, is_own=puzzle in notebook.mistakes) if puzzle else None,
-            "themes": notebook.themes(),
-            "mistakes": len(notebook.mistakes),
-        }
-
-    return with_notebook(call.host.store, choose)
+    coaching = call.host.store.coaching
+    if skipped := skip and coaching.notebook().puzzle(skip):
+        coaching.attempt(skipped, is_right=False)
+    notebook = coaching.notebook()
+    puzzle = tip_puzzle(tip) if tip else notebook.next_puzzle(theme)
+    return {
+        "puzzle": _posed(puzzle, is_own=puzzle in notebook.mistakes) if puzzle else None,
+        "themes": notebook.themes(),
+        "mistakes": len(notebook.mistakes),
+    }
 
 
 @route("POST", "practice/answer")
 def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJson:
-    store = call.host.store
-    asked = tip_puzzle(tip) if tip else with_notebook(store, lambda notebook: notebook.puzzle(puzzle))
+    coaching = call.host.store.coaching
+    asked = tip_puzzle(tip) if tip else coaching.notebook().puzzle(puzzle)
     if asked is None:
         raise InputError("that puzzle has been solved already: go on to the next")
     with call.host.judge() as judge:
         is_right, lesson, named = mark(asked, move, judge)
     if is_right is not None and not tip:
-        with_notebook(store, lambda notebook: notebook.note(asked, is_right))
+        coaching.attempt(asked, is_right)
     position = Position.parse(asked.position)
     words = dict.fromkeys(short_move(position, Move(each)) for each in asked.answers)
     solution: SolutionJson = {
@@ -130,17 +128,13 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
 @route("POST", "progress")
 def progress(call: Call, study: bool = True) -> ChartedProgressJson:
     """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
-    games = list(call.host.store.played())
-
-    def go_on(notebook: Notebook) -> ChartedProgressJson:
-        if study and (waiting := notebook.waiting(games)):
-            with call.host.judge() as judge:
-                notebook.study(waiting[0], judge, _DECISIONS_A_CALL)
-        found = notebook.progress()
-        chart = progress_chart(found["games"]) if found["games"] else None
-        return {**found, "waiting": len(notebook.waiting(games)), "chart": chart}
-
-    return with_notebook(call.host.store, go_on)
+    coaching = call.host.store.coaching
+    if study and (waiting := coaching.waiting()):
+        with call.host.judge() as judge:
+            coaching.study(waiting[0], judge, _DECISIONS_A_CALL)
+    found = coaching.notebook().progress()
+    chart = progress_chart(found["games"]) if found["games"] else None
+    return {**found, "waiting": len(coaching.waiting()), "chart": chart}
 
 
 @route("GET", "guide")

@@ -1,8 +1,10 @@
 """Starting, listing and playing games."""
 
 from dataclasses import replace
-from typing import Any, TypedDict
+from itertools import islice
+from typing import TypedDict
 
+from dsai.arguments import check_range
 from dsai.coach.hints import HintJson
 from dsai.coach.verdicts import VerdictJson
 from dsai.engines.levels import LEVELS
@@ -14,10 +16,10 @@ from dsai.game.referee import Game
 from dsai.session.frames import sketch_for
 from dsai.session.seats import Seat
 from dsai.session.series import Series, seat_order
-from dsai.session.session import Header, Pace, Session
+from dsai.session.session import Aided, Header, Pace, Session
 from dsai.session.tutor import warning_for
-from dsai.session.view import summary
-from dsai.web.host import HistoryJson
+from dsai.session.view import SummaryJson
+from dsai.store.games import ResultsJson
 from dsai.web.routes import Call, GameJson, route
 from dsai.web.routes.board import hint_for, within_limit
 
@@ -30,14 +32,30 @@ class LevelJson(TypedDict):
     pace: float
 
 
+class HistoryJson(TypedDict):
+    games: list[SummaryJson]
+    notices: list[str]
+    more: str | None
+
+
+class RecordedJson(SummaryJson):
+    record: Record
+
+
+class RecordsJson(TypedDict):
+    games: list[RecordedJson]
+    notices: list[str]
+
+
 class NothingJson(TypedDict):
     pass
 
 
 def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> GameJson:
-    name = call.host.add(session, id)
-    if replaces and replaces != name:
-        call.host.delete(replaces, if_unplayed=True)
+    with call.host.store.transaction():
+        name = call.host.store.games.add(session, id)
+        if replaces and replaces != name:
+            call.host.delete(replaces, if_unplayed=True)
     return call._replace(name=name).act()
 
 
@@ -52,19 +70,39 @@ def rule_options(call: Call) -> options.RuleOptionsJson:
 
 
 @route("GET", "games")
-def history(call: Call) -> HistoryJson:
-    """The last played first."""
-    return call.host.history(call.client.games())
+def history(call: Call, limit: int | None = None, before: str | None = None) -> HistoryJson:
+    """The last played first. After a `limit`, give the answer's `more` as `before` for the next ones."""
+    check_range("limit", limit, range(1, 10**6))
+    games, own = call.host.store.games, call.client.games()
+    if own is not None:
+        listed = [games.summary(name, game) for name in own if (game := games.get(name))]
+        return {"games": listed, "notices": [], "more": None}
+    found = [*islice(games.history() if before is None else games.history(before), limit and limit + 1)]
+    return {
+        "games": [games.summary(name, game) for name, game, _ in found[:limit]],
+        "notices": call.host.store.notices,
+        "more": found[-2].place if limit and len(found) > limit else None,
+    }
+
+
+@route("GET", "results")
+def results(call: Call) -> list[ResultsJson]:
+    """Of one person against each level."""
+    return call.host.store.games.results()
 
 
 @route("GET", "terminal")
-def terminal_history(call: Call) -> HistoryJson:
-    def listed(record: Record, header: Header) -> Any:
-        return {**summary("", record, header), "record": replace(record, extra={}).to_dict()}
-
-    store, notices = call.host.terminal, list[str]()
-    games = store.open_each(store.names()[:_TERMINAL_GAMES], listed, notices.append) if store else ()
-    return {"games": [game for _, game in games], "notices": notices}
+def terminal_history(call: Call) -> RecordsJson:
+    """The last 100 of the games that were dealt in the terminal."""
+    games = call.host.store.games
+    return {
+        "games": [
+            {**games.summary(name, game), "record": replace(game.record, extra={})}
+            for name, game, _ in islice(games.history(terminal=True), _TERMINAL_GAMES)
+            if game.is_over or call.client.may_see_deals
+        ],
+        "notices": call.host.store.notices,
+    }
 
 
 @route("POST", "games")
@@ -96,7 +134,7 @@ def retry(
         raise InputError(f"index must be from 0 and less than {len(game.history)}, the record's moves")
     while len(game.history) > index:
         game.undo()
-    return start(call, Session(game, Header(seats, False, pace, aids=["retry"])), id)
+    return start(call, Session(game, Header(seats, False, pace, aided=[Aided("retry", 0, index)])), id)
 
 
 @route("GET", "games/ID")
@@ -122,10 +160,10 @@ def delete(call: Call) -> NothingJson:
 @route("POST", "games/ID/next")
 def next_game(call: Call) -> GameJson:
     """The next game of the series, the same one however often it is asked for."""
-    with call.host.open(call.name) as session:
-        following = call.host.add(session.next_game(), session.series.next if session.series else None)
+    with call.host.open(call.name) as session, call.host.store.transaction():
+        following = call.host.store.games.next_in_series(session)
         call.client.moves_on(call.name, following, seat_order(session.game.rules))
-        session.lead_to(following)
+    call.host.on_change(call.name)
     return call._replace(name=following).act()
 
 
@@ -188,10 +226,10 @@ def decline(call: Call) -> GameJson:
 def hint(call: Call, revision: int, seat: int) -> HintJson:
     with call.host.open(call.name) as session:
         session.position_for(call.caller(revision), seat)
-        sketch = sketch_for(session.game, seat)
+        sketch, index = sketch_for(session.game, seat), len(session.game.history)
     advice = hint_for(call.host, sketch)
     with call.host.open(call.name) as session:
-        session.mark("hints")
+        session.mark("hints", len(advice["turn"]), index)
     return advice
 
 

@@ -8,6 +8,7 @@ import ifaddr
 import segno
 
 from dsai.errors import InputError, quoted
+from dsai.store.tables import new_key
 from dsai.web.routes import Call, route
 from dsai.web.share.access import Owner
 
@@ -45,22 +46,28 @@ def invite(
 ) -> InvitationJson:
     """For the host of a shared table, who may change their own `seat`, `hints`, or a link to `replace`."""
     owner, name = call.client, call.name
-    if not isinstance(owner, Owner) or not (invitation := owner.invitation(name)):
+    if not isinstance(owner, Owner) or not (table := owner.table(name)):
         raise InputError("only a dealt game can be shared, and only by dsai play --share")
-    seats = [invitation.seat_in(name, first) for first in invitation.keys]
+    seats = [table.seat_of(who, name) for who in table.everyone()]
     if not {seat, replace} <= {None, *seats}:
         raise InputError("no person sits in that seat")
     base = _checked(address or owner.sharing.addresses[0])
     if (seat, hints, replace) != (None, None, None):
-        host, renew = (None if at is None else invitation.first_seat(name, at) for at in (seat, replace))
-        owner.sharing.keys.change(invitation, host, hints, renew)
-        call.host.on_change(name)
-    links = [f"{base}/{key}/" for key in invitation.keys.values()]
+        with owner.sharing.tables.changing(table.id) as table:
+            if seat is not None:
+                table.host = table.who_has(seat, name)
+            if hints is not None:
+                table.hints = hints
+            if replace is not None:
+                table.person(table.who_has(replace, name)).key = new_key()
+        for game in table.games:
+            call.host.on_change(game)
+    links = [f"{base}/{table.person(who).key}/" for who in table.everyone()]
     return {
         "address": base,
         "addresses": owner.sharing.addresses,
         "seat": owner.seat(name),
-        "hints": invitation.hints,
+        "hints": table.hints,
         "links": [
             {"seat": at, "link": link, "qr": ["".join(map(str, row)) for row in segno.make_qr(link).matrix]}
             for at, link in zip(seats, links, strict=True)

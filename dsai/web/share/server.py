@@ -8,15 +8,19 @@ from typing import Any
 from dsai import convert
 from dsai.errors import InputError
 from dsai.files import data_folder, owning
-from dsai.game.rules import Rules
+from dsai.game.referee import Game
+from dsai.game.rules import STANDARD
 from dsai.session.seats import HUMAN, LEVELS_BY_NAME, Seat
+from dsai.session.series import Series
+from dsai.session.session import Header, Session
+from dsai.store import Store
+from dsai.store.disk import open_store
+from dsai.store.tables import NewGame, Server
 from dsai.web.app import server_host
-from dsai.web.routes import Call, games
 from dsai.web.server import address_of, announce, listen, run
-from dsai.web.share.access import Owner, Sharing
+from dsai.web.share.access import Sharing
 from dsai.web.share.app import create_shared_app
 from dsai.web.share.invite import own_addresses
-from dsai.web.share.keys import Keys, Run
 
 EVERYWHERE = "0.0.0.0"
 SETTINGS: dict[str, Any] = {
@@ -30,22 +34,24 @@ SETTINGS: dict[str, Any] = {
 }
 
 
-def share(port: int | None, host: str, open_browser: bool, new_game: dict[str, Any]) -> None:
-    """Serve until interrupted. `new_game` has any of `rules`, `players`, `deal` and `series`."""
-    folder = data_folder() / "share"
-    with suppress(OSError):  # the lock will say what is wrong
-        folder.mkdir(mode=0o700, parents=True)
-    with owning(path := folder / "keys.json"):
-        keys = Keys(path)
-        with _listen(host, port, keys.last_run.port) as listener:
+def share(port: int | None, host: str, open_browser: bool, new_game: NewGame) -> None:
+    """Serve until interrupted."""
+    store = open_store()
+    with owning(data_folder() / "shared server"):  # who is present, and each race's clock, live in memory
+        server = store.tables.server() or Server()
+        with _listen(host, port, server.port) as listener:
             reached_at = own_addresses() if host in (EVERYWHERE, "::") else []
-            addresses = [address_of(each, listener) for each in reached_at or [host]]
-            sharing = Sharing(server_host(), keys, addresses)
-            # The same command again goes on with the same game, so a restart leaves everyone in their seats.
-            if new_game not in ({}, keys.last_run.new_game) or not _goes_on(sharing):
-                _deal(sharing, **new_game)
-            keys.note(Run(listener.getsockname()[1], new_game or keys.last_run.new_game))
-            announce(f"{address_of(host, listener)}/{keys.host}/", open_browser)
+            sharing = Sharing(
+                server_host(store), [address_of(each, listener) for each in reached_at or [host]]
+            )
+            is_asked = new_game != NewGame()
+            with store.transaction():
+                # The same command again goes on with the same game, so a restart leaves everyone seated.
+                if (is_asked and new_game != server.new_game) or not _goes_on(store):
+                    _deal(store, new_game)
+                last_asked = new_game if is_asked else server.new_game
+                store.tables.keep_server(Server(server.key, listener.getsockname()[1], last_asked))
+            announce(f"{address_of(host, listener)}/{server.key}/", open_browser)
             print(
                 "That link is yours alone. Its page has a link and a QR code for each seat.", file=sys.stderr
             )
@@ -68,14 +74,14 @@ def _seat(player: str) -> Seat:
     return convert.read(Seat, seat.to_json(), "--player")
 
 
-def _goes_on(sharing: Sharing) -> bool:
+def _goes_on(store: Store) -> bool:
     """Whether the last game is a shared one, with more to play in it or in its series."""
-    return any(
-        sharing.keys.to(last["id"]) and not (last["series"]["winners"] if last["series"] else last["ending"])
-        for last in sharing.host.history(sharing.host.names()[:1])["games"]
-    )
+    last = next(store.games.history(), None)
+    return bool(last and store.tables.of_game(last.name) and store.games.goes_on(last.game))
 
 
-def _deal(sharing: Sharing, rules: str = "standard", players: list[str] | None = None, **more: Any) -> None:
-    seats = [_seat(player) for player in players or [HUMAN] * Rules.parse(rules).players]
-    games.new_game(Call(sharing.host, client=Owner(sharing, sharing.keys.host)), seats, rules, **more)
+def _deal(store: Store, asked: NewGame) -> None:
+    game = Game(asked.deal, asked.rules or STANDARD)
+    seats = [_seat(player) for player in asked.players or [HUMAN] * game.rules.players]
+    session = Session(game, Header(seats, asked.deal is None), Series.start(asked.series, game.rules))
+    store.tables.lay(store.games.add(session), game.rules.players, session.people)

@@ -85,7 +85,7 @@ def test_every_part_answers_as_the_server_does(arrive, api):
         "practice/answer", puzzle=puzzle["id"], move=puzzle["frame"]["legal"][puzzle["frame"]["turn"] - 1][0]
     )["lesson"]
 
-    sample = json.loads((Path(__file__).parents[1] / "samples/save-1.json").read_bytes())
+    sample = json.loads((Path(__file__).parents[2] / "store/samples/save-1.json").read_bytes())
     text = json.dumps({"kind": "dsai games", "format": 1, "games": {"aaaaaaaaaaaa": sample}})
     file = {"name": "games.json", "mimeType": "application/json", "buffer": text.encode("utf-16")}
     visitor.page.locator("#history input[type=file]").set_input_files(file)
@@ -152,7 +152,7 @@ def test_full_storage_is_reported_and_the_moves_are_saved_once_there_is_room(arr
 
 def test_with_storage_refused_the_page_says_so_and_can_still_play_and_export(arrive, host):
     refusal = 'indexedDB.open = () => { throw new DOMException("denied", "SecurityError"); };\n'
-    script = host.build / "js/site/saves.js"
+    script = host.build / "js/site/database.js"
     script.write_text(refusal + script.read_text("utf-8"), "utf-8")
     host.types[".wasm"] = "application/octet-stream"  # as an old host has it
     visitor = arrive().go(TWO_PEOPLE)

@@ -4,12 +4,13 @@
 /** @import { Routes } from "./types.js" */
 
 const PATIENCE_MS = 60_000;
+const SLOW = ["export", "import"]; // these take as long as the history is
 const windows = new BroadcastChannel("dsai");
 
 /** @typedef {(path: string, request?: RequestInit) => Promise<Response>} Transport */
 /** @type {Transport} */
 const server = (path, request) =>
-  fetch(`api/${path}`, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) });
+  fetch(`api/${path}`, { ...request, signal: SLOW.includes(path) ? null : AbortSignal.timeout(PATIENCE_MS) });
 let transport = server;
 
 /** The static site has a worker in place of the server. @param {Transport} other */

@@ -1,7 +1,7 @@
 // @ts-check
 // The page of past games, and the results against each level.
 
-/** @import { Level, Summary } from "./types.js" */
+/** @import { History, Level, Results, Summary } from "./types.js" */
 import { api, constant, statusOf } from "./api.js";
 import { archiveButtons } from "./archive.js";
 import { $, button, fill, html } from "./dom.js";
@@ -9,55 +9,35 @@ import { complain, confirm, notify } from "./messages.js";
 import { nextInSeries, otherSeat, startGame } from "./newgame.js";
 import { progressPanel } from "./progress.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
-import { setLastOpened } from "./work.js";
 
-/** @typedef {Summary & { record: object }} TerminalGame */
-
+const PART = 50; // games at a time
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const told = new Set();
 
-/** The last played first. Says once what could not be opened. @param {"GET games" | "GET terminal"} route */
-async function gamesAt(route) {
-  const { games, notices } = await api(route, {});
-  for (const notice of notices) if (!told.has(notice)) told.add(notice) && notify(notice);
-  return games;
+/** A part of History, the last played first. Says once what did not come over from an earlier release. @param {{ limit: number, before?: string }} part */
+export async function savedGames(part) {
+  const history = await api("GET games", part);
+  for (const notice of history.notices) if (!told.has(notice)) told.add(notice) && notify(notice);
+  return history;
 }
 
-/** @returns {Promise<Summary[]>} */
-export const savedGames = () => gamesAt("GET games");
-
-/** A guest at a shared table sees none. @returns {Promise<TerminalGame[]>} */
-const terminalGames = () =>
-  /** @type {Promise<TerminalGame[]>} */ (gamesAt("GET terminal")).catch((error) =>
-    statusOf(error) === 403 ? [] : Promise.reject(error),
-  );
+/** A guest at a shared table sees none. */
+const results = () =>
+  api("GET results", {}).catch((error) => (statusOf(error) === 403 ? [] : Promise.reject(error)));
 
 /** Whether a game has ended and its series waits for the next. @param {Summary} game */
 export const awaitsNextGame = ({ ending, series }) =>
   Boolean(ending && series && !series.winners.length && !series.next);
 
-/** Finished games of one person against computers of this level alone. @param {Level} level @param {number} rank @param {Summary[]} games */
-function levelTile({ name, title }, rank, games) {
-  /** @param {Summary} game */
-  const person = (game) => game.seats.findIndex((seat) => !seat.level) + 1;
-  const played = games.filter(
-    (game) => game.ending && person(game) && game.seats.filter((seat) => seat.level !== name).length === 1,
-  );
-  const shared = played.filter((game) => game.winners.includes(person(game)));
-  const won = shared.filter((game) => game.winners.length === 1);
-  const helped = won.filter((game) => game.aids.length).length;
+/** @param {Results} results @param {number} rank @param {string} title */
+function levelTile({ won, helped, drawn, lost }, rank, title) {
+  const played = won + drawn + lost;
   return html(
     "li",
     {},
     html("small", {}, `Level ${rank + 1} · ${title}`),
-    html("b", { class: won.length > 0 && "won" }, played.length ? `${won.length} won` : "–"),
-    html(
-      "small",
-      {},
-      played.length
-        ? `${shared.length - won.length} drawn, ${played.length - shared.length} lost`
-        : "Not played yet",
-    ),
+    html("b", { class: won > 0 && "won" }, played ? `${won} won` : "–"),
+    html("small", {}, played ? `${drawn} drawn, ${lost} lost` : "Not played yet"),
     helped > 0 && html("small", {}, `${count(helped, "win")} with help`),
   );
 }
@@ -73,22 +53,19 @@ async function remove({ id, names, ending }) {
 /** @returns {Promise<unknown>} */
 const redraw = async () => (await historyPage.open())();
 
-/** @param {Summary} game */
-function savedRow(game) {
-  const { id, ending, deal } = game;
+/** @param {Summary} game @param {Level[]} levels */
+function savedRow(game, levels) {
+  const { id, ending, deal, seats } = game;
+  // The terminal can seat any engine, and the page only a level.
+  const canDeal = seats.every(({ level }) => !level || levels.some(({ name }) => name === level));
   return gameRow(game, [
     html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
     awaitsNextGame(game) && button("Next game", () => nextInSeries(id).catch(complain), { class: "quiet" }),
     deal !== null &&
+      canDeal &&
       button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),
     button("Delete", () => remove(game).catch(complain), { class: "quiet" }),
   ]);
-}
-
-/** @param {TerminalGame} game */
-function terminalRow(game) {
-  const onclick = () => setLastOpened(JSON.stringify(game.record));
-  return gameRow(game, [game.ending ? html("a", { href: "#/board", onclick }, "Analyse") : false]);
 }
 
 /** @param {Summary} game @param {(HTMLElement | false)[]} actions */
@@ -118,32 +95,45 @@ function gameRow(game, actions) {
   );
 }
 
+/** The games so far, and a button for the older ones. @param {History} first @param {Level[]} levels */
+function gameList(first, levels) {
+  const list = html("ul", { class: "games" });
+  let before = "";
+  /** Only the latest game is worth showing if nobody has played in it. @param {History} part */
+  const add = ({ games, more }) => {
+    const shown = games.filter((game) => game.played || game === first.games[0]);
+    list.append(...shown.map((game) => savedRow(game, levels)));
+    before = more ?? "";
+    older.hidden = !more;
+    older.disabled = false;
+  };
+  const older = button("Show older games", () => {
+    older.disabled = true;
+    savedGames({ limit: PART, before }).then(add, (error) => ((older.disabled = false), complain(error)));
+  });
+  add(first);
+  return [list, older];
+}
+
 export const historyPage = {
   async open() {
-    /** @type {[Level[], Summary[], TerminalGame[]]} */
-    const [levels, saved, terminal] = await Promise.all([
+    const [levels, tallies, history] = await Promise.all([
       constant("GET levels"),
-      savedGames(),
-      terminalGames(),
+      results(),
+      savedGames({ limit: PART }),
     ]);
-    const games = saved.filter((game, n) => game.played || n === 0);
     return () =>
       fill(
         $("history"),
         progressPanel(),
-        html("h2", {}, "Results against each level"),
+        tallies.length > 0 && html("h2", {}, "Results against each level"),
         html(
           "ul",
           { class: "levels" },
-          levels.map((level, rank) => levelTile(level, rank, games)),
+          tallies.map((tally, rank) => levelTile(tally, rank, levels[rank].title)),
         ),
         html("div", { class: "heading" }, html("h2", {}, "Games"), archiveButtons(redraw)),
-        games.length ? html("ul", { class: "games" }, games.map(savedRow)) : html("p", {}, "None yet."),
-        terminal.length > 0 && [
-          html("h2", {}, "In the terminal"),
-          html("p", {}, "To go on with the last game or series, run “dsai play --resume”."),
-          html("ul", { class: "games" }, terminal.map(terminalRow)),
-        ],
+        history.games.length ? gameList(history, levels) : html("p", {}, "None yet."),
       );
   },
   leave() {},

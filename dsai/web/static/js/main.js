@@ -2,7 +2,7 @@
 // Puts the page together, and shows the part that the address names.
 
 /** @import { Page, Player } from "./types.js" */
-import { statusOf } from "./api.js";
+import { api, statusOf } from "./api.js";
 import { BoardPage } from "./board.js";
 import { $, isDialogOpen, onPress } from "./dom.js";
 import { followDialog } from "./follow.js";
@@ -42,8 +42,12 @@ let visits = 0;
 
 /** The game that this tab had, or else the last played, if there is more to play in it. Otherwise a new one. */
 async function gameToPlay() {
-  const games = await savedGames();
-  const candidates = [...games.filter(({ id }) => id === atTheTable()), ...games.slice(0, 1)];
+  const id = atTheTable();
+  const [own, { games }] = await Promise.all([
+    id ? api("GET games/ID", {}, id).catch(() => null) : null,
+    savedGames({ limit: 1 }),
+  ]);
+  const candidates = [...(own ? [own] : []), ...games.slice(0, 1)];
   /** A guest at a shared table cannot deal. @param {unknown} error */
   const asGuest = (error) => (statusOf(error) === 403 && games[0]) || Promise.reject(error);
   return (

@@ -31,16 +31,16 @@ const movedOn = (seats, steps) =>
 
 /**
  * A game's cards again, with everyone one seat on from where they sat in it.
- * @param {Summary} game @param {Pick<Wish, "rules" | "seats">} wish who plays, and by which rules, if that is to change
+ * @param {Summary} game @param {Pick<Wish, "rules" | "seats" | "pace">} wish who plays, and by which rules, if that is to change
  */
-export function otherSeat(game, { rules, seats } = game) {
+export function otherSeat(game, { rules, seats, pace } = game) {
   /** @type {(a: Seat, b?: Seat) => number} */
   const likeness = (a, b) =>
     b && !a.level === !b.level ? 2 + Number((a.level ?? a.name ?? "") === (b.level ?? b.name ?? "")) : 0;
   const fits = range(seats.length).map((steps) =>
     movedOn(seats, steps).reduce((sum, seat, n) => sum + likeness(seat, game.seats[n]), 0),
   );
-  return { rules, deal: game.deal, seats: movedOn(seats, fits.indexOf(Math.max(...fits)) + 1) };
+  return { rules, deal: game.deal, pace, seats: movedOn(seats, fits.indexOf(Math.max(...fits)) + 1) };
 }
 
 let attempt = { request: "", id: "" };

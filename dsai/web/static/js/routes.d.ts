@@ -8,7 +8,7 @@ export interface Routes {
   "POST coach/why": { request: { text: string; move: string; seat?: number | null; reader?: number | null; }; answer: Why };
   "GET export": { request: {  }; answer: Export };
   "POST follow": { request: { seats: Seat[]; rules?: string; cards?: string[] | null; position?: string | null; id?: string | null; replaces?: string | null; }; answer: Game | FirstCards };
-  "GET games": { request: {  }; answer: History };
+  "GET games": { request: { limit?: number | null; before?: string | null; }; answer: History };
   "POST games": { request: { seats: Seat[]; rules?: string; deal?: number | null; pace?: number | null; series?: number | null; id?: string | null; replaces?: string | null; }; answer: Game };
   "GET games/ID": { request: {  }; answer: Game };
   "POST games/ID/advance": { request: { automatic?: boolean; revision?: number | null; }; answer: Game };
@@ -33,13 +33,21 @@ export interface Routes {
   "POST practice/answer": { request: { puzzle: string; move: string; tip?: string | null; }; answer: Mark };
   "POST practice/next": { request: { theme?: string | null; tip?: string | null; skip?: string | null; }; answer: Practice };
   "POST progress": { request: { study?: boolean; }; answer: ChartedProgress };
+  "GET results": { request: {  }; answer: Results[] };
   "POST retry": { request: { seats: Seat[]; record: Record; index: number; pace?: number | null; id?: string | null; }; answer: Game };
   "GET rules": { request: {  }; answer: RuleOptions };
-  "GET terminal": { request: {  }; answer: History };
+  "GET terminal": { request: {  }; answer: Records };
 }
 
 /** An SVG element: its tag, attributes and children. */
 export type Shape = [string, { [name: string]: string | number | null }, (Shape | string)[]];
+
+export interface Archive {
+  kind: string;
+  format: number;
+  /** saves by id, the last played first */ games: { [key: string]: unknown };
+  notebook: unknown;
+}
 
 export interface Asking {
   seat: number;
@@ -113,8 +121,8 @@ export interface Entry {
 }
 
 export interface Export {
-  archive: unknown;
-  notices: string[];
+  archive: Archive;
+  /** of what is left out */ notices: string[];
 }
 
 export interface FirstCards {
@@ -152,6 +160,7 @@ export interface Game {
   /** null in play */ ending: string | null;
   winners: number[];
   real: boolean;
+  pace: number | null;
   /** whether anyone has */ played: boolean;
   series: Series | null;
   revision: number;
@@ -197,6 +206,7 @@ export interface Hint {
 export interface History {
   games: Summary[];
   notices: string[];
+  more: string | null;
 }
 
 export interface Import {
@@ -373,6 +383,37 @@ export interface Record {
   ending: "out" | "blocked" | "resigned" | "forfeit" | "unfinished";
 }
 
+export interface Recorded {
+  id: string;
+  started: string;
+  rules: string;
+  /** a random one is kept back until the end */ deal: number | null;
+  seats: Seat[];
+  names: string[];
+  aids: ("hints" | "undo" | "tutor" | "retry")[];
+  scores: number[];
+  /** null in play */ ending: string | null;
+  winners: number[];
+  real: boolean;
+  pace: number | null;
+  /** whether anyone has */ played: boolean;
+  series: Series | null;
+  record: Record;
+}
+
+export interface Records {
+  games: Recorded[];
+  notices: string[];
+}
+
+export interface Results {
+  level: string;
+  won: number;
+  /** of those wins */ helped: number;
+  drawn: number;
+  lost: number;
+}
+
 export interface Review {
   format: number;
   rules: string;
@@ -433,6 +474,7 @@ export interface Series {
   wins: number[];
   winners: number[];
   /** game's id, once it is dealt */ next: string | null;
+  /** that it began with */ rules: string;
 }
 
 export interface Shared {
@@ -466,6 +508,7 @@ export interface Summary {
   /** null in play */ ending: string | null;
   winners: number[];
   real: boolean;
+  pace: number | null;
   /** whether anyone has */ played: boolean;
   series: Series | null;
 }

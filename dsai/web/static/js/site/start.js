@@ -33,8 +33,6 @@ async function keepForOffline() {
     "visibilitychange",
     () => document.hidden || registration.update().catch(() => {}),
   );
-  // Firefox asks the player about this, which is too much for a passing visitor.
-  if (matchMedia("(display-mode: standalone)").matches) await navigator.storage.persist();
 }
 
 answerWith(ask);
