@@ -183,7 +183,7 @@ def test_turning_cards_stops_at_a_new_move(visit, api, greedy_computer):
 
     moment = first_moment(quiet_spell)
     visitor = visit(api.post("retry", seats=[PERSON, COMPUTER], **moment))
-    visitor.press("Turn cards until I have a move")
+    visitor.press("Skip to a new move")
     visitor.sees("#toast", "You have a new move")
     assert moves_of(visitor.wait_for_my_move())[moment["index"] :] == ["end"] * 6
 
@@ -289,7 +289,7 @@ def test_the_analysis_board(visit, opening, tmp_path):
     visitor.press("Open")
     visitor.count("#log li", len(record.moves))
     visitor.press("Last position")
-    visitor.sees("#score", "".join(map(str, record.scores)))
+    visitor.sees(".plate.seat-2 .score", str(record.scores[1]))
 
     visitor.press("Open or set up")
     visitor.press("Set up card by card")

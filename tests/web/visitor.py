@@ -62,7 +62,7 @@ class Visitor:
     def wait_for_my_move(self, moves=0):
         while True:
             state = self.page.evaluate(_MY_MOVE, [moves, PATIENCE_MS])
-            if state["ending"] or (state["movers"] and not state["forced"]):
+            if state["ending"] or (state["movers"] and not (state["forced"] or state["due"] == "blocking")):
                 return self.page.evaluate(_MY_MOVE, [len(state["log"]), PATIENCE_MS])
             moves = len(state["log"]) + 1
 

@@ -9,9 +9,9 @@ from dsai.coach.reasons.effects import standing
 from dsai.coach.reasons.kinds import main_point
 from dsai.coach.reasons.sentences import MOST_WORDS, Reason, card_name, in_full, length, shortened, whom
 from dsai.engines.base import Candidate
-from dsai.game.cards import DONE, Card, goes_on
+from dsai.game.cards import CARDS, DONE, Card, goes_on
 from dsai.game.position import Position
-from dsai.game.words import column_of, doing
+from dsai.game.words import column_of, doing, where
 
 
 class Contrast(NamedTuple):
@@ -101,7 +101,7 @@ def does(position: Position, plan: Plan, briefly: bool = False) -> str:
         return f"scores a card and {turns}" if move.goes_up and not briefly else turns
     opens = "" if briefly else _opens(position, then, card)
     if move.goes_up:
-        return f"scores the {card.pretty}{opens}"
+        return f"scores the {card.pretty}{opens or ('' if briefly else _followed(position, card))}"
     if column:
         return f"shifts the {card.pretty}{opens}" if opens else f"only shifts the {card.pretty}"
     return f"gets the {card.pretty} out of the waste{opens}"
@@ -119,6 +119,17 @@ def _opens(position: Position, then: Position, moved: Card) -> str:
         if card and goes_on(card, moved) and then.fits(card, seat) and not position.fits(card, seat):
             return f", and makes a place for {card_name(position, seat, card)} when it comes round"
     return ""
+
+
+def _followed(position: Position, card: Card) -> str:
+    """Whether a card that goes up is of use to a rival."""
+    if card.rank == 13 or position.rules.decks == 1:
+        return ""
+    following, rivals = CARDS[card + 4], (seat for seat in position.rules.seats if seat != position.turn)
+    if not position.can_go_up(following):
+        for seat in (seat for seat in rivals if where(position, seat, following)):
+            return f", though {card_name(position, seat, following)} may follow it"
+    return " without opening the way for any other player's card in sight"
 
 
 def _waiting(position: Position, briefly: bool) -> str:

@@ -8,12 +8,13 @@ from tables import COMPUTER, PERSON, PHONE, greedy_move, moves_of
 
 
 def option(move, win, rating, outcome=None):
-    why = f"is the {rating} one"
+    why = f"Is the {rating} one."
     return {
         "move": move,
         "win": win,
         "why": why,
         "rating": rating,
+        "cards": [{"seat": 1, "card": "6S"}],
         "exact": bool(outcome),
         "outcome": outcome,
     }
@@ -32,8 +33,8 @@ def test_a_close_hint_says_what_is_fine_without_figures(visit, opening):
     moves = [option("6S-4", 0.51, "best"), option("TC-2", 0.51, "fine"), option("end", 0.4, "avoid")]
     rows = hinted(visitor, moves, close=True, summary="Fine: either card. Avoid: end the turn.")
     assert [row.split("\n")[1] for row in rows] == ["fine", "fine", "avoid"]
-    assert "%" not in "".join(rows) and "Is the avoid one" in rows[2]
-    visitor.sees("#toast", "Fine: either card")
+    assert "%" not in "".join(rows) and all("Is the" in row for row in rows)
+    visitor.count('[data-named="1-6S"]', 1)
 
 
 def test_a_proved_result_is_a_word(visit, opening):
@@ -77,11 +78,11 @@ def test_the_review_leads_from_mistake_to_mistake_and_back_from_a_retry(visit, b
     expect(lesson.locator("p")).to_be_in_viewport()
     expect(visitor.page.locator("#review")).not_to_contain_text(re.compile(r"[Pp]layer \d|[CDHS]-[1-7F]"))
     taught = lesson.inner_text()
-    visitor.press("Why not this move?")
+    lesson.get_by_role("button", name="Show me").click()
     visitor.sees(".why h2", "Why not “End the turn”?")
     visitor.press("Return")
 
-    visitor.press("Try again from here")
+    visitor.press("Try from here")
     visitor.sees("#about", "second try")
     visitor.page.reload()
     visitor.press("Back to the review")

@@ -147,7 +147,7 @@ def test_the_tutor_warns_once(visit, opening, stern_tutor):
     visitor.press("Take it back")
     assert moves_of(visitor.rest()) == ["AC-F"]
     visitor.count("dialog[open]", 0)
-    visitor.press("Turn cards until I have a move")
+    visitor.press("Skip to a new move")
     visitor.press("Play it anyway")
     assert moves_of(visitor.wait_for_my_move(2))[1] == "end"
     visitor.count("dialog[open]", 0)
@@ -211,9 +211,9 @@ def two_people_with_nothing_to_do(game, index):
 def test_one_persons_turning_is_not_the_others(visit, api):
     moment = first_moment(two_people_with_nothing_to_do)
     visitor, made = visit(api.post("retry", seats=ANN_AND_BO, **moment)), moment["index"]
-    visitor.press("Turn cards until I have a move")
+    visitor.press("Skip to a new move")
     visitor.sees("#status", "Bo to move")
-    visitor.sees("#skip", "Turn cards until I have a move")
+    visitor.sees("#skip", "Skip to a new move")
     visitor.press("End the turn")
     visitor.count("#log li", made + 3)  # Ann's turning has gone on
     assert visitor.rest()["turning"] == [1]
@@ -294,7 +294,7 @@ def test_a_forced_ace_is_not_called_a_new_move(visit, api, greedy_computer):
 
     moment = first_moment(ace_and_nothing_else)
     visitor = visit(api.post("retry", seats=[PERSON, COMPUTER], **moment))
-    visitor.press("Turn cards until I have a move")
+    visitor.press("Skip to a new move")
     state = visitor.wait_for_my_move(moment["index"] + 4)
     visitor.sees("#toast", "You ")
     assert len(visitor.rest()["frame"]["legal"][0]) > 1, state["stopped"]
@@ -408,7 +408,7 @@ def test_nothing_is_played_behind_a_dialog(visit, api, greedy_computer):
     visitor, held = visit(api.post("retry", seats=[PERSON, COMPUTER], **moment)), []
     visitor.page.route("**/turning", lambda route: held.append(route), times=1)
     with visitor.page.expect_request("**/turning"):
-        visitor.press("Turn cards until I have a move")
+        visitor.press("Skip to a new move")
     visitor.press("Settings")
     held[0].continue_()
     visitor.count("#log li", moment["index"] + 1)

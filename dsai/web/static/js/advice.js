@@ -2,19 +2,21 @@
 // A hint: its moves with their reasons, and the one that the table points at. Also the tutor's warning.
 
 /** @import { Table } from "./table.js" */
-/** @import { Frame, Hint, RatedMove, Verdict, View } from "./types.js" */
+/** @import { Frame, Hint, RatedMove, Verdict } from "./types.js" */
 import { $, button, fill, html, part } from "./dom.js";
 import { legalMoves, moveInWords } from "./frames.js";
 import { converse } from "./messages.js";
 import { coloured } from "./panel.js";
 import { whyNot } from "./why.js";
-import { figure, sentence, shortMove, spellCards } from "./words.js";
+import { figure, spellCards, whose } from "./words.js";
 
 export class AdviceSheet {
   /** @type {{ hint: Hint, frame: Frame, chosen: string } | null} */
   advice = null;
   /** @type {AdviceSheet["advice"]} */
   drawn = null;
+  /** @type {number | undefined} whom its words call "you", if not the mover */
+  reader;
   note = ""; // stands in the hint's place, so that nothing around it moves
 
   /**
@@ -31,14 +33,23 @@ export class AdviceSheet {
     return this.advice && { seat: this.advice.hint.seat, move: this.advice.chosen };
   }
 
-  /** What the hint says of the chosen move, in a line. */
+  /** The move that the table points at. */
+  get chosen() {
+    return this.advice?.hint.moves.find(({ move }) => move === this.advice?.chosen);
+  }
+
+  /** That move and its reason. */
   get headline() {
-    if (!this.advice) return "";
+    if (!this.advice || !this.chosen) return "";
     const { hint, frame, chosen } = this.advice;
-    const [best] = hint.moves;
-    if (hint.close && chosen === best.move) return hint.summary;
-    const { why } = hint.moves.find(({ move }) => move === chosen) ?? best;
-    return `${moveInWords(frame, hint.seat, chosen)}: ${why.split(". ")[0]}`;
+    return `${moveInWords(frame, hint.seat, chosen)}. ${this.chosen.why}`;
+  }
+
+  /** Play out the line of a move, by default the chosen one. @param {string} [move] */
+  showLine(move) {
+    if (!this.advice) return;
+    const { hint, frame, chosen } = this.advice;
+    whyNot({ ...this.table.view, frame }, hint.seat, move ?? chosen, this.reader);
   }
 
   /** @param {Hint} hint @param {Frame} frame */
@@ -47,6 +58,7 @@ export class AdviceSheet {
   }
 
   clear() {
+    fill($("tip"));
     this.advice = this.drawn = null;
   }
 
@@ -54,11 +66,12 @@ export class AdviceSheet {
     const { advice } = this;
     const box = $("advice");
     box.hidden = !advice && !this.note;
+    fill($("tip"), coloured(this.headline));
     if (!advice) fill(box, html("p", {}, this.note));
     if (!advice || advice === this.drawn) return;
     this.drawn = advice;
     const { hint, frame, chosen } = advice;
-    const { seat, moves, close, turn } = hint;
+    const { seat, moves, close } = hint;
     const hadFocus = box.contains(document.activeElement);
     /** @param {string} move */
     const named = (move) => html("span", {}, coloured(moveInWords(frame, seat, move)));
@@ -73,26 +86,31 @@ export class AdviceSheet {
       const label = [
         named(move),
         html("span", {}, plain && !outcome ? "fine" : close && !outcome ? "avoid" : figure(option)),
-        !plain && html("small", {}, coloured(sentence(why))),
+        html("small", {}, coloured(why)),
       ];
       return button(label, choose, { class: `row ${rating}`, "aria-pressed": String(move === chosen) });
     };
     const questions = legalMoves(frame, seat).map((move) =>
-      button(named(move), () => whyNot({ ...this.table.view, frame }, seat, move), {
+      button(named(move), () => this.showLine(move), {
         "aria-label": spellCards(`Why not ${moveInWords(frame, seat, move)}?`),
       }),
     );
     fill(
       box,
-      html("h3", {}, close ? "Hint" : "Moves and winning chances"),
-      close && html("p", {}, coloured(hint.summary)),
+      html(
+        "h3",
+        {},
+        `${whose(this.table.view.names[seat - 1])} ${close ? "choices" : "choices and chances"}`,
+      ),
       moves.map(row),
       hint.samples > 1 &&
         html("p", {}, "It is open whose cards are on the foundations, so this is an average."),
-      !close &&
-        turn.length > 1 &&
-        html("p", {}, coloured(`Best line: ${turn.map((move) => shortMove(move, frame)).join(", ")}.`)),
-      button(html("span", {}, "Play it: ", named(chosen)), () => this.play(seat, chosen)),
+      html(
+        "div",
+        { class: "buttons" },
+        button("Show me", () => this.showLine()),
+        button("Play it", () => this.play(seat, chosen)),
+      ),
       questions.length > 1 &&
         html(
           "details",
@@ -105,15 +123,25 @@ export class AdviceSheet {
   }
 }
 
-/** Resolves to whether the move is to be played after all. @param {Verdict} warning @param {View} view */
-export const overrule = ({ move, lesson, grade }, view) =>
-  converse(`That looks like a ${grade}`, (answer) => [
-    html("p", {}, coloured(lesson)),
-    html(
-      "div",
-      { class: "buttons" },
-      button("Show me", () => whyNot(view, view.frame.turn, move)),
-      button("Play it anyway", () => answer(true)),
-      button("Take it back", () => answer(false), { class: "primary", autofocus: true }),
-    ),
-  ]);
+/**
+ * Ask over the dock, so that the table stays in sight. Resolves to whether the move is to be played after all.
+ * @param {Verdict} warning @param {Table} table @param {Frame} frame
+ */
+export function overrule({ move, lesson, grade, cards }, table, frame) {
+  const view = { ...table.view, frame };
+  table.show({ ...view, named: cards, pointer: { seat: frame.turn, move } });
+  return converse(
+    `That looks like a ${grade}`,
+    (answer) => [
+      html("p", {}, coloured(lesson)),
+      html(
+        "div",
+        { class: "buttons" },
+        button("Show me", () => whyNot(view, frame.turn, move)),
+        button("Play it anyway", () => answer(true)),
+        button("Take it back", () => answer(false), { class: "primary", autofocus: true }),
+      ),
+    ],
+    "docked",
+  );
+}

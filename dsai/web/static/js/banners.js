@@ -8,7 +8,10 @@ import { $, button, fill, html, isDialogOpen, part, range } from "./dom.js";
 import { complain } from "./messages.js";
 import { nextInSeries, otherSeat, startGame } from "./newgame.js";
 import { scoreLine } from "./panel.js";
-import { endingInWords, RANKS, seriesInWords, SUITS, verdict } from "./words.js";
+import { slideMs } from "./settings.js";
+import { RANKS, resultInWords, seriesInWords, SUITS, verdict } from "./words.js";
+
+const COUNT_MS = 900;
 
 let showing = "";
 /** @type {Element | null} */
@@ -52,31 +55,55 @@ export function pauseBanner(fresh, resume) {
   ]);
 }
 
+/** The way on from a finished game, if this device has one. @param {Game} state */
+export function playOn({ id, rules, seats, race, series, real, shared }) {
+  if (series && !series.winners.length)
+    return { label: "Next game", isMain: true, action: () => nextInSeries(id).catch(complain) };
+  if (real || shared?.host === false) return null;
+  const wish = { rules, seats, pace: race?.pace, series: series?.target };
+  return {
+    label: series ? "New series" : "New deal",
+    isMain: false,
+    action: () => startGame(wish).catch(complain),
+  };
+}
+
 /** @param {Game} state @param {boolean} justEnded */
 export function resultBanner(state, justEnded) {
-  const { id, winners, names, scores, rules, seats, race, series, real, mine } = state;
+  const { id, winners, names, scores, race, series, mine } = state;
   const won = winners.length === 1 && mine.includes(winners[0]);
-  const goesOn = Boolean(series && !series.winners.length);
-  const again = { rules, seats, pace: race?.pace, series: series?.target };
-  const buttons = () => [
-    goesOn && button("Next game", () => nextInSeries(id).catch(complain), { class: "primary" }),
-    button("Review", () => (location.hash = `#/review/${id}`), { class: !goesOn && "primary" }),
-    !(real || goesOn || state.shared?.host === false) && [
-      button(series ? "New series" : "New deal", () => startGame(again).catch(complain)),
-      button("Same deal, other seat", () =>
-        startGame({ ...otherSeat(state), pace: race?.pace }).catch(complain),
-      ),
-    ],
-  ];
+  const next = playOn(state);
+  const again = () => startGame({ ...otherSeat(state), pace: race?.pace }).catch(complain);
   const content = () => [
-    scoreLine(scores, names),
-    html("p", {}, endingInWords(state)),
+    counted(scores, names, justEnded),
+    html("p", {}, resultInWords(state)),
     series && html("b", {}, seriesInWords(series, names)),
-    html("div", { class: "buttons" }, buttons()),
+    html(
+      "div",
+      { class: "buttons" },
+      next && button(next.label, next.action, { class: next.isMain && "primary" }),
+      button("Review", () => (location.hash = `#/review/${id}`), { class: !next?.isMain && "primary" }),
+      next && !next.isMain && button("Same deal, other seat", again),
+    ),
     closeButton(),
   ];
   const cheer = () => won && justEnded && range(36).map(confetti);
   showBanner(`result ${id} ${scores}`, won ? "victory" : "", verdict(winners, names), content, cheer);
+}
+
+/** The scores, with the cards counted up side by side if the game has just ended. @param {number[]} scores @param {string[]} names @param {boolean} justEnded */
+function counted(scores, names, justEnded) {
+  const line = scoreLine(scores, names);
+  const [most, started] = [Math.max(...scores), performance.now()];
+  const step = () => {
+    const reached = Math.floor((most * (performance.now() - started)) / COUNT_MS);
+    [...line.children].forEach(
+      ({ lastChild }, n) => lastChild && (lastChild.textContent = `${Math.min(reached, scores[n])}`),
+    );
+    if (reached < most) requestAnimationFrame(step);
+  };
+  if (justEnded && slideMs()) step();
+  return line;
 }
 
 /** @param {number} n */

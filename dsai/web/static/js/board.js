@@ -12,22 +12,12 @@ import { palette } from "./forms.js";
 import { legalMoves } from "./frames.js";
 import { announce, complain, converse, messageOf, notify, say } from "./messages.js";
 import { createGame, usualLevel } from "./newgame.js";
-import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
+import { showChances, showChoices, showLog, showStanding } from "./panel.js";
 import { ReviewSheet } from "./review.js";
 import { slideMs } from "./settings.js";
 import { openDialog } from "./setup.js";
 import { after, continuing, isSameMove, keeping, playedOn, stepOf } from "./variations.js";
-import {
-  briefly,
-  count,
-  endingInWords,
-  entryText,
-  pretty,
-  rulesInWords,
-  sentence,
-  toMove,
-  verdict,
-} from "./words.js";
+import { count, endingInWords, entryText, pretty, rulesInWords, sentence, toMove, verdict } from "./words.js";
 import { keep, lastOpened, setLastOpened, workOn } from "./work.js";
 
 const THINK_AFTER_MS = 200; // no search for a position that is only stepped over
@@ -101,8 +91,19 @@ export class BoardPage {
     return line === game ? undefined : work.variations[0];
   }
 
+  /** The people whose game this is: at a shared table, those of this device. */
+  get people() {
+    const { mine, record } = this.study.game;
+    return mine ?? record?.players.flatMap((player, n) => (/^human\b/.test(player) ? [n + 1] : [])) ?? [];
+  }
+
   get near() {
-    return Math.max(0, this.study.game.seats?.findIndex((seat) => !seat.level) ?? 0) + 1;
+    return this.people[0] ?? 1;
+  }
+
+  /** Whom the coach calls "you", if that is clear. */
+  get reader() {
+    return this.people.length === 1 ? this.people[0] : undefined;
   }
 
   /** The position as text. A sketch stays as it was typed. */
@@ -123,12 +124,12 @@ export class BoardPage {
 
   /** @param {string} id */
   async ofSavedGame(id) {
-    const [{ names, seats, race }, record] = await Promise.all([
+    const [{ names, seats, race, mine }, record] = await Promise.all([
       api("GET games/ID", {}, id),
       api("GET games/ID/record", {}, id),
     ]);
     const game = await api("POST board/open", { body: new Blob([JSON.stringify(record)]) });
-    return resumed({ ...game, names, seats, pace: race?.pace }, workOn({ id }));
+    return resumed({ ...game, names, seats, mine, pace: race?.pace }, workOn({ id }));
   }
 
   /** @param {string} text @returns {Promise<Study>} */
@@ -162,7 +163,8 @@ export class BoardPage {
   /** @param {Study} study */
   load(study) {
     this.study = study;
-    this.sheet.reset(study.game, this.near);
+    this.advice.reader = this.reader;
+    this.sheet.reset(study.game, this.near, this.reader);
     this.go(this.index, 0);
     if (study.game.log.length && (study.work.id || study.work.reviewed)) this.sheet.start();
   }
@@ -200,7 +202,7 @@ export class BoardPage {
     const isCurrent = () => this.active && frame === this.frame;
     const think = async () => {
       try {
-        this.hints.set(frame, await api("POST board/hint", { position }));
+        this.hints.set(frame, await api("POST board/hint", { position, reader: this.reader }));
         if (isCurrent()) this.advise(0);
       } catch (error) {
         if (isCurrent()) this.advise(Math.min(2 * afterMs + RETRY_MS, 30_000), messageOf(error));
@@ -224,7 +226,11 @@ export class BoardPage {
     const result = frame.ending ? frame : onRecord && atEnd && record.ending !== "unfinished" ? record : null;
     const movers = names.map((_, n) => n + 1).filter((seat) => legalMoves(frame, seat).length);
     $("stage").className = "on-board";
-    this.table.show({ frame, names, near, movers, pointer: advice.pointer, winners: frame.winners }, { ms });
+    const named = (!variation && this.sheet.namedAt(index)) || advice.chosen?.cards;
+    this.table.show(
+      { frame, names, near, movers, named, pointer: advice.pointer, winners: frame.winners },
+      { ms },
+    );
     showStanding(
       result ? verdict(result.winners, names) : toMove(names[frame.turn - 1]),
       frame,
@@ -238,11 +244,10 @@ export class BoardPage {
     this.sheet.show(Math.min(index, variation?.fork ?? index), !variation);
     for (const id of ["first", "previous"]) enable($(id), index > 0);
     for (const id of ["next", "last"]) enable($(id), !atEnd);
-    setText($("retry"), variation ? "Back to the game" : "Try again from here");
+    setText($("retry"), variation ? "Back to the game" : "Try from here");
     enable($("retry"), Boolean(variation) || (!atEnd && record?.deal !== null));
     $("retry").hidden = !record;
     $("choices").hidden = false;
-    fill($("last-turn"), !atEnd && coloured(`Next: ${briefly(line.log[index])}`));
     fill($("about"), [
       rulesInWords(frame.rules),
       Number.isInteger(record?.deal) && ` · deal ${record?.deal}`,

@@ -4,10 +4,12 @@
 /** @import { GamePage } from "./game.js" */
 /** @import { Game } from "./types.js" */
 import { emblem } from "./art.js";
+import { playOn } from "./banners.js";
 import { $, button, enable, fill, html, isEnabled, setText } from "./dom.js";
 import { legalMoves } from "./frames.js";
 import { confirm, converse } from "./messages.js";
-import { shortMove } from "./words.js";
+import { settings } from "./settings.js";
+import { pretty, shortMove } from "./words.js";
 
 /** What a person's buttons can do. @param {GamePage} page @param {number} seat */
 function abilities({ state, movers }, seat) {
@@ -29,9 +31,17 @@ export function drawControls(page) {
   const can = abilities(page, seat);
   const racers = Boolean(race) && mine.length > 1 && !over;
   const turning = state.turning.includes(seat);
+  const offered = can.hint && !can.finish && frame.offered;
+  const next = over ? playOn(state) : null;
   const stop = mine.length > 1 ? `Stop turning for ${names[seat - 1]}` : "Stop turning";
   setText($("end"), over ? "Review the game" : can.finish ? "Finish and go out" : shortMove("end", frame));
-  setText($("skip"), turning ? stop : "Turn cards until I have a move");
+  setText($("skip"), turning ? stop : "Skip to a new move");
+  setText($("hint"), page.advice.chosen ? "Show me" : "Hint");
+  setText($("take"), offered ? `Play the ${pretty(offered)}` : "");
+  setText($("again"), next?.label ?? "");
+  $("end").classList.toggle("primary", !offered && !next?.isMain);
+  $("again").classList.toggle("primary", Boolean(next?.isMain));
+  $("end").toggleAttribute("data-repeats", Boolean(race) && !over);
   setText($("pause"), race?.paused ? "Resume" : "Pause");
   enable($("end"), over || can.end);
   enable($("skip"), turning || (can.hint && legalMoves(frame, seat).includes("end")));
@@ -40,7 +50,9 @@ export function drawControls(page) {
   enable($("undo"), state.can_undo);
   const shown = {
     end: !racers,
-    skip: !(race || over || real),
+    take: offered,
+    again: next,
+    skip: !(race || over || real || offered),
     done: race && !over && !racers,
     pause: race && !over && !real,
     hint: !over && !racers && state.shared?.hints !== false,
@@ -52,6 +64,16 @@ export function drawControls(page) {
   };
   for (const [id, wanted] of Object.entries(shown)) $(id).hidden = !wanted;
   if (racers) drawRacers(page);
+  offerAutoTurn(page);
+}
+
+/** Asks once, at the first turn after the opening one in which there is nothing to play. @param {GamePage} page */
+function offerAutoTurn({ state, seat, movers }) {
+  const { race, real, ending, log, frame } = state;
+  const hasEnded = log.some((entry) => entry.seat === seat && entry.move === "end");
+  if (settings.autoTurn !== null || race || real || ending) $("offer").hidden = true;
+  else if (hasEnded && movers.includes(seat) && String(legalMoves(frame, seat)) === "end")
+    $("offer").hidden = false;
 }
 
 /** People who race at one screen have a row of buttons each. @param {GamePage} page */
@@ -60,17 +82,17 @@ function drawRacers(page) {
   const box = $("racers");
   /** @param {number} seat */
   const row = (seat) => {
-    /** @type {(label: string, action: () => unknown) => HTMLElement} */
-    const control = (label, action) => {
+    /** @type {(label: string, action: () => unknown, repeats?: boolean) => HTMLElement} */
+    const control = (label, action, repeats = false) => {
       /** @type {HTMLElement} */
-      const element = button(label, () => isEnabled(element) && action());
+      const element = button(label, () => isEnabled(element) && action(), { "data-repeats": repeats });
       return element;
     };
     return html(
       "div",
       { role: "group", "aria-label": names[seat - 1] },
       html("span", {}, emblem(seat), html("b", {}, names[seat - 1])),
-      control("Turn a card", () => page.mainAction(seat)),
+      control("Turn a card", () => page.mainAction(seat), true),
       control("Hint", () => page.askForHint(seat)),
       control("Done", () => page.press(seat, "done")),
     );

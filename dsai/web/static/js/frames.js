@@ -69,3 +69,7 @@ export function preview(frame, seat, move) {
   next.legal[seat - 1] = [];
   return next;
 }
+
+/** One empty column is as good as another to a king. @param {string[]} moves */
+export const isOneChoice = (moves) =>
+  moves.length === 1 || (moves.length > 1 && moves.every((move) => /^K.-\d$/.test(move)));

@@ -5,18 +5,18 @@
 /** @import { Game } from "./types.js" */
 import { AdviceSheet, overrule } from "./advice.js";
 import { api } from "./api.js";
-import { hideBanner, pauseBanner, resultBanner } from "./banners.js";
+import { hideBanner, pauseBanner, playOn, resultBanner } from "./banners.js";
 import { correctionsDialog, showQuestion } from "./realcards.js";
 import { SharedTable, namesAtTable } from "./sharing.js";
 import { drawControls, whoResigns } from "./controls.js";
-import { $, fill, html, isDialogOpen, isTableKey, onPress } from "./dom.js";
-import { legalMoves } from "./frames.js";
-import { announce, complain, onDialogs, say } from "./messages.js";
+import { $, fill, html, isDialogOpen, isTableKey, onPress, setText } from "./dom.js";
+import { isOneChoice, legalMoves } from "./frames.js";
+import { announce, complain, hush, onDialogs } from "./messages.js";
 import { atTheTable } from "./newgame.js";
 import { lastTurn, status, tell } from "./news.js";
 import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
 import { Session } from "./session.js";
-import { settings, slideMs } from "./settings.js";
+import { remember, settings, slideMs } from "./settings.js";
 import { AIDS, rulesInWords, seriesInWords } from "./words.js";
 import { wayBack } from "./work.js";
 
@@ -43,7 +43,11 @@ export class GamePage {
     onPress("skip", () => this.toggleTurning(this.seat));
     onPress("done", () => this.press(this.seat, "done"));
     onPress("pause", () => this.session.pause(!this.state.race?.paused));
-    onPress("hint", () => this.askForHint(this.seat));
+    onPress("hint", () => (this.advice.chosen ? this.advice.showLine() : this.askForHint(this.seat)));
+    onPress("take", () => this.takeOffered());
+    onPress("again", () => playOn(this.state)?.action());
+    onPress("auto-yes", () => this.chooseAutoTurn(true));
+    onPress("auto-no", () => this.chooseAutoTurn(false));
     onPress("undo", () => this.undo());
     onPress("resign", () => this.resign());
     onPress("back-to-review", () => wayBack(this.state.id)?.());
@@ -66,8 +70,8 @@ export class GamePage {
 
   /** The people who can move just now. */
   get movers() {
-    const { race, movers, asking } = this.state;
-    return race?.paused || asking || this.session.lost ? [] : movers;
+    const { race, movers, asking, due } = this.state;
+    return race?.paused || asking || due === "blocking" || this.session.lost ? [] : movers;
   }
 
   /** The person whom the buttons serve: the one on turn, or else the last who moved. Racers each have their own. */
@@ -85,7 +89,7 @@ export class GamePage {
       this.session = new Session(
         state,
         (before) => this.draw(before),
-        (warning, frame) => overrule(warning, { ...this.table.view, frame }),
+        (warning, frame) => overrule(warning, this.table, frame),
       );
       this.sharedTable = state.shared && new SharedTable(this.session);
       this.endedAt = -Infinity;
@@ -105,7 +109,8 @@ export class GamePage {
     this.sharedTable?.close();
     this.advice.clear();
     this.session = /** @type {any} */ (null);
-    $("back-to-review").hidden = true;
+    $("back-to-review").hidden = $("offer").hidden = true;
+    setText($("series"), "");
     hideBanner();
   }
 
@@ -165,6 +170,22 @@ export class GamePage {
     else this.ifStillMeant(seat, () => this.session.keepTurning(seat, true));
   }
 
+  /** @param {boolean} autoTurn */
+  chooseAutoTurn(autoTurn) {
+    remember({ autoTurn });
+    $("offer").hidden = true;
+    if (autoTurn && String(legalMoves(this.state.frame, this.seat)) === "end") this.press(this.seat, "end");
+    this.draw();
+  }
+
+  /** Play the card that was just turned or, if it has a choice of places, pick it up. */
+  takeOffered() {
+    const { frame } = this.state;
+    const moves = legalMoves(frame, frame.turn).filter((move) => move.startsWith(`${frame.offered}-`));
+    if (isOneChoice(moves)) this.press(frame.turn, moves[0]);
+    else this.table.spots.get(`waste-${frame.turn}`)?.element.click();
+  }
+
   async undo() {
     const { session } = this;
     await session.settled();
@@ -192,7 +213,8 @@ export class GamePage {
       if (session !== this.session || (!race && revision !== this.state.revision)) return;
       this.hinted = { revision, moves: log.length };
       this.advice.offer(hint, frame);
-      say(this.advice.headline);
+      hush();
+      announce(`Hint: ${this.advice.headline}`);
       await session.refresh();
     } catch (error) {
       complain(error);
@@ -219,7 +241,7 @@ export class GamePage {
     // Two people have half the table each. With more, the large place goes to whoever is on turn.
     const near = names.length > 2 ? seat : (mine[0] ?? 1);
     const view = { frame: session.frame, names: namesAtTable(state), near, movers, winners };
-    this.table.show({ ...view, pointer: advice.pointer }, { ms });
+    this.table.show({ ...view, pointer: advice.pointer, named: advice.chosen?.cards }, { ms });
     if (session.pending && state === before) return; // a preview: the rest waits for the answer
     if (state.ending && !before.ending) this.endedAt = performance.now();
     this.inPanel ??= before;
@@ -255,12 +277,11 @@ export class GamePage {
 
   drawFooter() {
     const { rules, deal, aids, real, series, names } = this.state;
-    const { headline } = this.advice;
-    fill($("last-turn"), coloured(headline ? `Hint: ${headline}` : lastTurn(this.state, this.seat)));
+    fill($("last-turn"), coloured(lastTurn(this.state, this.seat)));
+    setText($("series"), series ? seriesInWords(series, names) : "");
     const cards = real ? "real cards" : deal === null ? "random deal" : `deal ${deal}`;
     fill(
       $("about"),
-      series && html("b", {}, seriesInWords(series, names)),
       `${rulesInWords(rules)} · ${cards}`,
       aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
     );

@@ -4,8 +4,8 @@
 /** @import { Laid, Spot } from "./layout.js" */
 /** @import { Table } from "./table.js" */
 /** @import { Player } from "./types.js" */
-import { isTableKey } from "./dom.js";
-import { deckOf, destinations, legalMoves } from "./frames.js";
+import { isTableKey, within } from "./dom.js";
+import { deckOf, destinations, isOneChoice, legalMoves } from "./frames.js";
 import { claim, isEcho } from "./gestures.js";
 import { TALL } from "./layout.js";
 import { announce, say } from "./messages.js";
@@ -43,7 +43,16 @@ export class Hand {
       const spot = table.spotAt(event);
       if (spot) this.tap(spot.id);
     });
+    // Before a mat hears of it, since the tap that puts a card down should not also enlarge the table.
+    root.addEventListener("click", (event) => this.tapFelt(event), { capture: true });
     document.addEventListener("keydown", (event) => this.player && isTableKey(event) && this.key(event));
+  }
+
+  /** @param {MouseEvent} event */
+  tapFelt(event) {
+    if (!this.picks.length || within(event, "button, .card")) return;
+    event.stopPropagation();
+    this.putBack();
   }
 
   /** Play for another page, or for none. @param {Player | undefined} player */
@@ -139,7 +148,8 @@ export class Hand {
    * @param {string} id @param {string | null} [card] null for one that is face down
    */
   tap(id, card) {
-    const echo = isEcho();
+    // A racer turns cards as fast as they can tap.
+    const echo = isEcho() && !(this.frame.mode === "race" && id.startsWith("stock"));
     this.inOrder(() => this.touch(id, card, echo));
   }
 
@@ -158,7 +168,9 @@ export class Hand {
     }
     if (echo) return;
     // With cards in hand, a tap elsewhere is where they should go, just as a drag to there would be.
-    const isAnotherPick = picked?.spot === id || (seat && spot.kind === "waste");
+    // But someone who picks every card up before playing it has changed their mind, if it cannot go there.
+    const isNoTarget = !settings.oneTap && card && picked && !this.moveTo(picked, spot);
+    const isAnotherPick = picked?.spot === id || (seat && (spot.kind === "waste" || isNoTarget));
     if (picked && !isAnotherPick) return this.put(picked, spot);
     if (spot.kind === "pile") return card && say("Nothing comes back from a foundation.", "refusal");
     if (!seat && card !== undefined && this.table.isEnlargeable(spot.deck))
@@ -307,7 +319,3 @@ export class Hand {
     onward.sort((a, b) => cost(a.item) - cost(b.item))[0]?.element.focus();
   }
 }
-
-/** One empty column is as good as another to a king. @param {string[]} moves */
-const isOneChoice = (moves) =>
-  moves.length === 1 || (moves.length > 1 && moves.every((move) => /^K.-\d$/.test(move)));

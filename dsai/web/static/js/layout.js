@@ -37,13 +37,14 @@ import { RANKS } from "./words.js";
 /** @typedef {Box & { deck: number }} Mat */
 
 export const TALL = 1.4;
-const PITCH = 1.1; // from one column to the next
-const MARGIN = 0.16; // around the cards on a mat
+const PITCH = 1.07; // from one column to the next
+const MARGIN = 0.12; // around the cards on a mat
 const FAN = { loose: 0.38, tight: 0.335 }; // how much of a covered card shows
 const HIDDEN_FAN = { loose: 0.17, tight: 0.06 };
 const LINE_PX = 26; // a name plate that is a single line
 const HEAD = TALL + 0.3; // a row of stock and waste above the columns
-const CRAMPED_PX = 30; // cards narrower than this are hard to read
+const LOW = 8.1; // the columns that a layout is wide with its stock and waste beside them
+const FAR = 0.8; // how wide another's cards are beside mine, where room is short
 
 /** @param {number} cards */
 const across = (cards) => (cards - 1) * PITCH + 1 + 2 * MARGIN;
@@ -57,6 +58,27 @@ const length = ({ hidden, cards }, fit) =>
  */
 const depth = (layout, floor) =>
   Math.max(floor, ...layout.columns.map((column) => length(column, "tight"))) + 2 * MARGIN;
+
+/**
+ * The same for a layout with its stock and waste beside the columns.
+ * @type {(frame: Frame, deck: number, floor?: number) => number}
+ */
+const lowDepth = (frame, deck, floor = 2.9) =>
+  depth(frame.layouts[deck - 1], Math.max(floor, frame.draw === 3 ? 3.6 : 0));
+
+/**
+ * Share a height between my layout and the others'. Theirs shrink first, down to a ratio of my cards' width.
+ * @param {number} room @param {number} ratio
+ * @param {{ need: number, most: number }} near in card widths, and the widest card in pixels
+ * @param {{ need: number, most: number }} far
+ */
+function share(room, ratio, near, far) {
+  const yielded = Math.max(room / (near.need + ratio * far.need), (room - far.most * far.need) / near.need);
+  const mine = Math.min(near.most, yielded);
+  const theirs = Math.min(far.most, mine, (room - mine * near.need) / far.need);
+  const stretch = room / (mine * near.need + theirs * far.need);
+  return { mine, theirs, nearHeight: stretch * mine * near.need, farHeight: stretch * theirs * far.need };
+}
 
 class Plan {
   /** @type {Laid[]} */ cards = [];
@@ -184,16 +206,15 @@ class Plan {
 
   /**
    * A layout for where height is short: the stock and waste stand beside the columns.
-   * @param {number} deck @param {Box} box
+   * @param {number} deck @param {Box} box @param {number} most the widest that its cards may be
    */
-  lowMat(deck, box) {
-    const need = depth(this.frame.layouts[deck - 1], this.frame.draw === 3 ? 3.6 : 2.9);
-    const w = Math.min(box.w / across(8.1), (box.h - LINE_PX) / need);
-    const [left, top] = [box.x + (box.w - (across(8.1) - 2 * MARGIN) * w) / 2, box.y + LINE_PX + MARGIN * w];
+  lowMat(deck, box, most = Infinity) {
+    const w = Math.min(most, box.w / across(LOW), (box.h - LINE_PX) / lowDepth(this.frame, deck));
+    const [left, top] = [box.x + (box.w - (across(LOW) - 2 * MARGIN) * w) / 2, box.y + LINE_PX + MARGIN * w];
     this.mats.push({ deck, ...box });
     this.plates.push({ seat: deck, x: box.x + 8, y: box.y + 3, w: box.w - 16, h: LINE_PX - 2, line: true });
     this.talon(deck, left, top, w, false);
-    this.columns(deck, left + 1.1 * PITCH * w, top, w, box.h - LINE_PX - 2 * MARGIN * w);
+    this.columns(deck, left + (LOW - 7) * PITCH * w, top, w, box.h - LINE_PX - 2 * MARGIN * w);
   }
 }
 
@@ -243,17 +264,21 @@ function foundationsAbove(plan, tallest) {
 function quarters(plan, near, [second, third, fourth]) {
   const { frame, width, height, gap } = plan;
   const top = foundationsAbove(plan, 0.12);
-  const w = (width - 3 * gap) / 2;
-  [
-    [second, near],
-    [third, fourth],
-  ].forEach((decks, file) => {
-    const [upper, lower] = decks.map((deck) => depth(frame.layouts[deck - 1], 3.3));
-    const h = LINE_PX + ((height - top - 2 * (gap + LINE_PX)) * upper) / (upper + lower);
-    const x = gap + file * (w + gap);
-    plan.lowMat(decks[0], { x, y: top, w, h });
-    plan.lowMat(decks[1], { x, y: top + h + gap, w, h: height - top - h - 2 * gap });
-  });
+  const room = height - top - 2 * (gap + LINE_PX);
+  const [left, right] = [0.53, 0.47].map((part) => part * (width - 3 * gap));
+  /** @param {number} deck @param {number} w */
+  const sized = (deck, w) => ({ need: lowDepth(frame, deck), most: w / across(LOW) });
+  const { mine, theirs, farHeight } = share(room, 0.85, sized(near, left), sized(second, left));
+  const upper = (room * lowDepth(frame, third)) / (lowDepth(frame, third) + lowDepth(frame, fourth));
+  /** @type {(x: number, w: number, h: number) => Box[]} */
+  const halves = (x, w, h) => [
+    { x, y: top, w, h: LINE_PX + h },
+    { x, y: top + LINE_PX + h + gap, w, h: LINE_PX + room - h },
+  ];
+  const [above, below] = halves(gap, left, farHeight);
+  plan.lowMat(second, above, theirs);
+  plan.lowMat(near, below);
+  halves(left + 2 * gap, right, upper).forEach((box, n) => plan.lowMat([third, fourth][n], box, mine));
 }
 
 /**
@@ -274,32 +299,52 @@ function closeUp(plan, deck) {
  * @param {Plan} plan @param {number} near @param {number[]} others
  */
 function sideBySide(plan, near, others) {
-  const { width, height, gap } = plan;
-  const { layouts, piles } = plan.frame;
-  const roomy = others.length === 1 ? [near, ...others] : [near];
-  const need = Math.max(...roomy.map((deck) => depth(layouts[deck - 1], 3.6)));
-  const w = Math.min((width - 3 * gap) / 2 / across(7), (height - 4 * gap) / (TALL + HEAD + need));
-  const pileWidth = Math.min(
-    w * (others.length === 1 && height / w > 9.6 ? 1.2 : 1),
-    (width - 2 * gap) / across(piles.length),
-  );
+  const { frame, width, height, gap } = plan;
+  const [inner, isDuel] = [width - 3 * gap, others.length === 1];
+  /** The widest cards that leave room for the foundations above. @param {number} deck */
+  const tallest = (deck) => (height - 4 * gap) / (FAR * TALL + HEAD + depth(frame.layouts[deck - 1], 3.3));
+  const w = Math.min(inner / (across(7) + FAR * across(isDuel ? 7 : LOW - 0.5)), tallest(near));
+  const pileWidth = Math.min(FAR * w, (width - 2 * gap) / across(frame.piles.length));
   const top = 3 * gap + TALL * pileWidth;
-  const [matWidth, matHeight] = [across(7) * w, height - top - gap];
-  const left = (width - gap) / 2 - matWidth;
-  plan.centredFoundations(1.5 * gap, pileWidth, piles.length);
-  roomy.forEach((deck, n) => {
-    const corner = plan.roomyMat(deck, left + n * (matWidth + gap), top, w, matHeight);
-    plan.plates.push({ seat: deck, ...corner });
-  });
-  if (others.length === 1) return;
-  const needs = others.map((deck) => depth(layouts[deck - 1], 3.3));
+  const matHeight = height - top - gap;
+  const rest = inner - across(7) * w;
+  const theirs = Math.min(
+    w,
+    rest / across(7),
+    (matHeight - 2) / (HEAD + 0.05 + depth(frame.layouts[others[0] - 1], 3)),
+  );
+  const farWidth = isDuel ? across(7) * theirs : Math.min(rest, across(LOW) * w);
+  const left = gap + (rest - farWidth) / 2;
+  const x = left + across(7) * w + gap;
+  plan.centredFoundations(1.5 * gap, pileWidth, frame.piles.length);
+  plan.plates.push({ seat: near, ...plan.roomyMat(near, left, top, w, matHeight) });
+  if (isDuel)
+    return void plan.plates.push({ seat: others[0], ...plan.roomyMat(others[0], x, top, theirs, matHeight) });
+  const needs = others.map((deck) => lowDepth(frame, deck, 3.3));
   const unit = (matHeight + gap - others.length * (gap + LINE_PX)) / needs.reduce((a, b) => a + b);
   let y = top;
   others.forEach((deck, n) => {
     const h = LINE_PX + needs[n] * unit;
-    plan.lowMat(deck, { x: left + matWidth + gap, y, w: matWidth, h });
+    plan.lowMat(deck, { x, y, w: farWidth, h }, w);
     y += h + gap;
   });
+}
+
+/**
+ * Two players on a table that is a little wide: one above the other, with the foundations beside them.
+ * @param {Plan} plan @param {number} near @param {number[]} others
+ */
+function stacked(plan, near, [other]) {
+  const { frame, width, height, gap } = plan;
+  const room = height - 3 * gap - 2 * LINE_PX;
+  const pileWidth = Math.min((width - 3 * gap) / (across(LOW) + across(2)), (height - 2 * gap) / 6);
+  const w = width - 3 * gap - across(2) * pileWidth;
+  /** @param {number} deck @param {number} floor */
+  const sized = (deck, floor) => ({ need: lowDepth(frame, deck, floor), most: w / across(LOW) });
+  const { mine, theirs, nearHeight, farHeight } = share(room, FAR, sized(near, 3.8), sized(other, 3.2));
+  plan.lowMat(other, { x: gap, y: gap, w, h: LINE_PX + farHeight }, theirs);
+  plan.foundations(w + 2 * gap + MARGIN * pileWidth, (height - 5.9 * pileWidth) / 2, pileWidth, 2);
+  plan.lowMat(near, { x: gap, y: 2 * gap + LINE_PX + farHeight, w, h: LINE_PX + nearHeight }, mine);
 }
 
 /**
@@ -308,22 +353,31 @@ function sideBySide(plan, near, others) {
  */
 function faceToFace(plan, near, others) {
   const { width, height, gap } = plan;
-  const { layouts, piles } = plan.frame;
+  const { piles } = plan.frame;
   const inner = width - 2 * gap;
   const files = Math.min(2, others.length);
   const rows = Math.ceil(others.length / files);
   const perRow = piles.length === 16 ? 8 : piles.length;
   const pileRows = piles.length / perRow;
-  const pileWidth = Math.min(inner / across(perRow), height / (pileRows === 1 ? 11 : 19));
+  const pileWidth = Math.min(inner / across(perRow), height / (pileRows === 1 ? 12 : 19));
   const band = pileRows * (TALL + 0.1) * pileWidth + 2 * gap;
-  const farNeed = Math.max(...others.map((deck) => depth(layouts[deck - 1], 3.4))) / files;
-  const nearNeed = depth(layouts[near - 1], 4);
-  const unit = (height - band - (rows + 1) * (gap + LINE_PX)) / (rows * farNeed + nearNeed);
-  const [farWidth, farHeight] = [(inner + gap) / files - gap, LINE_PX + farNeed * unit];
+  const farWidth = (inner + gap) / files - gap;
+  const farNeed = rows * Math.max(...others.map((deck) => lowDepth(plan.frame, deck, 3.2)));
+  const { theirs, farHeight: allFar } = share(
+    height - band - (rows + 1) * (gap + LINE_PX),
+    FAR / files,
+    { need: lowDepth(plan.frame, near, 3.6), most: inner / across(LOW) },
+    { need: farNeed, most: farWidth / across(LOW) },
+  );
+  const farHeight = LINE_PX + allFar / rows;
   others.forEach((deck, n) => {
     const alone = n === others.length - 1 && n % files === 0;
     const x = alone ? (width - farWidth) / 2 : gap + (n % files) * (farWidth + gap);
-    plan.lowMat(deck, { x, y: gap + Math.floor(n / files) * (farHeight + gap), w: farWidth, h: farHeight });
+    plan.lowMat(
+      deck,
+      { x, y: gap + Math.floor(n / files) * (farHeight + gap), w: farWidth, h: farHeight },
+      theirs,
+    );
   });
   const middle = rows * (farHeight + gap);
   plan.centredFoundations(middle + gap + 0.05 * pileWidth, pileWidth, perRow);
@@ -338,12 +392,28 @@ export function arrange(frame, width, height, near, enlarged = 0) {
   const plan = new Plan(frame, width, height);
   const decks = frame.layouts.length;
   const others = range(decks - 1).map((n) => ((near + n) % decks) + 1);
-  // By the table alone, so that the players keep their places all through a game.
-  const threeWouldBeCramped = (0.8 * height) / 3 - LINE_PX < 3.6 * CRAMPED_PX;
   if (decks === 1) shared(plan);
   else if (enlarged) closeUp(plan, enlarged);
-  else if (width < 1.05 * height) faceToFace(plan, near, others);
-  else if (decks === 4 && threeWouldBeCramped) quarters(plan, near, others);
-  else sideBySide(plan, near, others);
+  else roomiest(plan, near, others)(plan, near, others);
   return plan;
+}
+
+/**
+ * The arrangement with the largest cards. It goes by a table with no cards in its columns, so that the
+ * players keep their places all through a game.
+ * @param {Plan} plan @param {number} near @param {number[]} others
+ */
+function roomiest({ frame, width, height }, near, others) {
+  const bare = { ...frame, layouts: frame.layouts.map((layout) => ({ ...layout, columns: [] })) };
+  /** @param {typeof faceToFace} arrangement */
+  const size = (arrangement) => {
+    const trial = new Plan(bare, width, height);
+    arrangement(trial, near, others);
+    const widths = trial.spots.filter(({ kind }) => kind === "stock");
+    return Math.min(...widths.map(({ w }) => w)) * Math.max(0, ...widths.map(({ w }) => w));
+  };
+  const choices = [faceToFace, sideBySide];
+  if (others.length === 1) choices.push(stacked);
+  if (others.length === 3 && width > height) choices.push(quarters);
+  return choices.reduce((best, each) => (size(each) > size(best) ? each : best));
 }

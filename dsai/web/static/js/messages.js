@@ -1,5 +1,5 @@
 // @ts-check
-// Telling the player things: on the table, to a screen reader, or as a question.
+// Telling the player things: beside the table, to a screen reader, or as a question.
 
 /** @import { Child } from "./dom.js" */
 import { $, button, fill, html } from "./dom.js";
@@ -14,7 +14,7 @@ export function announce(text) {
   if (region.children.length > 20) region.children[0].remove();
 }
 
-/** Show a line on the table for long enough to read it. @param {string} text */
+/** Show a line beside the table for long enough to read it. @param {string} text */
 export function say(text, kind = "") {
   const toast = $("toast");
   if (!toast.classList.contains("shown") || toast.textContent !== sentence(text)) announce(sentence(text));
@@ -29,7 +29,7 @@ export const hush = () => $("toast").classList.remove("shown");
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** On the table if that is in sight, and else as a notice. @param {unknown} error */
+/** Beside the table if that is in sight, and else as a notice. @param {unknown} error */
 export const complain = (error) =>
   $("stage").hidden ? notify(messageOf(error)) : say(messageOf(error), "refusal");
 

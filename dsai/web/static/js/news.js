@@ -9,7 +9,7 @@ import {
   briefly,
   clock,
   count,
-  endingInWords,
+  resultInWords,
   entryText,
   pretty,
   scoreInWords,
@@ -18,11 +18,12 @@ import {
 } from "./words.js";
 
 /** @param {Game} state */
-export function status({ ending, winners, names, race, frame, movers, asking, misfit, real, mine }) {
+export function status({ ending, winners, names, race, frame, movers, asking, misfit, real, mine, due }) {
   const name = names[frame.turn - 1];
   if (misfit) return "An entry does not fit";
   if (asking) return "Which card?";
   if (ending) return verdict(winners, names);
+  if (due === "blocking") return "No moves left";
   if (race) return real ? "Race" : `${race.paused ? "Paused" : "Race"} · ${clock(race.time)}`;
   if (!movers.length) return `${name} plays…`;
   return frame.offered
@@ -51,7 +52,8 @@ export function tell(before, state) {
   for (const entry of log.slice(before.log.length))
     announce(`${names[entry.seat - 1]}: ${entryText(entry)}.`);
   if (String(frame.scores) !== String(before.frame.scores)) announce(scoreInWords(frame.scores, names));
-  if (ending) return announce(`${status(state)}. ${endingInWords(state)}`);
+  if (ending) return announce(`${status(state)}. ${resultInWords(state)}`);
+  if (state.due === "blocking") return say("Nobody can make progress any more, so the game plays itself out");
   if (stopped) say(addressed(stopped.seat, stopped.reason));
   for (const seat of mine)
     if (finish[seat] && !before.finish[seat])

@@ -30,22 +30,14 @@ export const scoreLine = (scores, names) =>
  */
 export function showStanding(status, frame, names, ending, patience = Infinity) {
   setText($("status"), status);
-  if ($("score").firstElementChild?.getAttribute("aria-label") !== scoreInWords(frame.scores, names))
-    fill($("score"), scoreLine(frame.scores, names));
   const { left, of } = frame.blocking;
   const byClock = patience < 30;
-  const wait = byClock
-    ? `${Math.ceil(patience)} s`
-    : count(left, frame.mode === "turns" ? "idle turn" : "idle draw");
+  const wait = byClock ? `${Math.ceil(patience)} s` : count(left, frame.mode === "turns" ? "turn" : "draw");
   const meter = $("blocking");
-  setText(
-    part(meter, "span"),
-    ending ? (ending === "blocked" ? "Blocked" : "Game over") : `Blocks in ${wait}`,
-  );
-  meter.style.setProperty(
-    "--filled",
-    `${ending ? 1 : Math.max(1 - left / of, byClock ? 1 - patience / 120 : 0)}`,
-  );
+  // Early in the count it would only be noise.
+  meter.hidden = Boolean(ending) || !(byClock || left <= Math.max(of / 2, 3 * names.length));
+  setText(part(meter, "span"), `No progress: ends in ${wait}`);
+  meter.style.setProperty("--filled", `${Math.max(1 - left / of, byClock ? 1 - patience / 120 : 0)}`);
   meter.classList.toggle("near", !ending && (byClock || left <= 3 * names.length));
 }
 
@@ -111,7 +103,10 @@ export function showLog(log, names, current, grades) {
   for (let n = kept; n < log.length; n++) {
     const { seat, move, shown } = log[n];
     const grade = grades?.get(n) ?? "";
-    const turned = shown.length > 0 && html("small", {}, coloured(` · turns ${shown.map(pretty).join(" ")}`));
+    const turned =
+      move !== "end" &&
+      shown.length > 0 &&
+      html("small", {}, coloured(`, uncovering ${shown.map(pretty).join(" ")}`));
     list.append(
       html(
         "li",
@@ -135,4 +130,8 @@ function scrollLog() {
   list.scrollTop = line ? line.offsetTop - (list.clientHeight - line.offsetHeight) / 2 : list.scrollHeight;
 }
 
+// On an upright screen the table takes the height that the dock leaves.
+new ResizeObserver(() => $("stage").style.setProperty("--dock", `${$("dock").offsetHeight}px`)).observe(
+  $("dock"),
+);
 new ResizeObserver(scrollLog).observe($("log"));

@@ -124,13 +124,14 @@ export class PracticePage {
       n + 1 === seat ? "You" : frame.scores[2] >= 0 ? `Player ${n + 1}` : "Opponent",
     );
     const view = { frame, names, near: seat, movers: solution ? [] : [seat], winners: [] };
+    const named = answer?.cards;
     const hadFocus = this.actions.contains(document.activeElement);
     $("stage").className = "practising";
     this.sheet.hidden = this.actions.hidden = $("choices").hidden = false;
     this.table.show(
       answer?.right
-        ? { ...view, frame: preview(frame, seat, answer.move) }
-        : { ...view, pointer: solution && { seat, move: solution.answers[0] } },
+        ? { ...view, named, frame: preview(frame, seat, answer.move) }
+        : { ...view, named, pointer: solution && { seat, move: solution.answers[0] } },
       { ms },
     );
     showStanding(this.status, frame, names);
@@ -142,7 +143,7 @@ export class PracticePage {
     fill(
       this.actions,
       answer && solution
-        ? button("Show the line", () => whyNot(view, seat, answer.move))
+        ? button("Show me", () => whyNot(view, seat, answer.move))
         : legalMoves(frame, seat).includes("end") &&
             button(shortMove("end", frame), () => this.play(seat, "end")),
       button(wish.tip ? "Back to the guide" : solution ? "Next" : "Skip", onward, {

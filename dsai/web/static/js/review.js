@@ -23,6 +23,8 @@ const shownAt = ({ index, kind }) => index + (kind === "card" ? 1 : 0);
 export class ReviewSheet {
   game = /** @type {Opened} */ ({});
   near = 1;
+  /** @type {number | undefined} whom the lessons call "you" */
+  reader;
   /** @type {Review | null} */ review = null;
   /** @type {Graph | null} */ graph = null;
   /** @type {Map<number, string> | undefined} */ grades;
@@ -51,16 +53,12 @@ export class ReviewSheet {
       "Previous mistake",
       () => this.mistakes.findLast((each) => each < this.index) ?? 0,
     );
-    this.later = stepper(
-      "Next ›",
-      "Next mistake",
-      () => this.mistakes.find((each) => each > this.index) ?? 0,
-    );
+    this.later = stepper("›", "Next mistake", () => this.mistakes.find((each) => each > this.index) ?? 0);
   }
 
-  /** @param {Opened} game @param {number} near */
-  reset(game, near) {
-    Object.assign(this, { game, near, review: null, grades: undefined, mistakes: [], run: null });
+  /** @param {Opened} game @param {number} near @param {number | undefined} reader */
+  reset(game, near, reader) {
+    Object.assign(this, { game, near, reader, review: null, grades: undefined, mistakes: [], run: null });
     $("review").hidden = !game.record || !game.log.length;
     fill(
       $("review"),
@@ -68,12 +66,17 @@ export class ReviewSheet {
     );
   }
 
+  /** The cards that the lesson of a position names, if it has one. @param {number} index */
+  namedAt(index) {
+    return this.review?.decisions.find((each) => each.index === index && each.lesson)?.cards;
+  }
+
   stop() {
     this.run = null;
   }
 
   async start() {
-    const { game, near } = this;
+    const { game, near, reader } = this;
     const bar = html("progress", { value: 0, "aria-label": "Progress of the review" });
     this.run = bar;
     fill($("review"), html("h3", {}, "Reviewing the game…"), bar);
@@ -82,6 +85,7 @@ export class ReviewSheet {
         const { progress, review, chart } = await api("POST board/review", {
           record: game.record,
           seat: near,
+          reader,
         });
         bar.value = progress;
         if (review && chart && this.run === bar) return this.finish(review, chart);
@@ -89,7 +93,7 @@ export class ReviewSheet {
     } catch (error) {
       if (this.run !== bar) return;
       complain(error);
-      this.reset(game, near);
+      this.reset(game, near, reader);
     }
   }
 
@@ -99,7 +103,8 @@ export class ReviewSheet {
     const isPerson =
       seats?.map(({ level }) => !level) ?? record?.players.map((player) => /^human\b/.test(player)) ?? [];
     /** @param {number} seat */
-    const isMine = (seat) => isPerson[seat - 1] || !isPerson.includes(true);
+    const isMine = (seat) =>
+      this.reader ? seat === this.reader : isPerson[seat - 1] || !isPerson.includes(true);
     this.review = review;
     this.grades = new Map(review.decisions.map(({ index, grade }) => [index, grade]));
     this.mistakes = review.decisions
@@ -168,13 +173,13 @@ export class ReviewSheet {
     const { names, frames } = this.game;
     const view = { frame: frames[index], names, near, movers: [], winners: [] };
     const asGood = `It is about as good as the best, ${moveInWords(view.frame, seat, best)}.`;
-    const lesson = decision.lesson || (move === best ? sentence(decision.why) : asGood);
+    const lesson = decision.lesson || (move === best ? decision.why : asGood);
     const heading = `${capital(grade)} · ${names[seat - 1]}: ${moveInWords(view.frame, seat, move)}`;
     fill(
       this.lesson,
       html("em", { class: `grade ${grade}` }, heading),
+      button("Show me", () => whyNot(view, seat, move, this.reader)),
       html("p", {}, coloured(lesson)),
-      move !== best && button("Why not this move?", () => whyNot(view, seat, move)),
     );
     if (place >= 0) announce(`${heading}. ${lesson}`);
   }

@@ -11,7 +11,8 @@ import { pauseMs, settings } from "./settings.js";
 
 const HEARTBEAT_MS = 400; // the server stops a race's clock when the page goes silent
 const RETRY_MS = 1500;
-const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.4, finishing: 0.25, blocking: 0 }; // as shares of the player's setting
+const BLOCKING_MS = 1600; // to read that a dead game plays itself out
+const PAUSE_BEFORE = { computer: 1, ace: 0.7, turning: 0.2, finishing: 0.25 }; // as shares of the player's setting
 
 /** @typedef {{ [Route in keyof Routes as Route extends `POST games/ID/${infer Name}` ? Name : never]: Routes[Route] }} Actions */
 /** @typedef {"finish" | "undo" | "resign" | "reveal" | "correct"} Change */
@@ -147,6 +148,8 @@ export class Session {
 
   /** A move shows at once, and slides back if the server refuses it. @param {number} seat @param {string} move */
   play(seat, move) {
+    const { race, real } = this.state;
+    if (move === "end" && settings.autoTurn && !race && !real) return this.keepTurning(seat, true);
     hush();
     return this.inOrder(() => {
       this.pending = { seat, move };
@@ -183,7 +186,7 @@ export class Session {
 
   /** Set the timer for what happens next without a person's hand. Nothing does while the table is out of sight. */
   schedule() {
-    const { due, race, ending, shared, turning } = this.state;
+    const { due, race, ending, shared, turning, log } = this.state;
     clearTimeout(this.timer);
     if (this.closed) return;
     if (this.lost) return this.later(RETRY_MS, () => this.refresh());
@@ -191,8 +194,12 @@ export class Session {
     if (race) {
       const wait = due && due !== "computer" ? 0 : Math.min(HEARTBEAT_MS, 1000 * (race.next ?? 1));
       this.later(wait, () => this.advance());
+    } else if (due === "blocking") {
+      this.later(Math.min(BLOCKING_MS, 3 * pauseMs()), () => this.advance());
     } else if (due && !this.last) {
-      const share = Math.min(PAUSE_BEFORE[due], turning.length ? PAUSE_BEFORE.turning : 1);
+      // Empty turns go quickly, but a card that was played gets its time to be seen.
+      const isIdle = turning.length > 0 && log.at(-1)?.move === "end";
+      const share = isIdle ? PAUSE_BEFORE.turning : PAUSE_BEFORE[due];
       this.later(share * pauseMs() - (due === "computer" ? this.thoughtMs : 0), () => this.advance());
     }
   }

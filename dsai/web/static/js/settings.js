@@ -13,6 +13,7 @@ const DEFAULTS = {
   shortcuts: true,
   chanceBar: false,
   tutor: false,
+  autoTurn: /** @type {boolean | null} */ (null), // null until the player has been asked
   newGame: /** @type {Wish | null} */ (null),
   realGame: /** @type {Wish | null} */ (null),
   address: /** @type {string | null} */ (null), // of the tunnel to a shared table

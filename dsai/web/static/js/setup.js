@@ -6,6 +6,7 @@ import { api, constant, Refusal } from "./api.js";
 import { emblem } from "./art.js";
 import { button, html, range } from "./dom.js";
 import { checkedForm, field, palette, submitButton } from "./forms.js";
+import { isEcho } from "./gestures.js";
 import { confirm, converse } from "./messages.js";
 import { RuleFields } from "./rules.js";
 import { store, stored } from "./settings.js";
@@ -76,13 +77,17 @@ export function openDialog(position, rules) {
       };
       return checkedForm(
         submit,
-        [field("Paste a position or a game record, or edit this one", text), file],
         [
-          submitButton("Analyse"),
-          button("Open a file", () => file.click()),
-          button("Set up card by card", setUp),
-          draft && button("Use the board’s position", onTheBoard),
+          html(
+            "div",
+            { class: "buttons ways" },
+            button("Set up card by card", setUp),
+            button("Open a file", () => file.click()),
+          ),
+          field("Paste a position or a game record, or edit this one. ?? is a face-down card", text),
+          file,
         ],
+        [submitButton("Analyse"), draft && button("Use the board’s position", onTheBoard)],
       );
     },
     "wide",
@@ -137,7 +142,7 @@ export async function editor(usualRules, use, label) {
       "div",
       { class: "fields" },
       waste,
-      number(`score${seat}`, "Cards up, if known", null, 52),
+      number(`score${seat}`, "Cards on the foundations", null, 52),
     );
     const legend = html("legend", { class: "seat" }, emblem(seat), `Player ${seat}`);
     return { layout, waste, all: html("fieldset", {}, legend, layout, score) };
@@ -153,9 +158,12 @@ export async function editor(usualRules, use, label) {
   };
   /** @param {string} card */
   const add = (card) => {
+    if (isEcho() && target.value.endsWith(card)) return; // a quick tap on another card is meant
     target.value = `${target.value} ${card}`.trim();
     update();
   };
+  const picker = palette(add);
+  for (const each of picker.children) each.toggleAttribute("data-repeats");
   const unmark = () => {
     note.remove();
     for (const input of Object.values(boxes)) input.removeAttribute("aria-invalid");
@@ -176,11 +184,12 @@ export async function editor(usualRules, use, label) {
   };
   /** Mark the boxes that a refusal is about. @param {unknown} error @param {TextLine[]} lines */
   const mark = (error, lines) => {
-    const { line = 0, column, cause } = placeOf(error);
+    const { line = 0, column } = placeOf(error);
+    const cause = inFormWords(placeOf(error).cause ?? "");
     const from = lines[line - 1]?.from ?? [];
     const guilty = from.length === 7 && column ? [from[column - 1]] : from;
     for (const input of guilty) input.setAttribute("aria-invalid", "true");
-    note.textContent = sentence(cause ?? "");
+    note.textContent = sentence(cause);
     guilty[0]?.closest(".columns, .fields")?.after(note);
     guilty[0]?.focus({ preventScroll: true });
     guilty[0]?.scrollIntoView({ block: "center" });
@@ -202,7 +211,7 @@ export async function editor(usualRules, use, label) {
           html(
             "small",
             {},
-            "Choose a box, then type its face-up cards or pick them below, bottom card first. The stock is worked out.",
+            "Choose a box, then type its face-up cards or pick them below, bottom card first. If any cards are up, say how many are each player’s. The stock is worked out.",
           ),
           html(
             "details",
@@ -212,7 +221,7 @@ export async function editor(usualRules, use, label) {
           ),
           html("div", { class: "fields" }, table),
           seats.map(({ all }) => all),
-          palette(add),
+          picker,
         ],
         [submitButton(label), button("Empty the boxes", empty)],
       );
@@ -224,6 +233,13 @@ export async function editor(usualRules, use, label) {
     "wide editor",
   );
 }
+
+/** The server speaks of a position as text, with lines and `??x3`, and the form has boxes. @param {string} cause */
+const inFormWords = (cause) =>
+  cause
+    .replace(/add a line 'score N'.*/, "say how many of their cards are on the foundations")
+    .replace("the players' lines leave", "the other boxes leave")
+    .replace(/ \(\?\?x3\)|, or '\?\?x3'.*/, "");
 
 /** @typedef {{ text: string, from: HTMLInputElement[] }} TextLine A line of a position, and the boxes that made it. */
 

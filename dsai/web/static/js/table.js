@@ -8,6 +8,7 @@ import { back, emblem, face, suitSign } from "./art.js";
 import { button, fill, html, part, setText, svg, within } from "./dom.js";
 import { deckOf, destinations, layoutOf, topOf } from "./frames.js";
 import { arrange, TALL } from "./layout.js";
+import { namedMarks } from "./named.js";
 import { count, parts, spoken, SUIT_NAMES, whose } from "./words.js";
 
 const SMALL_PX = 56; // narrower cards get the bolder face
@@ -70,8 +71,9 @@ export class Table {
     this.root = root;
     this.cardLayer = html("div", { class: "cards", "aria-hidden": "true" });
     this.arrow = svg("svg", { class: "arrow", "aria-hidden": "true" });
+    this.marks = html("div", { class: "marks", "aria-hidden": "true" });
     root.classList.add("card-table");
-    root.append(this.cardLayer, this.arrow);
+    root.append(this.cardLayer, this.arrow, this.marks);
     new ResizeObserver(([{ contentRect }]) => {
       const { width, height } = this.size;
       this.size = contentRect;
@@ -157,6 +159,7 @@ export class Table {
       (piece, card) => this.drawCard(piece, card),
     );
     this.drawArrow();
+    this.drawMarks(cards, spots);
     this.onDrawn();
   }
 
@@ -210,6 +213,7 @@ export class Table {
     element.style.setProperty("--filled", `${frame.scores[seat - 1] / 52}`);
     setText(part(element, ".name"), names[seat - 1]);
     setText(part(element, ".note"), note(seat, this.view, plate.w < (plate.line ? 240 : 200)));
+    element.classList.toggle("narrow", plate.w < 190);
     setText(part(element, ".score b"), String(frame.scores[seat - 1]));
     const zoom = part(element, ".zoom");
     zoom.hidden = !this.isEnlargeable(seat);
@@ -230,6 +234,7 @@ export class Table {
     element.tabIndex = inReach ? 0 : -1;
     if (spot.kind !== "stock") return;
     const { stock, waste, pass } = frame.layouts[spot.deck - 1];
+    element.toggleAttribute("data-repeats", frame.mode === "race");
     element.classList.toggle("spent", !stock.length && (!waste.length || pass === frame.passes));
   }
 
@@ -335,6 +340,15 @@ export class Table {
     for (const [id, { element }] of this.spots) element.classList.toggle("lit", places.includes(id));
   }
 
+  /** They light up one by one only when they are news. @param {Laid[]} cards @param {Spot[]} spots */
+  drawMarks(cards, spots) {
+    const named = JSON.stringify(this.view.named ?? []);
+    const marks = html("div", {}, namedMarks(this.view, cards, spots));
+    if (marks.innerHTML === this.marks.innerHTML) return;
+    this.marks.classList.toggle("fresh", this.marks.dataset.named !== named);
+    fill(this.marks, [...marks.children]).dataset.named = named;
+  }
+
   drawArrow() {
     const { frame, pointer } = this.view;
     if (!pointer || pointer.move === "done") return fill(this.arrow);
@@ -365,9 +379,9 @@ function arrowBetween(from, to, covered) {
 /** @param {number} seat @param {View} view @param {boolean} narrow */
 function note(seat, { frame, winners }, narrow) {
   const { columns, pass } = layoutOf(frame, seat);
-  if (winners.includes(seat)) return winners.length > 1 ? "tied" : "winner";
   if (frame.done.includes(seat)) return "done";
   if (narrow) return "";
+  if (winners.includes(seat)) return winners.length > 1 ? "tied" : "winner";
   if (frame.passes) return `pass ${pass} of ${frame.passes}`;
   return frame.mode === "one-deck" ? "" : `${columns.reduce((sum, { hidden }) => sum + hidden, 0)} face down`;
 }

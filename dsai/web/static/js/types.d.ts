@@ -51,5 +51,6 @@ export type Line = Pick<Opened, "frames" | "log">;
 export interface Opened extends FromServer {
   /** Of a saved game. */
   seats?: Seat[];
+  mine?: number[];
   pace?: number | null;
 }

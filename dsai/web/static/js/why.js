@@ -1,7 +1,7 @@
 // @ts-check
 // "Why not this move?": the answer, with its line played out on a table that is laid over the page.
 
-/** @import { Line, RatedMove, View } from "./types.js" */
+/** @import { RatedMove, View } from "./types.js" */
 import { api } from "./api.js";
 import { button, enable, fill, html, isEnabled } from "./dom.js";
 import { moveInWords } from "./frames.js";
@@ -9,18 +9,17 @@ import { complain, converse } from "./messages.js";
 import { coloured } from "./panel.js";
 import { slideMs } from "./settings.js";
 import { Table } from "./table.js";
-import { briefly, figure, pretty } from "./words.js";
+import { briefly, figure, pretty, whose } from "./words.js";
 
 const STEP_MS = 1100;
 let asking = false;
 
-/** Resolves when the player is back. @param {View} view @param {number} seat @param {string} move */
-export async function whyNot({ frame, names, near }, seat, move) {
+/** Resolves when the player is back. @param {View} view @param {number} seat @param {string} move @param {number} [reader] */
+export async function whyNot({ frame, names, near }, seat, move, reader) {
   if (asking) return;
   asking = true;
   const page = location.hash;
-  /** @type {Line & { option: RatedMove, best: RatedMove, lesson: string, imagined: boolean } | void} */
-  const answer = await api("POST coach/why", { text: frame.text, seat, move }).catch(complain);
+  const answer = await api("POST coach/why", { text: frame.text, seat, move, reader }).catch(complain);
   asking = false;
   if (!answer || page !== location.hash) return;
   const { frames, log, option, best, lesson, imagined } = answer;
@@ -35,10 +34,11 @@ export async function whyNot({ frame, names, near }, seat, move) {
     const [made, coming] = [log[index - 1], log[index]];
     const { winners } = frames[index];
     table.show(
-      { frame: frames[index], names, near, movers: [], winners, pointer: coming },
+      { frame: frames[index], names, near, movers: [], winners, pointer: coming, named: option.cards },
       { ms: slideMs() },
     );
-    const turned = made?.shown.length ? `, turning ${made.shown.map(pretty).join(" ")}` : "";
+    const turned =
+      made?.shown.length && made.move !== "end" ? `, turning ${made.shown.map(pretty).join(" ")}` : "";
     fill(
       caption,
       made
@@ -61,9 +61,10 @@ export async function whyNot({ frame, names, near }, seat, move) {
   const [back, on] = [stepper("Back", -1), stepper("On", 1)];
   /** @param {RatedMove} each */
   const rated = (each) => `${moveInWords(frame, seat, each.move)}: ${figure(each)}`;
-  const figures = option.move === best.move ? rated(best) : `${rated(option)} · ${rated(best)}`;
+  const rates = option.move === best.move ? rated(best) : `${rated(option)} · ${rated(best)}`;
+  const figures = `${whose(names[seat - 1])} winning chance. ${rates}`;
   const shown = converse(
-    `${option.move === best.move ? "Why" : "Why not"} “${moveInWords(frame, seat, move)}”?`,
+    `${option.rating !== "avoid" ? "Why" : "Why not"} “${moveInWords(frame, seat, move)}”?`,
     (close) => [
       html("div", { class: "felt" }, surface),
       html(
@@ -71,7 +72,14 @@ export async function whyNot({ frame, names, near }, seat, move) {
         { class: "stack" },
         caption,
         html("p", {}, coloured(lesson)),
-        html("small", {}, coloured(figures), imagined && ". The cards that this line turns are examples."),
+        imagined && html("small", {}, "The cards that this line turns are examples."),
+        html(
+          "details",
+          {},
+          html("summary", {}, "More"),
+          html("p", {}, coloured(option.more)),
+          html("small", {}, coloured(figures)),
+        ),
         html(
           "div",
           { class: "buttons" },

@@ -54,10 +54,10 @@ export const entryText = ({ words, shown }) =>
   words + (shown.length ? `, turning the ${listed(shown.map(pretty))}` : "");
 
 /** A move that was made, in a few words. @param {LogEntry} entry */
-export function briefly({ move, words, onto }) {
+export function briefly({ move, words, onto, shown }) {
   const { card, to } = parts(move);
   if (move === "done") return "Done";
-  if (!card) return capital(words.replace("end the turn", "end of turn"));
+  if (!card) return shown.length ? `Turned ${shown.map(pretty).join(" ")}` : capital(words);
   return `${pretty(card)} ${to === "F" ? "up" : onto ? `onto ${pretty(onto)}` : `to column ${to}`}`;
 }
 
@@ -102,8 +102,8 @@ export function verdict(winners, names) {
 const RULE_WORDS = {
   standard: () => "standard rules",
   players: (number) => `${number} players`,
-  start: (who) => (who === "cut" ? "cut to start" : `seat ${who} starts`),
-  turned: () => "turned card plays",
+  start: (who) => (who === "cut" ? "cut to start" : ""),
+  turned: () => "Bicycle rules",
   draw: (number) => `draw ${number}`,
   passes: (number) => (number === "1" ? "1 pass" : `${number} passes`),
   aces: () => "free aces",
@@ -118,7 +118,8 @@ export const rulesInWords = (rules) =>
   capital(
     Object.entries(optionsOf(rules))
       .map(([name, value = ""]) => RULE_WORDS[name]?.(value) ?? `${name}=${value}`)
-      .join(", "),
+      .filter(Boolean)
+      .join(", ") || "standard rules",
   );
 
 /** @typedef {{ rules: string, ending: string | null, winners: number[], names: string[] }} Result */
@@ -137,6 +138,21 @@ export function endingInWords(result) {
   return names.length === 2
     ? `${names[2 - winners[0]]} ${how}.`
     : `The game was ${how}. Of the other players, the most cards up wins.`;
+}
+
+/** How a game ended and by how much, in a sentence. @param {Result & { scores: number[] }} result */
+export function resultInWords(result) {
+  const { ending, winners, names, scores } = result;
+  const [most, next] = scores.toSorted((a, b) => b - a);
+  const who = names[winners[0] - 1];
+  if (ending === "out" && !wonByLastCard(result))
+    return `The last card went up: ${who === "You" ? "you were" : `${who} was`} ${count(most - next, "card")} ahead.`;
+  if (ending !== "blocked") return endingInWords(result);
+  const margin =
+    winners.length > 1
+      ? `it ends level at ${count(most, "card")} up`
+      : `${who === "You" ? "you win" : `${who} wins`} by ${count(most - next, "card")}, ${most} to ${next}`;
+  return `The game is blocked, and ${margin}.`;
 }
 
 /** @type {(scores: number[], names: string[]) => string} */
