@@ -7,10 +7,12 @@ from dsai.version import VERSION
 
 if TYPE_CHECKING:
     from dsai.arena.reports.results import Results
+    from dsai.arena.rollouts import rollout
     from dsai.arena.runner import run_match, run_tournament
     from dsai.coach.hints import Hint, hint
     from dsai.coach.review import Review, review
     from dsai.engines.base import Analysis, Engine, Limits, Searcher
+    from dsai.engines.rollout import Rollout
     from dsai.engines.spec import create_engine
     from dsai.engines.stream import AnalysisStream
     from dsai.errors import IllegalMoveError, InputError
@@ -24,10 +26,12 @@ else:
     # Each name is imported on first use, so that the command line and the arena's workers start quickly.
     _HOMES = {
         "arena.reports.results": ["Results"],
+        "arena.rollouts": ["rollout"],
         "arena.runner": ["run_match", "run_tournament"],
         "coach.hints": ["Hint", "hint"],
         "coach.review": ["Review", "review"],
         "engines.base": ["Analysis", "Engine", "Limits", "Searcher"],
+        "engines.rollout": ["Rollout"],
         "engines.spec": ["create_engine"],
         "engines.stream": ["AnalysisStream"],
         "errors": ["IllegalMoveError", "InputError"],
@@ -65,6 +69,7 @@ __all__ = [
     "Record",
     "Results",
     "Review",
+    "Rollout",
     "Rules",
     "Sample",
     "Searcher",
@@ -73,6 +78,7 @@ __all__ = [
     "playouts",
     "read_records",
     "review",
+    "rollout",
     "run_match",
     "run_tournament",
 ]

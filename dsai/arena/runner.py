@@ -7,14 +7,13 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic, perf_counter
-from typing import Annotated, Any, TextIO
+from typing import Any, TextIO
 
-from dsai import convert
 from dsai.arena.plan.event import Event
 from dsai.arena.plan.event_file import build_event, read_event
 from dsai.arena.plan.schedule import Match, Pair, pairs_to_play, random_seed
-from dsai.arena.play.pairs import Played
-from dsai.arena.play.players import Identity, identify
+from dsai.arena.play.pairs import PairPlayer, Played
+from dsai.arena.play.players import identify
 from dsai.arena.reports.page import report_html
 from dsai.arena.reports.progress import ProgressBar
 from dsai.arena.reports.results import Results
@@ -23,9 +22,8 @@ from dsai.arena.storage.folder import FILES, Folder, saved_timings
 from dsai.arena.storage.manifest import read_manifest
 from dsai.arena.storage.saved_games import SavedGames
 from dsai.arena.workers.cluster import Cluster
-from dsai.arena.workers.pool import MAX_JOBS, Pool, ThisProcess, Workers, all_cores
+from dsai.arena.workers.pool import Workers, check_jobs, local_workers
 from dsai.arguments import expect
-from dsai.convert import Between
 from dsai.errors import InputError
 from dsai.files import owning, shown, user_path, write_atomically
 
@@ -87,7 +85,11 @@ def run_event(
             event = replace(event, seed=random_seed())
         log = None if event.log is None else stack.enter_context(_protocol_log(event.log, folder))
         results = Results(event, identities)
-        workers = start_workers(event, identities, jobs, scheduler, results.schedule.planned_pairs)
+        workers = (
+            local_workers(PairPlayer(event, identities), jobs, results.schedule.planned_pairs)
+            if scheduler is None
+            else Cluster(event, identities, scheduler)
+        )
         with closing(workers), closing(_Run(results, folder, workers, progress, log)) as run:
             for matches in results.schedule:
                 run.read_back(matches)
@@ -116,19 +118,9 @@ def read_results(folder: _Path, luck: bool | None = None) -> Results:
 
 
 def check_run(out: _Path | None, jobs: int | None) -> None:
-    convert.read(Annotated[int, Between(1, MAX_JOBS)] | None, jobs, "jobs")
+    check_jobs(jobs)
     if out == "":
         raise InputError("the result folder needs a name")
-
-
-def start_workers(
-    event: Event, identities: Sequence[Identity], jobs: int | None, scheduler: str | None, pairs: int
-) -> Workers:
-    """`pairs` is the most that will be under way at once."""
-    if scheduler is not None:
-        return Cluster(event, identities, scheduler)
-    jobs = min(int(jobs or all_cores()), pairs)
-    return Pool(event, identities, jobs) if jobs > 1 else ThisProcess(event, identities)
 
 
 @contextmanager
@@ -146,7 +138,12 @@ def _protocol_log(name: _Path, folder: Folder | None) -> Iterator[TextIO]:
 
 class _Run:
     def __init__(
-        self, results: Results, folder: Folder | None, workers: Workers, progress: bool, log: TextIO | None
+        self,
+        results: Results,
+        folder: Folder | None,
+        workers: Workers[Pair, Played],
+        progress: bool,
+        log: TextIO | None,
     ) -> None:
         self._results, self._folder, self._workers, self._log = results, folder, workers, log
         self._bar = ProgressBar(results) if progress else None

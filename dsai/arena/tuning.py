@@ -19,15 +19,15 @@ from typing import Annotated, Any, NamedTuple
 from dsai import convert
 from dsai.arena.plan.event import MAX_SEED, Event, Pairs
 from dsai.arena.plan.schedule import Match, Pair
-from dsai.arena.play.pairs import Outcome
+from dsai.arena.play.pairs import Outcome, PairPlayer, Played
 from dsai.arena.play.players import Identity, identify, make_engine
 from dsai.arena.reports.results import Results
 from dsai.arena.reports.standings import forfeit_details, standings_text
-from dsai.arena.runner import check_run, run_event, start_workers
+from dsai.arena.runner import check_run, run_event
 from dsai.arena.stats.samples import USUAL_PART
 from dsai.arena.stats.sprt import Sprt
 from dsai.arena.storage.manifest import Manifest, describe
-from dsai.arena.workers.pool import Workers
+from dsai.arena.workers.pool import Workers, local_workers
 from dsai.convert import Between
 from dsai.engines.outside.options import EngineOption, Value, typed_value
 from dsai.engines.outside.program import OutsideEngine
@@ -141,7 +141,7 @@ def tune(
         if folder:
             stack.enter_context(owning(folder / "tuning.json"))
         tuner = _Tuner(event, identities, parameters, folder)
-        with closing(start_workers(tuner.event, identities, jobs, None, STEP_PAIRS)) as workers:
+        with closing(local_workers(PairPlayer(tuner.event, identities), jobs, STEP_PAIRS)) as workers:
             tuner.run(workers, progress)
         options, pairs = tuner.options, tuner.progress.pairs
         if all(options[each.name] == each.start for each in parameters):
@@ -177,7 +177,7 @@ class _Tuner:
         places = zip(self._parameters, self.progress.places, strict=True)
         return {each.name: each.value(place) for each, place in places}
 
-    def run(self, workers: Workers, shows_progress: bool) -> None:
+    def run(self, workers: Workers[Pair, Played], shows_progress: bool) -> None:
         from tqdm import tqdm
 
         total, first = self.event.match_pairs, self.progress.pairs
@@ -195,7 +195,7 @@ class _Tuner:
                 bar.set_postfix({name: in_full(value) for name, value in self.options.items()}, refresh=False)
                 bar.update(min(STEP_PAIRS, total - done))
 
-    def _step(self, workers: Workers, numbers: range) -> None:
+    def _step(self, workers: Workers[Pair, Played], numbers: range) -> None:
         state = self.progress
         signs, pairs = zip(*map(self._trial, numbers), strict=True)
         games = [pair for _, played in workers.play(iter(pairs)) for pair in played.outcomes]
@@ -240,7 +240,11 @@ def _parameters(event: Event, wanted: Sequence[str]) -> list[Parameter]:
     with make_engine(event, entrant) as engine:
         if not isinstance(engine, PythonEngine | OutsideEngine):
             raise InputError("only an exec: or py: engine has options to tune")
-        numeric = {name: each for name, each in engine.options.items() if each.is_numeric and name != "seed"}
+        numeric = {
+            name: each
+            for name, each in engine.options.items()
+            if each.is_numeric and name not in ("seed", "multipv")
+        }
     wanted = wanted or [name for name, option in numeric.items() if isfinite(option.high - option.low)]
     if not wanted:
         raise InputError("the engine declares no number with a range: name one, as in depth=1..9")

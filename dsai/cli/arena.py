@@ -1,4 +1,4 @@
-"""`dsai match`, `dsai tournament`, `dsai report` and `dsai tune`."""
+"""`dsai match`, `dsai tournament`, `dsai report`, `dsai tune` and `dsai openings`."""
 
 import json
 import logging
@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any
 
 from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
@@ -28,6 +29,9 @@ _Scheduler = Annotated[str | None, option("ADDRESS", "Play on this Dask cluster.
 _Clock = Annotated[str | None, option("SECONDS[+INC]", "A clock for each game, such as 10+0.05.")]
 _Timeout = Annotated[float | None, option("SECONDS", "How late an outside engine's answer may be.")]
 _Log = Annotated[str | None, option("FILE", "Add every line to and from an outside engine to this file.")]
+_Openings = Annotated[
+    str | None, option("FILE", "Start each pair from a position in this file, or in `late`.")
+]
 _Evals = Annotated[bool, flag("--evals", "Keep each move's evaluation and time in its record.")]
 _Luck = Annotated[
     bool | None,
@@ -49,6 +53,7 @@ def match(
     option: Annotated[list[str] | None, option("NAME=VALUE", "Set an option of A. Repeat for more.")] = None,
     opponent_option: Annotated[list[str] | None, option("NAME=VALUE", "The same for B.")] = None,
     rules: RulesOption = "standard",
+    openings: _Openings = None,
     pace: Annotated[
         str | None, option("A,B", "Each engine's seconds a move in a race. By default 1,1.")
     ] = None,
@@ -94,6 +99,7 @@ def match(
         ms=ms,
         nodes=nodes,
         rules=rules,
+        openings=openings,
         timeout=timeout,
         restart=restart,
         luck=luck,
@@ -113,6 +119,7 @@ def tournament(
     ms: _Ms = None,
     nodes: _Nodes = None,
     rules: Annotated[str | None, option("OPTIONS", "Such as draw=3,passes=3.")] = None,
+    openings: _Openings = None,
     luck: _Luck = None,
     evals: _Evals = False,
     log: _Log = None,
@@ -124,7 +131,7 @@ def tournament(
     from dsai.arena.runner import run_tournament
 
     settings = {"pairs": pairs, "seed": seed, "ms": ms, "nodes": nodes, "rules": rules}
-    settings |= {"luck": luck, "evals": evals or None, "log": log}
+    settings |= {"luck": luck, "evals": evals or None, "log": log, "openings": openings}
     _run(run_tournament, [file], as_json, out=out, jobs=jobs, scheduler=scheduler, **settings)
 
 
@@ -157,6 +164,7 @@ def tune(
     nodes: _Nodes = None,
     clock: _Clock = None,
     rules: RulesOption = "standard",
+    openings: _Openings = None,
     timeout: _Timeout = None,
     out: _Out = None,
     as_json: JsonOption = False,
@@ -167,6 +175,7 @@ def tune(
     from dsai.arena.stats.sprt import Sprt
 
     settings = {"pairs": pairs, "seed": seed, "ms": ms, "nodes": nodes, "rules": rules, "timeout": timeout}
+    settings |= {"openings": openings}
     entrant = {"spec": engine, "options": _options(option)}
     event = build_event([entrant] * 2, settings | _clock(clock) | {"format": "gauntlet", "luck": True})
     with _resumable(out):
@@ -176,6 +185,25 @@ def tune(
     print(json.dumps(tuned.to_dict(), allow_nan=False) if as_json else tuned)
     if out and tuned.proof:
         _point_to_report(os.path.join(out, tuning.proof_folder(tuned.pairs)))
+
+
+def openings(
+    count: Annotated[int, option("N", "How many positions. By default 1000.", min=1, max=40_000)] = 1000,
+    unseen: Annotated[int, option("N", "The most cards unseen in each. By default 16.", min=0)] = 16,
+    seed: Annotated[int, option("S", "Decides the deals. By default 0.")] = 0,
+    rules: RulesOption = "standard",
+) -> None:
+    """Print a book of open late positions, for --openings."""
+    from dsai.arena.plan.openings import late_positions
+    from dsai.game.rules import Rules
+
+    positions = late_positions(parsed := Rules.parse(rules), unseen, seed)
+    first = next(positions)
+    print(
+        f"# dsai openings --count {count} --unseen {unseen} --seed {seed} --rules {parsed}", first, sep="\n"
+    )
+    for position in islice(positions, count - 1):
+        print(position)
 
 
 def _options(texts: list[str] | None) -> dict[str, str]:

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -13,8 +14,13 @@ from dsai.errors import InputError, quoted, within
 if TYPE_CHECKING:
     from dsai.game.position import Position
     from dsai.game.referee import Game
+    from dsai.game.sketch import Sketch
 
 _Moves = Annotated[str, typer.Option("--moves", metavar='"M M ..."', help="Moves to play first.")]
+GameOption = Annotated[int | None, option("N", "Which record of the file, from 1.")]
+AfterOption = Annotated[int | None, option("N", "After this many of its moves. By default all.")]
+_NEEDS_RECORDS = "--game and --after need a file of game records"
+_Read = TypeVar("_Read")
 _FILE_HELP = "A position, or - for standard input."
 
 
@@ -25,26 +31,32 @@ def show(
     deal: DealOption = None,
     moves: _Moves = "",
     rules: RulesOption = "",
-    game: Annotated[int | None, option("N", "Which record of the file, from 1.")] = None,
-    after: Annotated[int | None, option("N", "After this many of its moves. By default all.")] = None,
+    game: GameOption = None,
+    after: AfterOption = None,
     text: Annotated[bool, flag("--text", "Print the written position.")] = False,
+    svg: Annotated[bool, flag("--svg", "Print the table as an SVG picture.")] = False,
+    arrow: Annotated[
+        list[str] | None, option("MOVE", "Draw this move in the picture. Repeat for more.")
+    ] = None,
 ) -> None:
     """Draw the table of a numbered deal, a position or a recorded game."""
-    from dsai.files import read_text
     from dsai.game.position import Position
-    from dsai.game.record import MAX_FILE_BYTES
 
     if file is not None and (deal is not None or moves or rules):
         raise InputError("a position file stands for itself: give no --deal, --moves or --rules with it")
-    content = "" if file is None else read_text(file, MAX_FILE_BYTES, "position")
-    if re.match(r"\s*(```\w*\s*)?[\[{]", content):
-        position = _recorded(content, game, after)
-    elif game is not None or after is not None:
-        raise InputError("--game and --after need a file of game records")
-    else:
-        position = _dealt(deal, rules, moves).position if file is None else Position.parse(content)
+    if arrow and not svg:
+        raise InputError("--arrow needs --svg")
+    if text and svg:
+        raise InputError("choose one of --text and --svg")
+    if file is None and (game is not None or after is not None):
+        raise InputError(_NEEDS_RECORDS)
+    position = (
+        _dealt(deal, rules, moves).position if file is None else _read(file, game, after, Position.parse)
+    )
     if text:
         print(position.text())
+    elif svg:
+        print(position.svg(arrow or ()).encode("ascii", "xmlcharrefreplace").decode())  # for any console
     else:
         from dsai.terminal.screen import Screen
 
@@ -74,6 +86,27 @@ def perft(
         print(f"{move}: {count}", flush=True)
         total += count
     print(total)
+
+
+def read_sketch(file: str, game: int | None, after: int | None) -> "Sketch | Position":
+    """A position as someone typed it, or one from a recorded game."""
+    from dsai.game.sketch import Sketch
+
+    return _read(file, game, after, Sketch.parse)
+
+
+def _read(
+    file: str, game: int | None, after: int | None, parse: Callable[[str], _Read]
+) -> "_Read | Position":
+    from dsai.files import read_text
+    from dsai.game.record import MAX_FILE_BYTES
+
+    content = read_text(file, MAX_FILE_BYTES, "position")
+    if re.match(r"\s*(```\w*\s*)?[\[{]", content):
+        return _recorded(content, game, after)
+    if game is not None or after is not None:
+        raise InputError(_NEEDS_RECORDS)
+    return parse(content)
 
 
 def _recorded(text: str, number: int | None, after: int | None) -> "Position":

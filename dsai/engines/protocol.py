@@ -2,13 +2,17 @@
 
 import traceback
 from collections.abc import Callable, Iterator
-from threading import Lock, Thread
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from queue import Queue
+from threading import Event, Lock, Thread
 from time import perf_counter
 from typing import BinaryIO
 
-from dsai.engines.base import Candidate, Engine, Limits, Searcher
+from dsai.engines.base import NO_LIMITS, Analysis, Candidate, Engine, Limits, Searcher
 from dsai.engines.outside.builds import own_build
-from dsai.engines.searchers import SearchEngine
+from dsai.engines.searchers import DEFAULT_MS, SearchEngine
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -17,6 +21,9 @@ MAX_LINE_BYTES = 100_000
 _ANSWERING_MS = 1.0  # to start the search's thread, write the answer and get it through the pipe
 _LARGEST = {"movetime": 10**9, "nodes": 10**15, "depth": 1000, "time": 10**9, "inc": 10**9}
 _LARGEST_SEED = 2**64 - 1
+_MOST_LINES = 64
+_INFO_SECONDS = 0.2  # between two reports of a running search
+_LEAVING_SECONDS = 0.5  # that `quit` waits for an engine which cannot be stopped
 
 
 def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> None:
@@ -31,9 +38,9 @@ def serve(engine: Engine, name: str, requests: BinaryIO, answers: BinaryIO) -> N
             if command == "quit":
                 return
             server.obey(command, rest)
-        server.wait()  # a script that was piped in still wants its answer
+        server.finish()
     finally:
-        server.stop()
+        server.leave()
 
 
 def _lines(stream: BinaryIO) -> Iterator[str | None]:
@@ -47,93 +54,176 @@ def _lines(stream: BinaryIO) -> Iterator[str | None]:
         yield None
 
 
+@dataclass(eq=False)
+class _Search:
+    """One `go`."""
+
+    position: Position
+    limits: Limits
+    is_infinite: bool
+    lines: int  # the moves to report
+    overhead_ms: float
+    stopped: Event = field(default_factory=Event)
+    ended: Event = field(default_factory=Event)
+
+
 class _Server:
-    """A search runs in a thread of its own, so that `stop` and `isready` are heard meanwhile."""
+    """All that needs the engine is queued for a thread of its own, so that the reader always hears `stop`."""
 
     def __init__(self, engine: Engine, name: str, answers: BinaryIO) -> None:
         self._engine, self._name, self._answers = engine, name, answers
-        self._speaking = Lock()
-        self._search: Thread | None = None
+        self._speaking, self._ending = Lock(), Lock()
+        self._searches: list[_Search] = []  # running or waiting
         self._position: Position | None = None
         self._seed: int | None = None
+        self._lines, self._reading_ms = 1, 0.0
+        self._tasks: Queue[Callable[[], object] | None] = Queue()
+        self._worker = Thread(target=self._work, daemon=True)
+        self._worker.start()
 
     def obey(self, command: str, rest: str) -> None:
         actions: dict[str, Callable[[], None]] = {
             "dsi": self._introduce,
-            "isready": lambda: self._say("readyok"),
+            "isready": self._get_ready,
             "setoption": lambda: self._set_option(rest.split()),
             "newgame": self._new_game,
             "position": lambda: self._set_position(rest),
             "go": lambda: self._go(rest.split()),
-            "stop": self.stop,
+            "stop": lambda: self._stop(self._searches),
         }
         try:
             actions.get(command, lambda: None)()
         except InputError as error:
-            self._complain(error, was_go=command == "go")
+            if command == "go":  # its answer comes after those of earlier ones
+                self._tasks.put(partial(self._say, f"error {error}", "bestmove none"))
+            else:
+                self._say(f"error {error}")
 
     def refuse_overlong(self) -> None:
         self._position = None  # the line may have been meant to replace it
         self._say(f"error a line must be shorter than {MAX_LINE_BYTES:,} bytes")
 
-    def wait(self) -> None:
-        if self._search:
-            self._search.join()
+    def finish(self) -> None:
+        """A script that was piped in still wants its answers, but nobody is left to say `stop`."""
+        self._stop([search for search in self._searches if search.is_infinite])
+        self._tasks.join()
 
-    def stop(self) -> None:
-        while self._search and self._search.is_alive():  # once is not enough if it has yet to begin
-            self._engine.stop()
-            self._search.join(0.005)
+    def leave(self) -> None:
+        self._stop(self._searches)
+        self._tasks.put(None)
+        self._worker.join(_LEAVING_SECONDS)
+
+    def _stop(self, searches: list[_Search]) -> None:
+        for search in searches:
+            search.stopped.set()
+        if searches:
+            Thread(target=self._interrupt, args=[searches], daemon=True).start()
+
+    def _interrupt(self, searches: list[_Search]) -> None:
+        """Once is not enough for a search that has yet to begin, and a later one must be left alone."""
+        for search in searches:
+            while not search.ended.is_set():
+                with self._ending:
+                    if self._searches[:1] == [search]:
+                        self._engine.stop()
+                search.ended.wait(0.002)
 
     def _introduce(self) -> None:
-        identity = [f"id {key} {value}" for key, value in self._engine.identity.items()]
+        lines = [f"id {key} {value}" for key, value in self._engine.identity.items()]
         if isinstance(self._engine, SearchEngine):
-            identity.append(f"id program {own_build()}")
-        self._say(f"id name {self._name}", *identity, "option name seed type spin", "dsiok")
+            lines += [
+                f"id program {own_build()}",
+                f"option name multipv type spin default 1 min 1 max {_MOST_LINES}",
+            ]
+        self._say(f"id name {self._name}", *lines, "option name seed type spin", "dsiok")
+
+    def _get_ready(self) -> None:
+        if self._searches:
+            self._say("readyok")
+        else:
+            self._tasks.put(partial(self._say, "readyok"))
 
     def _set_option(self, words: list[str]) -> None:
-        if words[:3] == ["name", "seed", "value"]:
-            self._seed = _whole_number("seed", " ".join(words[3:]), _LARGEST_SEED)
-            self.wait()
-            self._engine.new_game(self._seed)
+        match [word.lower() for word in words]:
+            case ["name", "seed", "value", *value]:
+                self._seed = _whole_number("seed", " ".join(value), _LARGEST_SEED)
+                self._tasks.put(partial(self._engine.new_game, self._seed))
+            case ["name", "multipv", "value", *value]:
+                self._lines = max(1, _whole_number("multipv", " ".join(value), _MOST_LINES))
 
     def _new_game(self) -> None:
-        self.wait()
         self._position = None
-        self._engine.new_game(self._seed)
+        self._tasks.put(partial(self._engine.new_game, self._seed))
 
     def _set_position(self, text: str) -> None:
         self._position = None  # so that a refused position is never answered for with the one before
         started = perf_counter()
         self._position = Position.parse(text)
-        if isinstance(self._engine, SearchEngine):  # the caller's clock runs from when it sent the position
-            self._engine.overhead_ms = 1000 * (perf_counter() - started) + _ANSWERING_MS
+        self._reading_ms = 1000 * (perf_counter() - started)  # the caller's clock has been running
 
     def _go(self, words: list[str]) -> None:
-        self.wait()
         if self._position is None:
             raise InputError("`go` needs a position first")
         following = zip(words, [*words[1:], ""], strict=False)
         given = {key: _whole_number(key, value, _LARGEST[key]) for key, value in following if key in _LARGEST}
         ms, nodes, depth = (max(1, given[k]) if k in given else None for k in ("movetime", "nodes", "depth"))
         limits = Limits(ms, nodes, depth, given.get("time"), given.get("inc", 0))
-        self._search = Thread(target=self._answer, args=(self._position, limits))
-        self._search.start()
+        search = _Search(
+            self._position, limits, "infinite" in words, self._lines, self._reading_ms + _ANSWERING_MS
+        )
+        with self._ending:
+            self._searches = [*self._searches, search]
+        self._tasks.put(partial(self._answer, search))
 
-    def _answer(self, position: Position, limits: Limits) -> None:
+    def _work(self) -> None:
+        while task := self._tasks.get():
+            with suppress(BrokenPipeError):  # nobody is listening any more
+                try:
+                    task()
+                except Exception as error:
+                    self._say(_complaint(error))
+            self._tasks.task_done()
+
+    def _answer(self, search: _Search) -> None:
         try:
-            move = self._engine.choose(position, limits)
-            self._say(*_info(self._engine, move), f"bestmove {move}")
-        except InputError as error:
-            self._complain(error, was_go=True)
-        except BrokenPipeError:
-            pass  # nobody is listening any more
-        except Exception as error:  # of a user's class
-            traceback.print_exc()
-            self._complain(InputError(f"it raised {type(error).__name__}: {error}"), was_go=True)
+            said = self._think(search)
+        except Exception as error:
+            said = [_complaint(error), "bestmove none"]
+        with self._ending:
+            self._searches = self._searches[1:]
+            search.ended.set()
+        self._say(*said)
 
-    def _complain(self, error: InputError, was_go: bool) -> None:
-        self._say(f"error {error}", *(["bestmove none"] if was_go else []))
+    def _think(self, search: _Search) -> list[str]:
+        """The last lines of the answer."""
+        engine = self._engine
+        if isinstance(engine, SearchEngine):
+            engine.overhead_ms = search.overhead_ms
+        wants_values = search.is_infinite or (search.lines > 1 and search.limits.clock_ms is None)
+        if isinstance(engine, Searcher) and wants_values:
+            move, info = self._analyse(engine, search).candidates[0].move, []
+        else:
+            move = engine.choose(search.position, search.limits)
+            info = _info(engine, move, search.lines)
+        if search.is_infinite:
+            search.stopped.wait()
+        return [*info, f"bestmove {move}"]
+
+    def _analyse(self, engine: Searcher, search: _Search) -> Analysis:
+        """Tells what it has found as it goes, and when it ends."""
+        limits = search.limits
+        if limits == NO_LIMITS and not search.is_infinite:
+            limits = replace(limits, ms=DEFAULT_MS)
+        told, due = None, 0.0
+        for analysis in engine.analysis(search.position, limits):
+            if search.stopped.is_set():
+                break
+            if perf_counter() > due:
+                told, due = analysis, perf_counter() + _INFO_SECONDS
+                self._say(*_best_lines(analysis, search.lines))
+        if analysis is not told or search.stopped.is_set():
+            self._say(*_best_lines(analysis, search.lines))
+        return analysis
 
     def _say(self, *lines: str) -> None:
         with self._speaking:
@@ -154,15 +244,41 @@ def _chosen(engine: Engine, move: Move) -> Candidate | None:
     return next((each for each in analysis.candidates if each.move == move), None) if analysis else None
 
 
-def _info(engine: Engine, move: Move) -> list[str]:
+def _complaint(error: Exception) -> str:
+    if isinstance(error, InputError | BrokenPipeError):
+        return f"error {error}"
+    traceback.print_exception(error)  # it comes from a user's class
+    return f"error it raised {type(error).__name__}: {error}"
+
+
+def _info(engine: Engine, move: Move, lines: int) -> list[str]:
     if not isinstance(engine, Searcher):
         return [] if (win := reported_win(engine, move)) is None else [f"info win {win:.4f}"]
     analysis, chosen = engine.last_analysis, _chosen(engine, move)
     if not (analysis and chosen):
         return [f"info nodes 0 line {move}"]
-    effort = f"nodes {analysis.nodes} depth {analysis.depth} time {1000 * analysis.seconds:.0f}"
-    line = " ".join(map(str, chosen.line or chosen.plan))
-    return [f"info win {chosen.win:.4f} {effort} line {line}"]
+    return (
+        _best_lines(analysis, lines)
+        if lines > 1
+        else [f"info win {chosen.win:.4f} {_basis(analysis, chosen)}"]
+    )
+
+
+def _best_lines(analysis: Analysis, count: int) -> list[str]:
+    """A move that begins several plans is told once, by its best."""
+    by_move: dict[Move, Candidate] = {}
+    for candidate in analysis.candidates:
+        by_move.setdefault(candidate.move, candidate)
+    return [
+        f"info multipv {rank} win {each.win:.4f} {'exact' if each.exact else f'error {each.error:.4f}'} "
+        + _basis(analysis, each)
+        for rank, each in enumerate(list(by_move.values())[:count], 1)
+    ]
+
+
+def _basis(analysis: Analysis, candidate: Candidate) -> str:
+    line = " ".join(map(str, candidate.line or candidate.plan))
+    return f"nodes {analysis.nodes} depth {analysis.depth} time {1000 * analysis.seconds:.0f} line {line}"
 
 
 def _whole_number(name: str, text: str, largest: int) -> int:

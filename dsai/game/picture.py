@@ -1,12 +1,12 @@
-"""A position as table.js draws it: in the browser, in reports and in notebooks."""
+"""A position as table.js draws it: in the browser and in reports."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Annotated, Any, NamedTuple, Protocol, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from dsai.game.cards import SUITS, Card, Move
 from dsai.game.layout import Layout
-from dsai.game.rules import Rules
+from dsai.game.position import Position
 
 
 class ColumnJson(TypedDict):
@@ -43,28 +43,10 @@ class TableJson(TypedDict):
     piles: list[PileJson]
 
 
-class Drawable(Protocol):
-    """As much of a `Position` as is drawn. That class is built on this file."""
-
-    rules: Rules
-
-    @property
-    def turn(self) -> int: ...
-    @property
-    def scores(self) -> tuple[int, ...]: ...
-    @property
-    def done(self) -> tuple[int, ...]: ...
-    @property
-    def offered(self) -> bool: ...
-    def played(self, seat: int) -> tuple[Card, ...]: ...
-    def layout(self, seat: int) -> Layout: ...
-    def text(self) -> str: ...
-
-
 class Piles:
     """Who played each card of each foundation. A position does not say, as twin piles are alike to it."""
 
-    def __init__(self, start: Drawable, moves: Iterable[tuple[int, Move]] = ()) -> None:
+    def __init__(self, start: Position, moves: Iterable[tuple[int, Move]] = ()) -> None:
         self._piles: list[tuple[str, list[int]]] = [(s, []) for s in SUITS for _ in range(start.rules.decks)]
         played = [(card, seat) for seat in start.rules.seats for card in start.played(seat)]
         for card, seat in sorted(played):
@@ -93,7 +75,7 @@ class Piles:
         next(fitting).append(seat)
 
 
-def table_frame(position: Drawable, piles: list[PileJson]) -> TableJson:
+def table_frame(position: Position, piles: list[PileJson]) -> TableJson:
     """The part of a frame that the table itself needs."""
     rules = position.rules
     return {
@@ -116,21 +98,18 @@ class Picture(NamedTuple):
     words: list[tuple[str, bool]]  # the written position in pieces, each with whether it is a card
 
 
-def picture(position: Drawable, names: Sequence[str], winners: Sequence[int] = ()) -> Picture:
-    heading = "The game is over" if winners else f"{names[position.turn - 1]} to move"
+def heading(position: Position, names: Sequence[str], winners: Sequence[int]) -> str:
+    return "The game is over" if winners else f"{names[position.turn - 1]} to move"
+
+
+def picture(position: Position, names: Sequence[str], winners: Sequence[int] = ()) -> Picture:
     view = {"frame": table_frame(position, Piles(position).to_json()), "names": names, "winners": winners}
     pieces = enumerate(re.split(r"\b([2-9TJQKA][CDHS])\b", position.text()))
     return Picture(
-        heading, view, [(Card(p).pretty, True) if index % 2 else (p, False) for index, p in pieces]
+        heading(position, names, winners),
+        view,
+        [(Card(p).pretty, True) if index % 2 else (p, False) for index, p in pieces],
     )
-
-
-def notebook_html(position: Drawable, winners: Sequence[int]) -> str:
-    from dsai.pages.render import render  # Jinja is slow to load
-
-    drawn = picture(position, [f"Player {seat}" for seat in position.rules.seats], winners)
-    page = render("position.html", title=drawn.heading, picture=drawn._replace(words=[]))
-    return render("notebook.html", picture=drawn, page=page)
 
 
 def _layout(layout: Layout) -> LayoutJson:

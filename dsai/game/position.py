@@ -11,7 +11,6 @@ from dsai.core import Board
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import CARDS, MOVES, Card, Move, by_suit
 from dsai.game.layout import Column, Due, Layout
-from dsai.game.picture import notebook_html
 from dsai.game.reading import read_table
 from dsai.game.rules import Rules
 
@@ -196,6 +195,12 @@ class Position:
         """The written form. `str` gives it on one line."""
         return self._text(self.played, separator)
 
+    def svg(self, arrows: Iterable[SupportsIndex | str] = ()) -> str:
+        """The table as a picture, with an arrow for each of some legal moves. The first stands out."""
+        from dsai.game.svg import draw  # it is built on this class
+
+        return draw(self, arrows, self.winners)
+
     def _text(self, played: Callable[[int], Sequence[Card]], separator: str) -> str:
         race, shared = self.rules.mode == "race", self.rules.mode == "one-deck"
         lines = [f"rules {self.rules}", f"turn {self.turn}"]
@@ -236,8 +241,8 @@ class Position:
     def __deepcopy__(self, _: object) -> "Position":
         return self
 
-    def _repr_html_(self) -> str:
-        return notebook_html(self, self.winners)
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
     def _parts(self) -> tuple[Any, ...]:
         """The arguments of `build`."""

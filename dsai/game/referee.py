@@ -1,6 +1,7 @@
 """The referee holds the real deal, turns its cards, and keeps the counts that are no part of a position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Self, SupportsIndex
 
 from dsai.arguments import expect
@@ -8,7 +9,6 @@ from dsai.core import Dealer, playouts
 from dsai.errors import IllegalMoveError, InputError, within
 from dsai.game.cards import CARDS, DONE, END, MOVES, Card, Move
 from dsai.game.deals import check_deal, random_deal
-from dsai.game.picture import notebook_html
 from dsai.game.position import Position, check_position
 from dsai.game.reading import parse_card
 from dsai.game.record import Ending, Record, check_time
@@ -67,6 +67,13 @@ class Game:
         game = cls.__new__(cls)
         game._begin(told.example, None, None)
         game._told = told
+        return game
+
+    @classmethod
+    def sampled(cls, start: Position, seed: int) -> Self:
+        """From a position, with its unseen cards laid by the seed. Its record is like a real table's."""
+        game = cls.at_table(start)
+        game._dealer = Dealer.sample(start.board, seed)
         return game
 
     @classmethod
@@ -204,8 +211,10 @@ class Game:
     def __reduce__(self) -> tuple[object, tuple[Record]]:
         return type(self).replay, (self.record(),)
 
-    def _repr_html_(self) -> str:
-        return notebook_html(self.position, self.winners)
+    def _repr_svg_(self) -> str:
+        from dsai.game.svg import draw
+
+        return draw(self.position, (), self.winners)
 
     def _narrowed_start(self) -> Sketch:
         start = self._told
@@ -293,11 +302,31 @@ def stalled_after(stalled: int, position: Position, move: Move) -> int:
     return 0 if move == END or position.makes_progress(move) else stalled + (move != DONE)
 
 
+def race_moments(game: Game, paces: Sequence[float], first: int) -> Iterator[tuple[int, float]]:
+    """Who moves next in a race, and when. Each seat acts at the multiples of its pace, unless it is done.
+
+    Ties go round the table from the seat of index `first`, which is drawn by lot.
+    """
+    steps = [round(1000 * pace) for pace in paces]  # whole milliseconds, so that ties are exact
+    order = [(first + place) % len(steps) for place in range(len(steps))]
+    due = list(steps)
+    while True:
+        index = min(order, key=due.__getitem__)
+        if index + 1 not in game.position.done:
+            yield index + 1, due[index] / 1000
+        due[index] += steps[index]
+
+
 def count_turns(record: Record) -> int:
-    """Of a dealt game. Under `turned=plays` an `end` may keep the turn, and only the cards say when."""
+    """Under `turned=plays` an `end` may keep the turn, and only the cards say when."""
     if record.rules.turned != "plays":
         return record.moves.count(END)
-    dealer, turns = Dealer(check_deal(record.deal)), 0
+    if record.deal is None:
+        game = Game.replay(record)
+        return sum(
+            one != other for one, other in pairwise([*(s.seat for s in game.history), game.position.turn])
+        )
+    dealer, turns = Dealer(record.deal), 0
     board = dealer.opening(record.rules.core)  # boards alone, as a match does this for every game
     for move in record.moves:
         try:

@@ -1,5 +1,7 @@
 """The legal move that a typed one means."""
 
+from typing import SupportsIndex
+
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import Card, Move
 from dsai.game.position import Position
@@ -7,6 +9,11 @@ from dsai.game.reading.cards import TypedMove, read_move
 from dsai.game.refusals import why_illegal, why_no_move, why_nowhere, why_stuck
 from dsai.game.words import column_of
 from dsai.text import listed
+
+
+def legal_move(position: Position, given: SupportsIndex | str) -> Move:
+    """A move, its code or what was typed for it. Raises IllegalMoveError saying why it cannot be made."""
+    return parse_move(position, given if isinstance(given, str) else str(Move(given)))
 
 
 def parse_move(position: Position, text: str) -> Move:

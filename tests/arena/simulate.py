@@ -10,21 +10,22 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev, variance
 
-from dsai.arena.play.luck import luck_of
 from dsai.arena.stats.ratings import fit_ratings
 from dsai.arena.stats.samples import (
     NORMALIZED_ELO,
     PAIR_SCORES,
-    Z95,
     Z_STOPPED,
     Adjusted,
     Samples,
+    elo_error,
     elo_of,
     score_of,
 )
 from dsai.arena.stats.sprt import Sprt, Trial
+from dsai.engines.luck import luck_of
 from dsai.engines.spec import create_engine
 from dsai.game.referee import Game
+from dsai.mean import Z95
 
 
 def pair_odds(score, levelling=1.2):
@@ -61,13 +62,13 @@ def coverage(runs, odds, z=Z95):
     """
     score, given, misses = sum(p * x for p, x in zip(odds, PAIR_SCORES, strict=True)), 0, [0, 0, 0]
     for run in runs:
-        estimate = run.estimate
+        estimate = run.mean
         if error := estimate.error(z):
             given += 1
-            misses[0] += abs(estimate.mean - score) > error
+            misses[0] += abs(estimate.value - score) > error
             misses[2] += abs(run.normalized_elo - normalized_elo(odds)) > run.normalized_elo_error(z)
-        if error := estimate.elo_error(z):
-            misses[1] += abs(elo_of(estimate.mean) - elo_of(score)) > error
+        if error := elo_error(estimate, z):
+            misses[1] += abs(elo_of(estimate.value) - elo_of(score)) > error
     return [round(1 - n / among, 3) for n, among in zip(misses, (given, len(runs), len(runs)), strict=True)]
 
 
@@ -79,7 +80,7 @@ def interval_coverage(trials, pairs, score=0.58, levelling=1.2):
 def false_superiority(trials, pairs, levelling=1.2):
     """How often one of two equals is called the stronger with a likelihood of 95% or more."""
     random, odds = Random(6), pair_odds(0.5, levelling)
-    return fmean((sample(random, odds, pairs).estimate.superiority() or 0) >= 0.95 for _ in range(trials))
+    return fmean((sample(random, odds, pairs).mean.superiority() or 0) >= 0.95 for _ in range(trials))
 
 
 def stopped_coverage(trials, sprt, truth):
@@ -98,7 +99,7 @@ def rating_coverage(trials, pairs, truth=(-120, -60, -10, 20, 70, 100)):
     random, held = Random(2), 0
     odds = {(a, b): pair_odds(score_of(truth[a] - truth[b])) for a, b in combinations(range(len(truth)), 2)}
     for _ in range(trials):
-        matches = {sides: sample(random, odds[sides], pairs).estimate for sides in odds}
+        matches = {sides: sample(random, odds[sides], pairs).mean for sides in odds}
         ratings = fit_ratings(len(truth), matches, None)
         held += sum(
             abs(rating.elo - true) <= rating.error for rating, true in zip(ratings, truth, strict=True)
@@ -151,7 +152,7 @@ def variance_ratio(scores, lucks):
     adjusted = Adjusted()
     for sample in zip(scores, lucks, strict=True):
         adjusted.add(*sample)
-    return variance(scores) / adjusted.estimate.variance
+    return variance(scores) / adjusted.mean.variance
 
 
 def adjusted_coverage(rows, trials, pairs):
@@ -162,7 +163,7 @@ def adjusted_coverage(rows, trials, pairs):
         adjusted = Adjusted()
         for score, luck, _ in random.choices(rows, k=pairs):
             adjusted.add(score, luck - mean_luck)
-        held += abs(adjusted.estimate.mean - truth) <= adjusted.estimate.error()
+        held += abs(adjusted.mean.value - truth) <= adjusted.mean.error()
     return held / trials
 
 
@@ -179,7 +180,7 @@ def adjusted_sprt(rows, trials, sprt):
                 score, luck, _ = random.choice(rows)
                 plain.counts[score] += 1
                 adjusted.add(score + shift, luck - mean_luck)
-                trial.update_adjusted(plain.estimate, adjusted.estimate)
+                trial.update_adjusted(plain.mean, adjusted.mean)
             errors += trial.verdict == wrong
             lengths.append(trial.pairs)
         rates.append(errors / trials)

@@ -10,7 +10,6 @@ from arena_helpers import games_in
 
 from dsai.arena.plan.event_file import build_event
 from dsai.arena.plan.schedule import TIE_BREAKS, Match, Pair, Schedule, deal_number, pairs_to_play
-from dsai.arena.play.games import race_moments
 from dsai.arena.play.pairs import Outcome
 from dsai.arena.play.players import Identity
 from dsai.arena.reports.results import Results
@@ -21,7 +20,7 @@ from dsai.engines.spec import create_engine
 from dsai.errors import InputError
 from dsai.game.cards import DONE, END
 from dsai.game.record import read_records
-from dsai.game.referee import Game
+from dsai.game.referee import Game, race_moments
 
 GREEDY = create_engine("greedy")
 

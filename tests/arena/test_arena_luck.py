@@ -5,11 +5,11 @@ import pytest
 from arena_helpers import games_in
 from simulate import adjusted_coverage, adjusted_sprt, mean_and_error, nonsense, real_pairs
 
-from dsai.arena.play.luck import luck_of
 from dsai.arena.runner import read_results, run_match, run_tournament
 from dsai.arena.stats.samples import Adjusted
 from dsai.arena.stats.sprt import Sprt
 from dsai.engines.estimates import wins
+from dsai.engines.luck import luck_of
 from dsai.errors import InputError
 from dsai.game.referee import Game
 
@@ -44,7 +44,7 @@ def test_luck_is_taken_out_as_far_as_it_explains_the_score(part, least, most):
     for score, luck, _ in made_up_pairs(part):
         adjusted.add(score, luck)
         plain.add(score, 0)
-    assert least < adjusted.estimate.variance / plain.estimate.variance < most
+    assert least < adjusted.mean.variance / plain.mean.variance < most
 
 
 def test_the_adjusted_interval_and_sprt_keep_their_promises():

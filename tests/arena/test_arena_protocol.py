@@ -1,7 +1,9 @@
 import io
+import os
 import shlex
 import sys
-from threading import Event
+from contextlib import contextmanager
+from threading import Event, Thread
 from types import SimpleNamespace
 
 import pytest
@@ -157,3 +159,61 @@ def test_reading_and_answering_come_out_of_the_time_for_a_move():
     answers(engine, f"position {Game(13).position}", "go movetime 100000", "go movetime 1")
     assert 75 < given[0] < 100
     assert given[1] == 0.00075
+
+
+@contextmanager
+def talking(engine):
+    """Gives a function that sends lines, and then reads up to the first line with some beginning."""
+    requests, sending, hearing, replies = map(open, [*os.pipe(), *os.pipe()], ["rb", "wb"] * 2, [-1, 0] * 2)
+    server = Thread(target=serve, args=(engine, "test", requests, replies), daemon=True)
+    server.start()
+
+    def ask(*lines, until):
+        sending.write("".join(f"{line}\n" for line in lines).encode())
+        said = [hearing.readline().decode().strip()]
+        while not said[-1].startswith(until):
+            said.append(hearing.readline().decode().strip())
+        return said
+
+    with requests, replies, hearing:
+        with sending:
+            yield ask
+        server.join()
+
+
+def test_an_infinite_search_tells_of_its_moves_until_it_is_stopped():
+    with talking(create_engine("best")) as ask:
+        start = ["setoption name MultiPV value 2", f"position {Game(13).position}", "go infinite"]
+        first, later = ask(*start, until="info multipv 2"), ask(until="info multipv 2")
+        assert all(line.startswith("info") for line in ask("isready", until="readyok")[:-1])
+        *_, best, second, move = (line.split() for line in ask("newgame", "stop", until="bestmove"))
+    nodes = [int(line.split("nodes ")[1].split()[0]) for line in (first[0], later[0], " ".join(best))]
+    assert nodes[0] < nodes[1] <= nodes[2]
+    assert best[best.index("line") + 1] == move[1] != second[second.index("line") + 1]
+
+
+@pytest.mark.parametrize("spec", ["greedy", "level3"])
+def test_an_engine_that_has_finished_an_infinite_search_waits_for_stop(spec):
+    with talking(create_engine(spec)) as ask:
+        said = ask(f"position {START}", "go infinite", "isready", until="readyok")
+        said += ask("isready", until="readyok")
+        assert not [line for line in said if line.startswith("bestmove")]
+        assert ask("stop", until="bestmove")[-1] == "bestmove AC-F"
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["newgame", "setoption name seed value 1", "go infinite", "go nodes 99999999999"]
+)
+@pytest.mark.parametrize("word", ["stop", "quit"])
+def test_a_search_is_stopped_whatever_else_came(meanwhile, word):
+    said = answers(
+        create_engine("best"), f"position {Game(13).position}", "go movetime 999999999", meanwhile, word
+    )
+    assert sum(line.startswith("bestmove") for line in said) == 1 + meanwhile.startswith("go")
+
+
+def test_a_stop_spares_the_searches_after_it_and_the_end_of_input_ends_an_infinite_one():
+    lines = [f"position {Game(13).position}", "go infinite", "stop", "go nodes 30000", "go infinite"]
+    said = answers(create_engine("best"), *lines)
+    assert sum(line.startswith("bestmove") for line in said) == 3
+    assert int(next(line for line in said if line.startswith("info win")).split()[4]) >= 30000

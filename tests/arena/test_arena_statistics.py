@@ -9,8 +9,9 @@ import simulate
 from dsai.arena.play.timing import Timing
 from dsai.arena.runner import run_match
 from dsai.arena.stats.ratings import fit_ratings
-from dsai.arena.stats.samples import PAIR_SCORES, Z95, Samples, elo_of, student
+from dsai.arena.stats.samples import PAIR_SCORES, Samples, elo_error, elo_of
 from dsai.arena.stats.sprt import MAX_BOUND, Sprt, Trial
+from dsai.mean import Z95, student
 
 
 def samples_of(pentanomial):
@@ -41,9 +42,9 @@ def test_the_llr_agrees_with_fastchess(counts, sprt, llr, digits):
 )
 def test_elo_agrees_with_fastchess(counts, figures):
     s = samples_of(counts)
-    assert [round(x, 2) for x in (elo_of(s.estimate.mean), s.normalized_elo)] == figures[::2]
+    assert [round(x, 2) for x in (elo_of(s.mean.value), s.normalized_elo)] == figures[::2]
     # Ours allow for a short match, and so are a little wider.
-    for ours, theirs in zip((s.estimate.elo_error(), s.normalized_elo_error()), figures[1::2], strict=True):
+    for ours, theirs in zip((elo_error(s.mean), s.normalized_elo_error()), figures[1::2], strict=True):
         assert theirs <= ours < 1.05 * theirs
 
 
@@ -53,8 +54,8 @@ def test_students_t_is_as_in_the_tables(freedom, t):
 
 
 def test_superiority_is_the_tail_of_the_score():
-    assert samples_of([30, 0, 25, 0, 45]).estimate.superiority() == pytest.approx(0.9570, abs=1e-3)
-    assert samples_of([2, 0, 1, 0, 0]).estimate.superiority() > 0.09  # a normal tail gives 0.007
+    assert samples_of([30, 0, 25, 0, 45]).mean.superiority() == pytest.approx(0.9570, abs=1e-3)
+    assert samples_of([2, 0, 1, 0, 0]).mean.superiority() > 0.09  # a normal tail gives 0.007
 
 
 @pytest.mark.parametrize("model", ["normalized", "logistic"])
@@ -105,13 +106,13 @@ def test_the_sprt_errs_about_as_often_as_it_is_told_to():
 
 def test_the_ratings_of_two_are_their_elo():
     samples = samples_of([332, 433, 498, 333, 334])
-    first, second = fit_ratings(2, {(0, 1): samples.estimate}, anchor=1)
-    assert first == pytest.approx((elo_of(samples.estimate.mean), samples.estimate.elo_error()), abs=0.02)
+    first, second = fit_ratings(2, {(0, 1): samples.mean}, anchor=1)
+    assert first == pytest.approx((elo_of(samples.mean.value), elo_error(samples.mean)), abs=0.02)
     assert second == (0, 0)
 
 
 def test_a_circle_of_wins_gives_equal_ratings():
-    wins, losses = samples_of([0, 0, 0, 0, 50]).estimate, samples_of([50, 0, 0, 0, 0]).estimate
+    wins, losses = samples_of([0, 0, 0, 0, 50]).mean, samples_of([50, 0, 0, 0, 0]).mean
     ratings = fit_ratings(3, {(0, 1): wins, (1, 2): wins, (0, 2): losses}, anchor=None)
     assert [rating.elo for rating in ratings] == pytest.approx([0, 0, 0], abs=1e-6)
 

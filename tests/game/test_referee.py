@@ -226,14 +226,3 @@ def test_positions_and_games_pickle_and_copy(rules):
         assert twin.record() == game.record()
         twin.undo()
     assert game.is_over
-
-
-@pytest.mark.parametrize("rules", SOME_RULES, ids=str)
-def test_a_notebook_is_shown_the_face_up_cards_and_no_others(rules):
-    position = Game(2, rules).position
-    layouts = [position.layout(seat) for seat in range(1, rules.decks + 1)]
-    face_up = [card for side in layouts for card in (*(c.cards[0] for c in side.columns), *side.waste)]
-    page = position._repr_html_()
-    assert all(f">{card.pretty}<" in page for card in face_up)
-    assert sum(map(page.count, "♣♦♥♠")) == len(face_up)
-    assert page.count("<div") == page.count("</div>")

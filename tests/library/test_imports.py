@@ -19,11 +19,11 @@ LAYERS = [
     ["coach", "training"],
     ["arena"],
     ["engines"],
-    ["game"],
-    ["files", "pages"],
+    ["game", "pages"],
+    ["files"],
     ["arguments"],
     ["convert"],
-    ["core", "errors", "text", "version"],
+    ["core", "errors", "mean", "text", "version"],
     ["_core"],
 ]
 DEPTHS = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

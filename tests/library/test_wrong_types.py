@@ -59,4 +59,4 @@ def test_numpys_integers_are_integers():
 def test_a_notebook_shows_a_resigned_game_as_over():
     game = Game(13)
     game.resign(1)
-    assert "The game is over" in game._repr_html_()
+    assert "The game is over" in game._repr_svg_()

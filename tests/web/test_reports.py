@@ -1,7 +1,6 @@
-"""The report and a notebook borrow the page's table, and run with no server."""
+"""The report borrows the page's table, and runs with no server."""
 
 from dsai.arena.runner import run_match
-from dsai.game.referee import Game
 
 
 def opened(browser, file):
@@ -25,14 +24,4 @@ def test_the_arrow_keys_step_through_the_game_that_was_chosen(browser, tmp_path)
     page.click("#last")
     scores = page.locator(".plate .score b").all_inner_texts()
     assert (page.inner_text("#words").endswith(f"{'–'.join(scores)}."), errors) == (True, [])
-    page.close()
-
-
-def test_a_notebook_draws_the_table(browser, tmp_path):
-    position = Game(2).position
-    (tmp_path / "cell.html").write_text(position._repr_html_(), encoding="utf-8")
-    page, errors = opened(browser, tmp_path / "cell.html")
-    last = position.layout(2).columns[6].cards[0]
-    page.frame_locator("iframe").locator(f'[data-key="2-{last}"]').wait_for()
-    assert not errors
     page.close()

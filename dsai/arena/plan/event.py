@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from dsai.arena.plan.openings import Book, Opening
 from dsai.arena.stats.sprt import Sprt
 from dsai.convert import Between
 from dsai.engines.base import Limits
@@ -66,6 +67,7 @@ class Settings(Terms):
     anchor: str | None = None  # the entrant whose rating is 0
     luck: bool | None = None  # whether to measure it; None leaves that to `measures_luck`
     evals: bool = False  # keep each move's evaluation and time in its record
+    openings: str | None = None  # the file of positions from which pairs start
     log: str | None = None  # the file that keeps the protocol's lines
 
 
@@ -113,6 +115,8 @@ class Event(Settings):
     """A match is a gauntlet of two. Raises InputError for settings that do not go together."""
 
     entrants: tuple[Entrant, ...]
+    book: Book | None = None
+    starts: tuple[Opening, ...] = ()  # the positions of that book
     directory: Path | None = None  # where relative paths in specs start
     is_resumed: bool = False  # if so, its specs are stored ones, which may have settings of no effect
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from dsai import convert
 from dsai.arena.plan.event import EngineSettings, Entrant, Event, Settings
+from dsai.arena.plan.openings import LATE, read_openings
 from dsai.arena.stats.sprt import Sprt
 from dsai.errors import InputError, quoted, within
 from dsai.files import read_text, shown, user_path
@@ -35,6 +36,8 @@ def read_event(path: str | os.PathLike[str], overrides: Mapping[str, Any]) -> Ev
             engines = [engine | {"pairs": None} if isinstance(engine, dict) else engine for engine in engines]
         file = user_path(path)
         directory = file.resolve().parent if file.is_file() else None  # a pipe has no folder
+        if directory and isinstance(book := settings.get("openings"), str) and book != LATE:
+            settings["openings"] = directory / user_path(book)
         return build_event(engines, settings | given, directory)
 
 
@@ -47,7 +50,8 @@ def build_event(engines: Sequence[Any], settings: Mapping[str, Any], directory: 
         given["sprt"] = _sprt(given["sprt"])
     checked = convert.read(Settings, given)
     entrants = tuple(_entrant(*numbered) for numbered in enumerate(engines, 1))
-    return Event(entrants=entrants, directory=directory, **vars(checked))
+    book, starts = (None, ()) if checked.openings is None else read_openings(checked.openings, checked.rules)
+    return Event(entrants=entrants, book=book, starts=starts, directory=directory, **vars(checked))
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -3,11 +3,13 @@
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import combinations, count
 from typing import NamedTuple
 
 from dsai.arena.plan.event import MAX_SEED, Event
+from dsai.arena.plan.openings import Opening
 from dsai.engines.outside.options import Value
 
 TIE_BREAKS = 20  # single pairs that a level knockout match may add, before the higher seed goes through
@@ -35,6 +37,19 @@ def random_seed() -> int:
 
 def deal_number(event: Event, pair: Pair) -> int:
     return _hash(f"deal {event.seed} {pair.match.number} {pair.number}") >> 11
+
+
+def opening_of(event: Event, pair: Pair) -> Opening | None:
+    """A match goes through the whole book, in an order of the seed's, before it meets a position again."""
+    if not event.starts:
+        return None
+    order = _shuffled(event.seed, len(event.starts))
+    return event.starts[order[(_hash(f"book {event.seed} {pair.match.number}") + pair.number) % len(order)]]
+
+
+@lru_cache(1)
+def _shuffled(seed: int, size: int) -> list[int]:
+    return sorted(range(size), key=lambda index: _hash(f"opening {seed} {index}"))
 
 
 def engine_seed(event: Event, pair: Pair, game: int, seat: int) -> int:

@@ -8,10 +8,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 from dsai.arena.plan.event import QUICK_POLICIES, Entrant, Event
-from dsai.arena.play.luck import luck_of
+from dsai.arena.plan.openings import Opening
 from dsai.arena.play.timing import Timing
 from dsai.engines.base import Engine
 from dsai.engines.baselines import Baseline
+from dsai.engines.luck import luck_of
 from dsai.engines.outside.process import EngineFault
 from dsai.engines.outside.program import OutsideEngine, replay_command
 from dsai.engines.protocol import reported_win
@@ -19,7 +20,7 @@ from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import END
 from dsai.game.position import Position
 from dsai.game.record import Record
-from dsai.game.referee import STALLING_LIMIT, Game, quick_record
+from dsai.game.referee import STALLING_LIMIT, Game, quick_record, race_moments
 
 CLOCK_MARGIN_MS = 50  # for the delays of pipes and of a busy machine
 
@@ -35,18 +36,26 @@ class _Thought(NamedTuple):
     ms: float
 
 
-def play_game(event: Event, deal: int, players: Sequence[Player], seeds: Iterator[int]) -> Record:
-    """`players` and `seeds` are in seat order. The record of a forfeit says why, in `reason`."""
+def play_game(
+    event: Event, deal: int, opening: Opening | None, players: Sequence[Player], seeds: Iterator[int]
+) -> Record:
+    """`players` and `seeds` are in seat order. The record of a forfeit says why, in `reason`.
+
+    With an opening, the deal number decides where its unseen cards lie.
+    """
     names = [player.entrant.title for player in players]
     policies = [player.engine.policy if isinstance(player.engine, Baseline) else "" for player in players]
-    if event.rules.mode != "race" and set(policies) <= QUICK_POLICIES and not event.evals:
+    if event.rules.mode != "race" and set(policies) <= QUICK_POLICIES and not (event.evals or opening):
         record = quick_record(deal, event.rules, policies, names)
         return (
             replace(record, extra={"luck": luck_of(Game.replay(record))}) if event.measures_luck else record
         )
 
-    game, thoughts = Game(deal, event.rules), list[_Thought]()
-    extra = _play_out(event, game, players, seeds, thoughts)
+    game = Game.sampled(Position.parse(opening.position), deal) if opening else Game(deal, event.rules)
+    thoughts = list[_Thought]()
+    extra = _play_out(event, game, players, seeds, thoughts, deal % len(players))
+    if opening:
+        extra |= {"opening": opening.line, "sample": deal}
     if event.measures_luck:
         extra["luck"] = luck_of(game)
     if event.evals:
@@ -56,11 +65,16 @@ def play_game(event: Event, deal: int, players: Sequence[Player], seeds: Iterato
 
 
 def _play_out(
-    event: Event, game: Game, players: Sequence[Player], seeds: Iterator[int], thoughts: list[_Thought]
+    event: Event,
+    game: Game,
+    players: Sequence[Player],
+    seeds: Iterator[int],
+    thoughts: list[_Thought],
+    lot: int,
 ) -> dict[str, object]:
     """Returns what is known of a forfeit, if there was one."""
     clocks = [None if event.clock is None else 1000 * event.clock for _ in players]
-    moments = race_moments(game, [player.entrant.pace for player in players], (game.deal or 0) % len(players))
+    moments = race_moments(game, [player.entrant.pace for player in players], lot)
     seat = 1
     try:
         for seat, seed in zip(event.rules.seats, seeds, strict=True):
@@ -91,21 +105,6 @@ def _play_out(
             fault["replay"] = replay_command([f"position {position}", "go"], command, event.directory)
         return fault
     return {}
-
-
-def race_moments(game: Game, paces: Sequence[float], first: int) -> Iterator[tuple[int, float]]:
-    """Who moves next in a race, and when. Each seat acts at the multiples of its pace, unless it is done.
-
-    Ties go round the table from the seat of index `first`, which is drawn by lot.
-    """
-    steps = [round(1000 * pace) for pace in paces]  # whole milliseconds, so that ties are exact
-    order = [(first + place) % len(steps) for place in range(len(steps))]
-    due = list(steps)
-    while True:
-        index = min(order, key=due.__getitem__)
-        if index + 1 not in game.position.done:
-            yield index + 1, due[index] / 1000
-        due[index] += steps[index]
 
 
 def _move(

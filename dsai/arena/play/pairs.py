@@ -8,7 +8,7 @@ from time import perf_counter, time
 from typing import NamedTuple, Self
 
 from dsai.arena.plan.event import Event
-from dsai.arena.plan.schedule import Pair, deal_number, engine_seed
+from dsai.arena.plan.schedule import Pair, deal_number, engine_seed, opening_of
 from dsai.arena.play.games import Player, play_game
 from dsai.arena.play.pauses import Pauses
 from dsai.arena.play.players import Identity, identity_of, make_engine
@@ -102,7 +102,7 @@ class PairPlayer:
                     engine.set_options(pair.options[side])
                 players.append(Player(event.entrants[index], engine, timings[index]))
             seeds = (engine_seed(event, pair, game, seat) for seat in event.rules.seats)
-            record = play_game(event, deal, players, seeds)
+            record = play_game(event, deal, opening_of(event, pair), players, seeds)
             if not self._pauses:
                 return record
             if self._pauses.count() == before or not (event.clock or record.loser):

@@ -14,6 +14,7 @@ class EventFigures:
     format: str
     rules: str
     seed: int | None
+    openings: str | None
     even_score: float
     anchor: str | None
     ms: float | None  # these two as they were asked for; each engine has those that it kept to

@@ -78,5 +78,6 @@ def _meetings(figures: Figures) -> list[tuple[EngineFigures, list[tuple[str, flo
 
 
 def _forfeit(record: Record) -> tuple[str, list[str]]:
-    words = f"{record.players[(record.loser or 1) - 1]}, deal {record.deal}: {record.extra.get('reason')}"
+    name = record.players[(record.loser or 1) - 1]
+    words = f"{name}, {standings.start_of(record)}: {record.extra.get('reason')}"
     return words, standings.forfeit_details(record)

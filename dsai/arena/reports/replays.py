@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from dsai.arena.reports.standings import start_of
 from dsai.game.picture import Piles, table_frame
 from dsai.game.record import Record
 from dsai.game.referee import Game
 from dsai.game.words import short_move
 from dsai.pages.chart import Axis, Chart, Line
+from dsai.text import capitalised
 
 _ENDINGS = {"out": "by going out", "blocked": "on blockage", "forfeit": "by forfeit"}
 
@@ -30,7 +32,12 @@ def replay(record: Record) -> tuple[dict[str, Any], list[Chart]]:
     winners = " and ".join(f"seat {seat}" for seat in record.winners).capitalize()
     verb = "wins" if len(record.winners) == 1 else "share the win"
     result = f"{winners} {verb} {_ENDINGS.get(record.ending, '')}, {'–'.join(map(str, record.scores))}"
-    data = {"names": record.players, "deal": str(record.deal), "result": result, "winners": record.winners}
+    data = {
+        "names": record.players,
+        "origin": capitalised(start_of(record)),
+        "result": result,
+        "winners": record.winners,
+    }
     slowest = max(filter(None, times), default=1)
     charts = [
         _by_seat(record, game, evals, Axis(0, 1, "its own chance", ".0%")),

@@ -19,11 +19,12 @@ from dsai.arena.reports.figures import (
     RoundFigures,
     SprtFigures,
 )
-from dsai.arena.reports.standings import forfeit_details, standings_text
-from dsai.arena.stats.samples import Z95, Z_STOPPED, Adjusted, Estimate, Samples, elo_of
+from dsai.arena.reports.standings import forfeit_details, standings_text, start_of
+from dsai.arena.stats.samples import Z_STOPPED, Adjusted, Samples, elo_error, elo_of
 from dsai.arena.stats.sprt import Trial
 from dsai.engines.spec import limits_used
 from dsai.game.record import Record
+from dsai.mean import Z95, Mean
 from dsai.text import printable
 
 _KEPT_GAMES = 8  # of each engine, and at least one of each match
@@ -92,7 +93,7 @@ class Results:
             if len(tally.kept) * (len(self.timings) - 1) < _KEPT_GAMES:
                 tally.kept.append(game.line)
         if self.trial and self.trial.sprt.adjusted:
-            self.trial.update_adjusted(tally.samples.estimate, tally.adjusted.estimate)
+            self.trial.update_adjusted(tally.samples.mean, tally.adjusted.mean)
         elif self.trial:
             self.trial.update(tally.samples.pentanomial)
 
@@ -125,16 +126,16 @@ class Results:
     def overall(self, entrant: int, adjusted: bool = False) -> tuple[float | None, float | None]:
         """An engine's score in all its games, and half the width of its 95% interval."""
         own = [
-            (sides[0] == entrant, (tally.adjusted if adjusted else tally.samples).estimate)
+            (sides[0] == entrant, (tally.adjusted if adjusted else tally.samples).mean)
             for sides, tally in self.tallies.items()
             if entrant in sides and (self.event.measures_luck or not adjusted)
         ]
         if not (pairs := sum(each.size for _, each in own)):
             return None, None
-        mean = sum(each.size * (each.mean if first else 1 - each.mean) for first, each in own) / pairs
+        mean = sum(each.size * (each.value if first else 1 - each.value) for first, each in own) / pairs
         # Each opponent's own mean takes up one pair's worth of the scatter.
         squares = sum(each.squares for _, each in own) * pairs / (pairs - len(own) + 1)
-        return mean, Estimate(pairs, mean, squares).error(self._z)
+        return mean, Mean(pairs, mean, squares).error(self._z)
 
     def figures(self) -> Figures:
         event, trial = self.event, self.trial
@@ -148,6 +149,7 @@ class Results:
                 format="match" if event.is_match else event.format,
                 rules=str(event.rules),
                 seed=event.seed,
+                openings=event.book.name if event.book else None,
                 even_score=event.even_score,
                 anchor=event.origin,
                 ms=event.ms,
@@ -171,7 +173,7 @@ class Results:
         lines = []
         for index, game in enumerate(map(Record.parse, self.kept_forfeits)):
             name, reason = game.players[(game.loser or 1) - 1], game.extra.get("reason")
-            lines.append(f"{name} forfeited deal {game.deal} in seat {game.loser}: {reason}")
+            lines.append(f"{name} forfeited {start_of(game)} in seat {game.loser}: {reason}")
             if index == 0:
                 lines += [f"  {line}" for line in forfeit_details(game)]
         return "\n".join(map(printable, lines))
@@ -179,7 +181,7 @@ class Results:
     def __getstate__(self) -> dict[str, Any]:
         """An engine may not pickle, and results need only its name."""
         entrants = tuple(replace(each, engine=each.spec, options={}) for each in self.event.entrants)
-        event = replace(self.event, entrants=entrants, luck=self.event.measures_luck)
+        event = replace(self.event, entrants=entrants, starts=(), luck=self.event.measures_luck)
         schedule = copy(self.schedule)
         schedule.event = event
         return vars(self) | {"event": event, "schedule": schedule}
@@ -196,8 +198,8 @@ class Results:
 
     def _match(self, first: int, second: int) -> MatchFigures:
         tally, z, has_elo = self.tallies[first, second], self._z, self.event.rules.players == 2
-        plain = tally.samples.estimate
-        adjusted = tally.adjusted.estimate if self.event.measures_luck else None
+        plain = tally.samples.mean
+        adjusted = tally.adjusted.mean if self.event.measures_luck else None
         steadied = adjusted if plain.variance else None  # pairs that all score alike give no interval
         return MatchFigures(
             first=self.event.labels[first],
@@ -209,18 +211,18 @@ class Results:
             losses=tally.losses,
             forfeits=tally.forfeits[0],
             opponent_forfeits=tally.forfeits[1],
-            score=plain.mean,
+            score=plain.value,
             score_error=plain.error(z),
             los=plain.superiority(self.event.even_score, z),
-            elo=elo_of(plain.mean) if has_elo else None,
-            elo_error=plain.elo_error(z) if has_elo else None,
+            elo=elo_of(plain.value) if has_elo else None,
+            elo_error=elo_error(plain, z) if has_elo else None,
             normalized_elo=tally.samples.normalized_elo if has_elo else None,
             normalized_elo_error=tally.samples.normalized_elo_error(z) if has_elo else None,
             pentanomial=tally.samples.pentanomial if has_elo else None,
-            adjusted_score=adjusted.mean if adjusted else None,
+            adjusted_score=adjusted.value if adjusted else None,
             adjusted_score_error=steadied.error(z) if steadied else None,
-            adjusted_elo=elo_of(adjusted.mean) if adjusted and has_elo else None,
-            adjusted_elo_error=steadied.elo_error(z) if steadied and has_elo else None,
+            adjusted_elo=elo_of(adjusted.value) if adjusted and has_elo else None,
+            adjusted_elo_error=elo_error(steadied, z) if steadied and has_elo else None,
             variance_ratio=plain.variance / adjusted.variance if adjusted and adjusted.variance else None,
             mean_turns=tally.turns / (tally.games or 1),
         )
@@ -268,7 +270,7 @@ class Results:
         from dsai.arena.stats import ratings  # NumPy is slow to load, and workers have no use for it
 
         event, count = self.event, len(self.event.entrants)
-        matches = {sides: tally.samples.estimate for sides, tally in self.tallies.items()}
+        matches = {sides: tally.samples.mean for sides, tally in self.tallies.items()}
         if event.rules.players > 2 or not ratings.links_all(count, matches):
             return [(None, None)] * count
         anchor = None if event.origin is None else event.labels.index(event.origin)

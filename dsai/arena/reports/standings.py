@@ -37,8 +37,9 @@ def facts(results: Figures) -> Rows:
     """The settings, and the figures of a match, each as a name and a value."""
     event = results.event
     clock = [f"clock {in_full(event.clock)}+{in_full(event.increment)} s"] if event.clock else []
+    book = [f"openings from {printable(event.openings)}"] if event.openings else []
     rows = [
-        ["Rules", ", ".join([event.rules, *clock, f"seed {event.seed}"])],
+        ["Rules", ", ".join([event.rules, *clock, *book, f"seed {event.seed}"])],
         ["Games", f"{results.games:,}, of {results.mean_turns:.0f} turns on average"],
     ]
     if match := results.match:
@@ -130,6 +131,10 @@ def as_csv(rows: Sequence[EngineFigures | MatchFigures]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([vars(rows[0]), *(map(_cell, vars(row).values()) for row in rows)])
     return f"\ufeff{text.getvalue()}"
+
+
+def start_of(game: Record) -> str:
+    return f"the opening of line {game.extra.get('opening')}" if game.deal is None else f"deal {game.deal}"
 
 
 def forfeit_details(game: Record) -> list[str]:

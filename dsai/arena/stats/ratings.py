@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsai.arena.stats.samples import Z95, Estimate, student
+from dsai.mean import Z95, Mean, student
 
 _ELO = 400 / log(10)
 
@@ -25,7 +25,7 @@ def links_all(count: int, meetings: Collection[tuple[int, int]]) -> bool:
 
 
 def fit_ratings(
-    count: int, matches: Mapping[tuple[int, int], Estimate], anchor: int | None, z: float = Z95
+    count: int, matches: Mapping[tuple[int, int], Mean], anchor: int | None, z: float = Z95
 ) -> list[Rating]:
     """Rate engines 0 to `count` - 1 from the first one's score in each match.
 

@@ -6,9 +6,10 @@ from math import log, sqrt
 from typing import Annotated, Any, Literal, Self
 
 from dsai import convert
-from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, Estimate, score_of
+from dsai.arena.stats.samples import NORMALIZED_ELO, PAIR_SCORES, score_of
 from dsai.convert import Between
 from dsai.errors import InputError, quoted
+from dsai.mean import Mean
 
 Verdict = Literal["H0", "H1"]
 MAX_BOUND = 100
@@ -59,7 +60,7 @@ class Sprt:
         under0, under1 = fit(seen, self.elo0), fit(seen, self.elo1)
         return sum(count * log(p1 / p0) for count, p0, p1 in zip(counts, under0, under1, strict=True))
 
-    def adjusted_llr(self, plain: Estimate, adjusted: Estimate) -> float:
+    def adjusted_llr(self, plain: Mean, adjusted: Mean) -> float:
         """The same for adjusted scores, whose mean is taken to be normal.
 
         Normalized Elo keeps the scale of the plain scores, so the bounds mean the same either way.
@@ -74,7 +75,7 @@ class Sprt:
             else score_of(elo)
             for elo in (self.elo0, self.elo1)
         )
-        misfit0, misfit1 = (variance + (adjusted.mean - mean) ** 2 for mean in (under0, under1))
+        misfit0, misfit1 = (variance + (adjusted.value - mean) ** 2 for mean in (under0, under1))
         return pairs / 2 * log(misfit0 / misfit1)
 
 
@@ -92,7 +93,7 @@ class Trial:
         """Call after each pair."""
         self._mark(sum(pentanomial), self.sprt.llr(pentanomial))
 
-    def update_adjusted(self, plain: Estimate, adjusted: Estimate) -> None:
+    def update_adjusted(self, plain: Mean, adjusted: Mean) -> None:
         self._mark(adjusted.size, self.sprt.adjusted_llr(plain, adjusted))
 
     def _mark(self, pairs: int, llr: float) -> None:

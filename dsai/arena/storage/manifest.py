@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from dsai import convert
 from dsai.arena.plan.event import MAX_PAIRS, EngineSettings, Entrant, Event, Terms
+from dsai.arena.plan.openings import Book
 from dsai.arena.plan.schedule import random_seed
 from dsai.arena.play.players import Identity, checksum_parts
 from dsai.arena.stats.sprt import Sprt
@@ -47,6 +48,7 @@ class Manifest:
     dsai: str = VERSION
     event: Terms
     engines: list[_Engine]
+    book: Book | None = None
     report: _Report | None = None
 
     @classmethod
@@ -64,6 +66,12 @@ class Manifest:
             return f"it has {had} engines, not {has}"
         if found := _changed_setting(self.event, wanted.event, [each.name for each in fields(Terms)]):
             return f"its {found}"
+        if self.book != wanted.book:
+            return (
+                f"its openings were those of {quoted(self.book.name)} as it was then"
+                if self.book
+                else "it has no openings"
+            )
         for number, (old, new) in enumerate(zip(self.engines, wanted.engines, strict=False), 1):
             if found := _changed_engine(old, new):
                 return f"engine {number}'s {found}" + (" (new opponents go last)" if had < has else "")
@@ -99,7 +107,7 @@ def describe(event: Event, identities: Sequence[Identity], saved: Manifest | Non
     for old, new in zip(saved.engines if saved else (), engines, strict=False):
         new.parts.update({key: part for key, part in old.parts.items() if part == _UNKNOWN})
     report = _Report(event.name, event.anchor, event.sprt, event.measures_luck)
-    return event, Manifest(event=terms, engines=engines, report=report)
+    return event, Manifest(event=terms, engines=engines, book=event.book, report=report)
 
 
 def read_manifest(folder: Path) -> tuple[Event, list[Identity]]:
@@ -112,6 +120,7 @@ def read_manifest(folder: Path) -> tuple[Event, list[Identity]]:
             Entrant(engine=each.spec, **_shared(each, EngineSettings, options={})) for each in saved.engines
         ),
         **_shared(saved.event, Terms, pairs=saved.event.pairs or MAX_PAIRS),
+        book=saved.book,
         **vars(saved.report or _report_in_results(folder)),
     )
     return event, list(saved.engines)

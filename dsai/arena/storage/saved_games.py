@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dsai.arena.plan.event import Event
 from dsai.arena.plan.schedule import Match, Pair, deal_number
-from dsai.arena.play.luck import luck_of
 from dsai.arena.play.pairs import Outcome
+from dsai.engines.luck import luck_of
 from dsai.errors import InputError
 from dsai.files import shown
 from dsai.game.record import Record
@@ -74,7 +74,8 @@ class SavedGames:
         event, seating = self._event, self._event.seatings[index]
         place = [record.extra.get(key) for key in ("match", "pair", "game")]
         expected = [pair.match.number, pair.number, index + 1]
-        if (place, record.deal, record.rules) != (expected, deal_number(event, pair), event.rules):
+        deal = record.extra.get("sample") if event.book else record.deal
+        if (place, deal, record.rules) != (expected, deal_number(event, pair), event.rules):
             raise InputError("it is not the game that the schedule has there")
         if list(record.players) != [event.entrants[pair.match.sides[side]].title for side in seating]:
             raise InputError("its players are not those that the schedule has there")

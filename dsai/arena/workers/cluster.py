@@ -21,7 +21,7 @@ _LOOK_SECONDS = 2  # between two looks at the workers, while games are awaited
 _ASK_VERSION = pkgutil.resolve_name, "dsai.version:VERSION"  # a call that needs no dsai to be sent
 
 
-class Cluster(Workers):
+class Cluster(Workers[Pair, Played]):
     """Each batch makes its own engines, so nothing stays on a worker that the runner would have to clear."""
 
     batch_seconds = 3

@@ -1,6 +1,6 @@
 """Places to play: this process, and a pool of processes. cluster.py has a third.
 
-Each hands pairs back in the order in which they were asked for, so results do not depend on which is used.
+Each hands tasks back in the order in which they were asked for, so results do not depend on which is used.
 """
 
 import pickle
@@ -11,16 +11,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from queue import SimpleQueue
+from typing import Annotated, Generic, TypeVar
 
-from dsai.arena.plan.event import Event
-from dsai.arena.plan.schedule import Pair
-from dsai.arena.play.pairs import PairPlayer, Played
-from dsai.arena.play.players import Identity
-from dsai.arena.workers.process import WorkerProcess, ctrl_c_held
+from dsai import convert
+from dsai.arena.workers.process import Done, Worker, WorkerProcess, ctrl_c_held
 from dsai.errors import InputError
 
 MAX_JOBS = 1024
 _MAX_BATCH = 200
+_Task = TypeVar("_Task")
 
 
 def all_cores() -> int:
@@ -30,7 +29,17 @@ def all_cores() -> int:
     return min(int(cpu_count()), MAX_JOBS)
 
 
-class Workers(ABC):
+def check_jobs(jobs: int | None) -> None:
+    convert.read(Annotated[int, convert.Between(1, MAX_JOBS)] | None, jobs, "jobs")
+
+
+def local_workers(player: Worker[_Task, Done], jobs: int | None, tasks: int) -> "Workers[_Task, Done]":
+    """`tasks` is the most that will be under way at once."""
+    jobs = min(int(jobs or all_cores()), tasks)
+    return Pool(player, jobs) if jobs > 1 else ThisProcess(player)
+
+
+class Workers(ABC, Generic[_Task, Done]):
     batch_seconds = 0.05  # long enough to make handing a batch over cheap
 
     @property
@@ -39,18 +48,18 @@ class Workers(ABC):
         return 1
 
     @abstractmethod
-    def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        """Returns the function that waits for these pairs."""
+    def submit(self, tasks: Sequence[_Task]) -> Callable[[], Done]:
+        """Returns the function that waits for these tasks."""
 
     @abstractmethod
     def close(self) -> None:
         """Stop at once, finished or not."""
 
-    def play(self, pairs: Iterator[Pair]) -> Iterator[tuple[list[Pair], Played]]:
-        waiting: deque[tuple[list[Pair], Callable[[], Played]]] = deque()
+    def play(self, tasks: Iterator[_Task]) -> Iterator[tuple[list[_Task], Done]]:
+        waiting: deque[tuple[list[_Task], Callable[[], Done]]] = deque()
         size, finished, seconds = 1, 0, 1e-6
         while True:
-            while len(waiting) < self.backlog and (batch := list(islice(pairs, size))):
+            while len(waiting) < self.backlog and (batch := list(islice(tasks, size))):
                 waiting.append((batch, self.submit(batch)))
             if not waiting:
                 return
@@ -61,31 +70,31 @@ class Workers(ABC):
             yield batch, played
 
 
-class ThisProcess(Workers):
-    def __init__(self, event: Event, identities: Sequence[Identity]) -> None:
-        self._player = PairPlayer(event, identities)
+class ThisProcess(Workers[_Task, Done]):
+    def __init__(self, player: Worker[_Task, Done]) -> None:
+        self._player = player
 
-    def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
-        return partial(self._player.play, pairs)
+    def submit(self, tasks: Sequence[_Task]) -> Callable[[], Done]:
+        return partial(self._player.play, tasks)
 
     def close(self) -> None:
         self._player.close()
 
 
-class Pool(Workers):
+class Pool(Workers[_Task, Done]):
     """Each process has a pipe of its own, so one that dies in the middle of an answer is not waited for.
 
     ProcessPoolExecutor shares one pipe among them, and then waits for ever.
     """
 
-    def __init__(self, event: Event, identities: Sequence[Identity], jobs: int) -> None:
+    def __init__(self, player: Worker[_Task, Done], jobs: int) -> None:
         try:
-            self._player = pickle.dumps(PairPlayer(event, identities))
+            self._player = pickle.dumps(player)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(f"with more than one job, engines must be picklable: {error}") from None
         self._jobs = jobs
-        self._workers: list[WorkerProcess] = []
-        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+        self._workers: list[WorkerProcess[_Task, Done]] = []
+        self._idle: SimpleQueue[WorkerProcess[_Task, Done]] = SimpleQueue()
         self._threads = ThreadPoolExecutor(jobs)  # each waits for one worker's answer
         self._unanswered = 0
 
@@ -93,13 +102,13 @@ class Pool(Workers):
     def backlog(self) -> int:
         return 16 * self._jobs
 
-    def submit(self, pairs: Sequence[Pair]) -> Callable[[], Played]:
+    def submit(self, tasks: Sequence[_Task]) -> Callable[[], Done]:
         self._unanswered += 1
         with ctrl_c_held():
             if len(self._workers) < self._jobs:
                 self._workers.append(WorkerProcess(self._player))
                 self._idle.put(self._workers[-1])
-            return partial(self._answer, self._threads.submit(self._play_on_idle_worker, pairs))
+            return partial(self._answer, self._threads.submit(self._play_on_idle_worker, tasks))
 
     def close(self) -> None:
         """Workers with nothing left to play may close their engines first."""
@@ -117,14 +126,14 @@ class Pool(Workers):
                 worker.dismiss()
                 worker.wait()
 
-    def _answer(self, future: Future[Played]) -> Played:
+    def _answer(self, future: Future[Done]) -> Done:
         played = future.result()
         self._unanswered -= 1
         return played
 
-    def _play_on_idle_worker(self, pairs: Sequence[Pair]) -> Played:
+    def _play_on_idle_worker(self, tasks: Sequence[_Task]) -> Done:
         worker = self._idle.get()
         try:
-            return worker.play(pairs)
+            return worker.play(tasks)
         finally:
             self._idle.put(worker)

@@ -1,4 +1,4 @@
-"""One process of a pool, and the pipe over which it takes pairs and hands back their games."""
+"""One process of a pool, and the pipe over which it takes tasks and hands back their results."""
 
 import multiprocessing
 import os
@@ -10,14 +10,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from multiprocessing import resource_tracker
 from threading import Thread
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
-from dsai.arena.plan.schedule import Pair
-from dsai.arena.play.pairs import PairPlayer, Played
 from dsai.errors import InputError
 
 
-class WorkerProcess:
+class Timed(Protocol):
+    @property
+    def seconds(self) -> float: ...
+
+
+Task = TypeVar("Task", contravariant=True)
+Done = TypeVar("Done", bound=Timed, covariant=True)
+
+
+class Worker(Protocol[Task, Done]):
+    """It plays the pairs of an event or the trials of a rollout, and keeps its engines meanwhile."""
+
+    def play(self, tasks: Sequence[Task], /) -> Done: ...
+    def close(self) -> None: ...
+
+
+class WorkerProcess(Generic[Task, Done]):
     def __init__(self, pickled_player: bytes) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would inherit the folder's lock
         self._unsent_player = pickled_player  # a large one would hold up `start` until the process read it
@@ -26,15 +40,15 @@ class WorkerProcess:
             self._process = context.Process(target=_serve, args=[far_end])
             self._process.start()
 
-    def play(self, pairs: Sequence[Pair]) -> Played:
+    def play(self, tasks: Sequence[Task]) -> Done:
         """Raises what the player raised, or InputError if the process has died."""
         try:
             if self._unsent_player:
                 self._pipe.send_bytes(self._unsent_player)
                 self._unsent_player = b""
             # A `send` that fails leaves a view of its buffer behind, which Python 3.14 complains of.
-            self._pipe.send_bytes(pickle.dumps(pairs))
-            answer: Played | Exception = self._pipe.recv()
+            self._pipe.send_bytes(pickle.dumps(tasks))
+            answer: Done | Exception = self._pipe.recv()
         except (EOFError, OSError):
             raise InputError(
                 "a worker process died: it may have run out of memory. From Python, several jobs also need "
@@ -80,9 +94,9 @@ def _serve(pipe: Any) -> None:
             pipe.send_bytes(pickle.dumps(_answer(player, pipe.recv())))
 
 
-def _answer(player: PairPlayer, pairs: Sequence[Pair]) -> Played | Exception:
+def _answer(player: Worker[Task, Done], tasks: Sequence[Task]) -> Done | Exception:
     try:
-        return player.play(pairs)
+        return player.play(tasks)
     except Exception as error:
         if not isinstance(error, InputError):
             error.add_note(f"In a worker:\n{traceback.format_exc()}")  # a pickle drops the traceback

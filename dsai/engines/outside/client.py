@@ -125,11 +125,20 @@ def check_no_move(lines: list[str]) -> None:
 
 def _reported_win(lines: list[str]) -> float | None:
     for words in map(str.split, reversed(lines)):
-        if words[:1] == ["info"] and "win" in words[:-1] and words[1] != "string":
+        if (
+            words[:1] == ["info"]
+            and "win" in words[:-1]
+            and words[1] != "string"
+            and not _is_runner_up(words)
+        ):
             win = typed_value(words[words.index("win") + 1])
             if not isinstance(win, str | bool) and 0 <= win <= 1:
                 return win
     return None
+
+
+def _is_runner_up(info: list[str]) -> bool:
+    return "multipv" in info[:-1] and info[info.index("multipv") + 1] != "1"
 
 
 def read_bestmove(position: Position, answer: str) -> Move:

@@ -71,6 +71,10 @@ class PythonEngine(Engine):
         else:
             self._make_anew()
 
+    def stop(self) -> None:
+        if isinstance(self._player, Engine):
+            self._player.stop()
+
     def close(self) -> None:
         if self._class and hasattr(self._player, "close"):
             self._player.close()

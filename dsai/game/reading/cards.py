@@ -25,7 +25,7 @@ _MOVE_WORDS = (
 _RANK = "(?:10|[1-9atjqk])"
 _CARD = f"{_RANK} *[cdhs]|[cdhs] *{_RANK}"
 _MOVE = re.compile(f"(?P<card>{_CARD}|w)[ ,:>-]*(?:(?P<onto>{_CARD})|(?P<place>f|[0-9]+))?")
-_WRITTEN = {str(card): card for card in CARDS}  # the quick way, for what dsai itself wrote
+_WRITTEN = {name: card for card in CARDS for name in (str(card), str(card).lower())}  # the quick way
 _ENDINGS = {"end": END, "e": END, "end turn": END, "done": DONE}
 
 

@@ -20,7 +20,7 @@ function show(wanted, ms = 0) {
   const last = game.steps.length;
   const index = Math.max(0, Math.min(wanted, last));
   const winners = index === last ? game.winners : [];
-  const words = index ? game.steps[index - 1].words : "The deal";
+  const words = index ? game.steps[index - 1].words : game.origin;
   byId("table").show({ frame: frameAt(game, index), names: game.names, winners }, ms);
   byId("words").textContent = `${index} / ${last}. ${words}.${index === last ? ` ${game.result}.` : ""}`;
   slider.max = last;
