@@ -1,8 +1,9 @@
-"""Positions with the reasons that a hint gives, for a reader to label who has seen nothing else."""
+"""Positions with the sentence and the table that a hint shows, for a reader to label who has seen nothing else."""
 
 from collections.abc import Iterator
 from itertools import count, islice
 from random import Random
+from statistics import median
 
 import typer
 
@@ -10,16 +11,13 @@ from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import decisions
 from dsai.coach.hints import RatedMove, hint
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank
+from dsai.coach.page import explained
+from dsai.files import write_atomically
 from dsai.game.position import Position
-from dsai.game.words import doing
-from dsai.text import capitalised
+from dsai.pages.render import render
+from dsai.text import capitalised, counted
 
 _SCREENING_NODES = 1000
-_HEADING = """# Reasons to label
-
-Label each reason as a player who wants to improve would: *explains* (I see why this move beats the other),
-*empty* (true, but I do not) or *misleading* (false, or it points at the wrong thing). "You" are the player
-whose turn it is. docs/rules.md has the rules, and docs/formats.md the form of a position."""
 
 
 def clear_decisions(first_deal: int) -> Iterator[tuple[Position, RatedMove]]:
@@ -34,12 +32,18 @@ def clear_decisions(first_deal: int) -> Iterator[tuple[Position, RatedMove]]:
                         break
 
 
-def main(number: int = 100, first_deal: int = 400_000) -> None:
-    """Print the positions and reasons as Markdown."""
-    print(_HEADING)
-    for place, (position, best) in enumerate(islice(clear_decisions(first_deal), number), 1):
-        reason = f"{capitalised(doing(position, best.plan))} {best.why}."
-        print(f"\n## {place}\n\n```\n{position.text()}\n```\n\n{reason}")
+def main(page: str = "reasons.html", number: int = 100, first_deal: int = 400_000) -> None:
+    """Write them as one page, and print how long the sentences are."""
+    found, items = list(islice(clear_decisions(first_deal), number)), []
+    for position, best in found:
+        names = ["You" if seat == position.turn else "Opponent" for seat in position.rules.seats]
+        left, limit = position.blocking
+        meter = f"No progress: ends in {counted(left, 'turn')}" if 2 * left <= limit else ""
+        drawn = explained(best.reason, best.move, names, position.turn)
+        items.append((capitalised(best.words), best.why, meter, drawn))
+    write_atomically(page, render("reasons.html", title="Reasons to label", items=items))
+    lengths = [len(best.why.split()) for _, best in found]
+    print(f"{len(found)} reasons in {page}: {median(lengths):g} words at the median, {max(lengths)} at most")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from dsai.coach.puzzles import Puzzle, PuzzleJson
 from dsai.errors import unknown_name
-from dsai.game.cards import Move
-from dsai.game.position import Position
-from dsai.game.words import short_move
+from dsai.text import counted
 
 FORMAT = 1
 FIGURES = Path(__file__).with_name("guide.json")
@@ -101,11 +99,10 @@ def guide() -> GuideJson:
     """The page, as JSON."""
     data = json.loads(FIGURES.read_text(encoding="utf-8"))
     method = (
-        f"The figures come from {data['games']} standard games of the engine against itself, with the net "
-        f"of dsai {data['version']}. When a tip first applied to a card, "
-        "with no other progress to be made and no card just sent up, a search of "
-        f"{data['nodes']:,} nodes set that move against ending the turn without it. A point is one in a "
-        "hundred of winning chance, and ± is a 95% interval."
+        f"The figures come from {data['games']} standard games of the engine against itself. When a tip "
+        "first applied to a card, with no other progress to be made and no card just sent up, a search of "
+        f"{data['nodes']:,} nodes set that move against ending the turn without it. "
+        "A clear difference is one of 3 games in 100 or more."
     )
     return {"tips": [_section(name, tip, data["tips"][name]) for name, tip in TIPS.items()], "method": method}
 
@@ -122,29 +119,27 @@ def guide_text() -> str:
     """The same in Markdown."""
     page = guide()
     parts = ["# Strategy", f"{page['method']} `python -m dsai.bench.tips` repeats them and writes this page."]
+    parts.append("In the browser, under Learn, each tip has a position to try.")
     for heading, is_usual in ("The usual advice", True), ("What the engine adds", False):
         parts.append(f"## {heading}")
         for tip in (tip for tip in page["tips"] if tip["usual"] == is_usual):
-            puzzle = tip_puzzle(tip["name"])
-            answer = short_move(Position.parse(puzzle.position), Move(puzzle.answers[0]))
-            parts += [f"### {tip['title']}", tip["figures"], tip["advice"]]
-            parts.append(
-                f"<details><summary>{tip['invitation']}</summary>\n\n```\n{Position.parse(puzzle.position).text()}\n```\n\n"
-                f"The answer: {answer}. `dsai hint` says why.\n</details>"
-            )
+            parts += [f"### {tip['title']}", tip["advice"], tip["figures"]]
     return "\n\n".join(parts) + "\n"
 
 
 def _section(name: str, tip: Tip, figures: TipFigures) -> TipJson:
-    cost = f"{abs(figures['cost']) * 100:.1f} ± {figures['error'] * 100:.1f} points"
+    games = round(100 * abs(figures["cost"]))
+    if not games or abs(figures["cost"]) <= figures["error"]:
+        balance = "makes no difference that we can measure"
+    else:
+        balance = f"{'gains' if figures['cost'] > 0 else 'costs'} about {counted(games, 'game')} in 100"
     return {
         "name": name,
         "title": tip.title,
         "usual": tip.is_usual,
-        "figures": f"When {tip.case}, the engine follows this {figures['followed']:.0%} of the time "
-        f"({figures['cases']:,} cases). Ignoring it {'costs' if figures['cost'] > 0 else 'gains'} {cost} "
-        f"on average. It is worth 3 points or more in {figures['vital']:.0%} of cases, and wrong by as "
-        f"much in {figures['wrong']:.0%}.",
+        "figures": f"When {tip.case}, the engine follows this tip {figures['followed']:.0%} of the time. "
+        f"It clearly helps in {figures['vital']:.0%} of {figures['cases']:,} such positions, "
+        f"and clearly hurts in {figures['wrong']:.0%}. On average, following it {balance}.",
         "advice": tip.advice,
         "invitation": "Try a position where it is wrong" if tip.is_usual else "Try a position",
     }

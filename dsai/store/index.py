@@ -6,6 +6,7 @@
 | `attempts/TIME/PUZZLE` | whether that answer was right |
 | `notes/COURSE` | what a released notebook said of the game with those moves |
 | `tables/ID`, `sharing` | a shared table; the host's key. `tables.py` keeps their own two indexes |
+| `preferences/NAME` | `on` or `off`: what the player chose in the terminal |
 | `moved/FILE` | that a file of an earlier release has come over |
 
 | index | holds |

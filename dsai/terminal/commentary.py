@@ -29,6 +29,8 @@ Commands
   text       the position in writing         resign     give up this game
   save FILE  write a copy of the game        quit, q    stop; the game is kept
   why not 7h 5    what any move is worth, and why
+  more       the hint, with more about each reason
+  auto       skip empty turns after each end, or no longer
   tutor      be warned before a mistake, or no longer"""
 FOLLOW_HELP = """\
 Type each move and each turned card, one at a time or a whole turn on a line.
@@ -43,7 +45,8 @@ Commands
   cards, c   every waste and stock           table      draw the table again
   text       the position in writing         rules      how the game goes
   resign     the mover gives up              quit, q    stop; the game is kept
-  why not 7h 5    what any move is worth, and why"""
+  why not 7h 5    what any move is worth, and why
+  more       the hint, with more about each reason"""
 RACE_HELP = "\n  player N   say who moves next              done       the mover has finished"
 OVERTAKEN = (
     "This game was played on in another window, so your last move here was not made. "

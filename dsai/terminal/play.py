@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
@@ -27,6 +27,8 @@ from dsai.store.disk import open_store
 from dsai.terminal import commentary
 from dsai.terminal.prompt import UNDO, Prompt
 from dsai.terminal.saves import FileSave, StoreSave, stored_name
+
+_AUTO = "preferences/auto-turn"
 
 
 def new_game(deal: int | None, rules: Rules, specs: Sequence[str], series: int | None, tutor: bool) -> None:
@@ -100,7 +102,11 @@ class _Play(Prompt[Session]):
         self.closing, self.tutor = engines, tutor
         self.copies: dict[Path, bytes] = {}  # what `save` wrote, which it may write over unasked
         self.commands |= {"turn t": self._turn, UNDO: self._undo, "resign": self._resign}
-        self.commands["tutor"] = self._tutor
+        self.commands |= {"tutor": self._tutor, "auto": lambda: self._set_auto(not self.auto)}
+        self.auto: bool | None = None  # whether `end` is `turn`; None until the player has been asked
+        if self.screen.is_live:  # a script's `end` must always be one move
+            with suppress(InputError):
+                self.auto = {"on": True, "off": False}.get(save.store.rows.get(_AUTO) or "")
         self.verbs["save"] = self._copy
         self._sit_down()
 
@@ -108,6 +114,9 @@ class _Play(Prompt[Session]):
         session = self.session
         if session.game.is_over:
             self._conclude()
+        elif session.next_unasked() == "blocking":
+            self.screen.say("Nobody can make progress any more, so the game plays itself out.", "bold")
+            session.play_automatic()
         elif turn := session.due():
             self._tell(self._computer_move(turn))
         elif step := session.play_automatic():
@@ -117,12 +126,18 @@ class _Play(Prompt[Session]):
                 self.draw()
                 if session.stopped:
                     self.screen.say(commentary.sentence(session.stopped[1]), "bold")
+            if self._should_offer_auto():
+                self._set_auto(self._agrees("Let turns with nothing to play go by themselves?"))
+                if self.auto:
+                    return self._turn()
             self.ask(f"{session.names[self.position.turn - 1]}> ")
 
     def enter(self, line: str) -> None:
         if not line:
             raise InputError("type a move such as 7h 5, or end, or help")
-        if self._stands(move := parse_move(self.position, line)):
+        if (move := parse_move(self.position, line)) == END and self.auto:
+            self._turn()
+        elif self._stands(move):
             self._tell(self.session.play(LOCAL, self.position.turn, move))
 
     def parting_words(self) -> str:
@@ -180,6 +195,18 @@ class _Play(Prompt[Session]):
     def _turn(self) -> None:
         if self._stands(END):
             self._tell(self.session.keep_turning(LOCAL, self.position.turn))
+
+    def _should_offer_auto(self) -> bool:
+        turn, history = self.position.turn, self.session.game.history
+        is_empty = self.position.legal_moves() == [END] and any(s[1:3] == (turn, END) for s in history)
+        return self.auto is None and self.screen.is_live and is_empty
+
+    def _set_auto(self, auto: bool) -> None:
+        self.auto = auto
+        with suppress(InputError), self.save.store.transaction():  # unsaved, it still holds for this game
+            self.save.store.rows.put(_AUTO, "on" if auto else "off")
+        state = "go by themselves until you have a new move" if auto else "wait for you"
+        self.screen.say(f"Empty turns {state}. Type auto to change that.")
 
     def _tutor(self) -> None:
         self.tutor = not self.tutor

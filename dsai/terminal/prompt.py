@@ -41,6 +41,7 @@ class Prompt(ABC, Generic[_Session]):
             "text": lambda: screen.say(self._sketch().text(), wrap=False),
             "table show": self.draw,
             "hint h": self._hint,
+            "more": lambda: self._hint(more=True),
             QUIT: self._quit,
         }
         self.verbs: dict[str, Callable[[str], None]] = {"move": self.enter, "play": self.enter}
@@ -106,9 +107,7 @@ class Prompt(ABC, Generic[_Session]):
         self.screen.say(commentary.sentence(error), "yellow")
 
     def draw(self) -> None:
-        self.screen.say()
-        self.screen.show(self.position, self.session.names, self.fresh)
-        self.screen.say()
+        self.screen.redraw(self.position, self.session.names, self.fresh)
         self.drawn, self.fresh = self.position, set()
 
     def _settled(self) -> Position:
@@ -124,13 +123,17 @@ class Prompt(ABC, Generic[_Session]):
             raise InputError("name a move, as in: why not 7h 5")
         self._hint(move)
 
-    def _hint(self, move: str | None = None) -> None:
+    def _hint(self, move: str | None = None, more: bool = False) -> None:
         if self.session.game.is_over:  # a resignation does not show in the position
             raise InputError("the game is over")
         advice = hint(self._sketch(), self.judge, move)
         self.session.mark("hints", len(advice.turn))
         self.keep()
-        self.screen.say(hint_text(advice))
+        if self.screen.redraws:  # so that the cards of the reason stand out
+            shown = next((each for each in advice.moves if each.move == advice.asked), advice.moves[0])
+            self.fresh = set(shown.reason.cards)
+            self.draw()
+        self.screen.say(hint_text(advice, more))
 
     def _quit(self) -> None:
         raise EOFError

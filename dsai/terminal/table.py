@@ -42,7 +42,7 @@ def draw_table(
     if left is not None and left <= _BLOCK_WARNING and not position.ending:
         lines += [
             Text(),
-            Text(f"The game is blocked after {counted(left, 'more end')} without progress.", "bold"),
+            Text(f"The game is blocked after {counted(left, 'more turn')} without progress.", "bold"),
         ]
     for line in lines:
         line.truncate(max([len(line.plain.rstrip()), *(span.end for span in line.spans)]))  # cards stay whole

@@ -122,7 +122,7 @@ def test_undo_takes_back_one_choice_with_all_that_followed_it(play):
 
 def test_turning_says_why_it_stops_and_one_undo_takes_it_all_back(play):
     out = play(*AGAINST_GREEDY, typed=["turn", "turn"]).out
-    assert "The score has changed, and you still have a move." in out and "You have a new move." in out
+    assert "The score has changed, and you still have a move." in out and "You have a new move: " in out
     play("--resume", typed=["4d"])
     before = saved_moves()
     out = play("--resume", typed=["turn", "undo"]).out
@@ -134,6 +134,32 @@ def test_turning_alone_brings_a_game_to_its_end(play):
     assert saved().ending == "blocked"
     assert out.count("You> ") < out.count("You: end the turn")
     assert "The game is blocked after" in out  # the last chance to move was offered
+
+
+@pytest.fixture
+def at_a_terminal(monkeypatch):
+    monkeypatch.setattr(
+        "dsai.terminal.screen.Screen.is_live", property(lambda _: True, lambda *_: None), raising=False
+    )
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("LINES", "40")
+
+
+def test_empty_turns_are_offered_once_and_the_choice_is_kept(play, at_a_terminal):
+    out = play("--engine", "greedy", "--deal", 2, typed=["end", "y"] * 30).out
+    assert out.count("go by themselves? (y/n)") == 1
+    out = play("--engine", "greedy", "--deal", 2, typed=["end"] * 200).out
+    assert "(y/n)" not in out and "You have a new move: " in out
+    out = play("--engine", "greedy", "--deal", 2, typed=["auto", *["end"] * 20]).out
+    assert "Empty turns wait for you" in out and "You have a new move" not in out
+
+
+def test_a_terminal_has_its_table_drawn_in_place_and_a_pipe_does_not(play, request):
+    assert "\x1b[H" not in play(*AGAINST_GREEDY, typed=["4d", "end"]).out
+    request.getfixturevalue("at_a_terminal")
+    _, *screens = play(*AGAINST_GREEDY, typed=["4d", "end"]).out.split("\x1b[H\x1b[J")
+    assert len(screens) == 3 and all(screen.startswith("Foundations") for screen in screens)
+    assert "greedy: " in screens[2] and all(screen.count("Foundations") == 1 for screen in screens)
 
 
 def test_resigning_is_asked_about_first(play):

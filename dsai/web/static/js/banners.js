@@ -56,11 +56,11 @@ export function pauseBanner(fresh, resume) {
 }
 
 /** The way on from a finished game, if this device has one. @param {Game} state */
-export function playOn({ id, rules, seats, race, series, real, shared }) {
+export function playOn({ id, rules, seats, pace, series, real, shared }) {
   if (series && !series.winners.length)
     return { label: "Next game", isMain: true, action: () => nextInSeries(id).catch(complain) };
   if (real || shared?.host === false) return null;
-  const wish = { rules, seats, pace: race?.pace, series: series?.target };
+  const wish = { rules: series?.rules ?? rules, seats, pace, series: series?.target };
   return {
     label: series ? "New series" : "New deal",
     isMain: false,
@@ -70,10 +70,10 @@ export function playOn({ id, rules, seats, race, series, real, shared }) {
 
 /** @param {Game} state @param {boolean} justEnded */
 export function resultBanner(state, justEnded) {
-  const { id, winners, names, scores, race, series, mine } = state;
+  const { id, winners, names, scores, series, mine } = state;
   const won = winners.length === 1 && mine.includes(winners[0]);
   const next = playOn(state);
-  const again = () => startGame({ ...otherSeat(state), pace: race?.pace }).catch(complain);
+  const again = () => startGame(otherSeat(state)).catch(complain);
   const content = () => [
     counted(scores, names, justEnded),
     html("p", {}, resultInWords(state)),
