@@ -1,4 +1,4 @@
-"""Positions with the sentence and the table that a hint shows, for a reader to label who has seen nothing else."""
+"""Positions with the sentence and the table that a hint shows, for a fresh reader to label."""
 
 from collections.abc import Iterator
 from itertools import count, islice

@@ -12,7 +12,7 @@ import typer
 
 from dsai.bench.puzzles import lead_of
 from dsai.bench.samples import played
-from dsai.coach.guide import FIGURES, FORMAT, TipFigures, guide_text
+from dsai.coach.guide import FIGURES, FORMAT, TipFigures, guide
 from dsai.coach.judge import LEAST_ERROR, as_judge, rank, value_of
 from dsai.coach.puzzles import Puzzle
 from dsai.coach.verdicts import judge_move
@@ -168,6 +168,18 @@ def figures(
         "themes": {theme: count for theme, count in themes.most_common() if theme},
         "puzzle": puzzle.to_dict() if puzzle else None,
     }
+
+
+def guide_text() -> str:
+    """The guide in Markdown."""
+    page = guide()
+    parts = ["# Strategy", f"{page['method']} `python -m dsai.bench.tips` repeats them and writes this page."]
+    parts.append("In the browser, under Learn, each tip has a position to try.")
+    for heading, is_usual in ("The usual advice", True), ("What the engine adds", False):
+        parts.append(f"## {heading}")
+        for tip in (tip for tip in page["tips"] if tip["usual"] == is_usual):
+            parts += [f"### {tip['title']}", tip["advice"], tip["figures"]]
+    return "\n\n".join(parts) + "\n"
 
 
 def main(games: int = 120, nodes: int = 3000, page: str = "docs/strategy.md") -> None:

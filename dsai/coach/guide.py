@@ -115,18 +115,6 @@ def tip_puzzle(name: str) -> Puzzle:
     return Puzzle.from_dict(stored)
 
 
-def guide_text() -> str:
-    """The same in Markdown."""
-    page = guide()
-    parts = ["# Strategy", f"{page['method']} `python -m dsai.bench.tips` repeats them and writes this page."]
-    parts.append("In the browser, under Learn, each tip has a position to try.")
-    for heading, is_usual in ("The usual advice", True), ("What the engine adds", False):
-        parts.append(f"## {heading}")
-        for tip in (tip for tip in page["tips"] if tip["usual"] == is_usual):
-            parts += [f"### {tip['title']}", tip["advice"], tip["figures"]]
-    return "\n\n".join(parts) + "\n"
-
-
 def _section(name: str, tip: Tip, figures: TipFigures) -> TipJson:
     games = round(100 * abs(figures["cost"]))
     if not games or abs(figures["cost"]) <= figures["error"]:

@@ -75,19 +75,6 @@ class Line:
         """The column that the card goes to, if it does."""
         return self.steps[self._firsts[event][0]][1].column if event in self._firsts else None
 
-    def keeps_lead(self, position: Position) -> bool:
-        """Whether no rival so much as draws level with the player who is to move at its start."""
-        scores = dict(enumerate(position.scores, 1))
-        lead = scores.pop(position.turn)
-        for seat in (seat for seat, move in self.steps if move.goes_up):
-            if seat == position.turn:
-                lead += 1
-            else:
-                scores[seat] += 1
-            if max(scores.values()) >= lead:
-                return False
-        return max(scores.values()) < lead
-
 
 class Branch:
     """One plan, the rest of its turn as the judge would play it, and the lines from there."""
@@ -125,11 +112,6 @@ class Branch:
     def share(self, event: Event, before: Event | None = None) -> float:
         """Of the lines, those in which it happens at all, or before another."""
         return fmean([line.order(event) < (line.order(before) if before else inf) for line in self.lines])
-
-    @cached_property
-    def quiet_wins(self) -> float:
-        """Of the lines, those in which the mover stays ahead until the game blocks."""
-        return fmean(line.last.ending == "blocked" and line.keeps_lead(self.position) for line in self.lines)
 
     def step_of(self, card: Card, up: bool = False) -> Step | None:
         return next((step for step in self.steps if step.card == card and step.move.goes_up >= up), None)
@@ -181,9 +163,6 @@ class Branch:
             if (index == last > 0 or is_answered) and not to_the_end:
                 break
         return tuple(played)
-
-    def answer(self, game: Game) -> Game:
-        return played_on(game, self.shown())
 
     def _dealer(self, number: int) -> Dealer:
         return Dealer.sample(self.position.board, 0, number)

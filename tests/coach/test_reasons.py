@@ -152,9 +152,7 @@ def check(position, contrast):
             held, waiting = map(BY_NAME.get, found.groups())
             assert waiting == held + 4 and not position.can_go_up(waiting)
             yield "held"
-        if found := re.search(
-            rf"(?:the place on|keeps) the {CARD} (?:down as a place )?for your {CARD}", text
-        ):
+        if found := re.search(rf"the {CARD}(?: down as a place|, saving it) for your {CARD}", text):
             under, card = map(BY_NAME.get, found.groups())
             assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
             assert any(under in run for _, run in position.layout(mover).columns)

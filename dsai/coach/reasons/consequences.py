@@ -82,11 +82,6 @@ def links(effect: Effect) -> Iterator[Link]:
             yield Link("clear", f"a column for {each.name}", each)
         elif not (column or effect.event.up) and goes_on(each.card, card) and _lands(effect, each):
             yield Link("make", f"a place for {each.name}", each)
-    for each in () if column or effect.event.up else effect.movable():
-        if each.column and each.under and goes_on(each.card, card) and each.needs_place:
-            freed = effect.other(each.under)
-            if freed.distance <= _NEAR and freed.gain and _lands(effect, each):
-                yield Link("let", f"{each.name} move off {freed.name}", freed)
 
 
 def _worth(effect: Effect) -> float:

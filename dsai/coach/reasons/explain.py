@@ -153,7 +153,9 @@ def _with_own_gain(branch: Branch, words: str, joint: str = "and") -> str:
     position, last = branch.position, branch.plan[-1]
     if not last.card or words.startswith("lets the"):
         return words
-    if branch.steps[len(branch.plan) - 1].after.due and column_of(position.layout(position.turn), last.card):
+    if len(branch.plan) > 1:
+        gain = does(position, branch.plan)
+    elif branch.steps[0].after.due and column_of(position.layout(position.turn), last.card):
         gain = "turns a face-down card"
     elif last.goes_up:
         gain = "scores a card"

@@ -14,8 +14,7 @@ from dsai.coach.reasons.consequences import Link, Stake, further, links, stake, 
 from dsai.coach.reasons.effects import Comparison, Effect, is_free, standing
 from dsai.coach.reasons.sentences import whom, whose
 from dsai.game.cards import CARDS, END, Card, goes_on
-from dsai.game.position import Position
-from dsai.game.words import doing, rank_name
+from dsai.game.words import doing
 from dsai.text import counted, listed
 
 _SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
@@ -65,6 +64,12 @@ def _leading_to(branch: Branch, step: Step) -> str:
     if step == branch.steps[0]:
         return ""
     action = "go up" if step.move.goes_up else "move"
+    if (
+        step.card.rank == 13
+        and step.move.column
+        and not branch.position.fits(step.card, branch.position.turn)
+    ):
+        return f"clears a column for the {step.card.pretty}, which "
     if branch.follows(step):
         return f"lets the {step.card.pretty} {action}, which "
     return f"keeps the turn, so the {step.card.pretty} can {action}, which "
@@ -87,7 +92,10 @@ def blocking(pair: Comparison) -> Iterator[Point]:
     soon = f" in {counted(left, 'turn')}" if pair.counts_turns and left > 1 else ""
     if mine > best and better >= 0.5 and better - worse >= max(0.05, 0.15 * pair.caution):
         if pair.worse.steps and not pair.better.steps:
-            yield _sitting(pair, 4 * better, soon)
+            lead = f"{whose(pair.seat)} lead of {score}"
+            merit = f"sits on {lead}: if nobody makes progress, the game blocks{soon} and that lead wins"
+            fault = f"restarts the count towards a blocked game, which {lead} would win"
+            yield Point(4 * better, "block", merit, fault)
     elif mine == best and better >= 0.8 and worse <= 0.2 and position.rules.players == 2:
         merit = f"settles for a draw at {score}, since playing on would more often lose than win"
         yield Point(2 * better, "block", merit, f"plays on, which is worth less than the draw at {score}")
@@ -96,24 +104,6 @@ def blocking(pair: Comparison) -> Iterator[Point]:
         merit = f"keeps the game going, which would otherwise block{soon} {state}"
         fault = f"lets the game block{soon} {state}; {doing(position, pair.better.plan)} keeps it going"
         yield Point(100 if worse == 1 else 2 * worse, "block", merit, fault)
-
-
-def quiet_lead(pair: Comparison) -> Iterator[Point]:
-    """The game will not block at this very score, but soon enough for the lead to last."""
-    position, better, worse = pair.position, pair.better.quiet_wins, pair.worse.quiet_wins
-    is_quiet = max(position.idle) >= position.rules.players and not pair.better.steps
-    if is_quiet and pair.worse.steps and better >= max(0.6, worse + max(0.05, 0.1 * pair.caution)):
-        yield _sitting(pair, (better - worse) / 4, "")
-
-
-def _sitting(pair: Comparison, weight: float, soon: str) -> Point:
-    mine, best = standing(pair.position, pair.seat)
-    lead, steps = f"{whose(pair.seat)} lead of {mine} to {best}", pair.worse.steps[: len(pair.worse.plan)]
-    merit = f"sits on {lead}: if nobody makes progress, the game blocks{soon} and that lead wins"
-    fault = f"restarts the count towards a blocked game, which {lead} would win"
-    if given := next((each for step in steps for each in gift(pair, step)), None):
-        fault += f"|, and {given.fault}"
-    return Point(weight, "block", merit, fault)
 
 
 def place_lost(pair: Comparison) -> Iterator[Point]:
@@ -134,54 +124,20 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
         worth = _shifting(guest) if guest.column and not guest.hidden else _in_columns(guest)
         if guest.column and not worth.words:
             continue
-        host, place = _host(table, seat, card), _place(table, seat, card)
+        tops = (run[-1] for _, run in table.layout(seat).columns if run)
+        host = next((top for top in tops if goes_on(card, top)), None)
+        place = f"the place on the {host.pretty}" if host else "the empty column"
         end = worth.after() or ("" if used else ", which needs it to get into the columns")
         if used:
             merit = f"gives {place} to {guest.name}{end}"
         elif host and taker.move.goes_up:
             merit = f"keeps the {host.pretty} down as a place for {guest.name}{end}"
         else:
-            merit = f"saves {place} for {guest.name}{end}"
+            spot = f"off the {host.pretty}" if host else "out of the empty column"
+            merit = f"keeps the {taker.card.pretty} {spot}, saving it for {guest.name}{end}"
         fault = f"{_after_plan(worse, taker)}leaves no place for {guest.name}{worth.after()}"
         theme = "hold" if worse.plan[-1].goes_up else _theme(guest)
         yield Point(worth.weight * (1.3 if worth.words else 0.4), theme, merit, fault, guest.event, not used)
-
-
-def place_kept_open(pair: Comparison) -> Iterator[Point]:
-    """The worse move uses up a place in the columns that a card still unseen may need more."""
-    position, better, worse, seat = pair.position, pair.better, pair.worse, pair.seat
-    for step in filter(worse.follows, worse.steps):
-        for card in (card for card in position.unseen(seat) if not position.can_go_up(card)):
-            is_lost = (
-                step.before.fits(card, seat)
-                and not worse.rest.fits(card, seat)
-                and not step.after.fits(card, seat)
-            )
-            guest = pair.mine(card, up=False)
-            if is_lost and better.rest.fits(card, seat) and position.fits(card, seat) and guest.gain:
-                place, wanted = _place(better.rest, seat, card), _any_such(card)
-                merit = f"keeps {place} open for {wanted} that is still to turn up"
-                if not (step.move.goes_up or better.steps) and pair.mine(step.card).column:
-                    merit += f"|; the {step.card.pretty} can move later"
-                fault = f"{_after_plan(worse, step)}gives up {place}, which {wanted} may soon need"
-                yield Point(
-                    guest.gain / 4, "hold" if step.move.goes_up else "build", merit, fault, is_passive=True
-                )
-
-
-def _host(table: Position, seat: int, card: Card) -> Card | None:
-    """What a card that fits in the columns would go on."""
-    return next((run[-1] for _, run in table.layout(seat).columns if run and goes_on(card, run[-1])), None)
-
-
-def _place(table: Position, seat: int, card: Card) -> str:
-    host = _host(table, seat, card)
-    return f"the place on the {host.pretty}" if host else "the empty column"
-
-
-def _any_such(card: Card) -> str:
-    """For a card that has not been seen, and so is not named."""
-    return "a king" if card.rank == 13 else f"a {'red' if card.is_red else 'black'} {rank_name(card.rank)}"
 
 
 def _shifting(effect: Effect) -> Stake:
@@ -195,48 +151,11 @@ def _shifting(effect: Effect) -> Stake:
 
 
 def _in_columns(effect: Effect) -> Stake:
-    """What a card is good for in the columns, be it only for cards that are still unseen."""
+    """What a card is good for in the columns."""
     worth, up = stake(effect), effect.other(effect.card)
-    if worth.words:
-        return worth
-    if up.gain and up.distance <= 3:
+    if not worth.words and up.gain and up.distance <= 3:
         return worth._replace(words="would then be at hand to go up")
-    guests = [effect.other(card, up=False) for card in CARDS if goes_on(card, effect.card)]
-    hosted = {
-        guest: fmean(
-            line.column(guest.event) == (line.column(effect.event) or 0)
-            and line.order(guest.event) > line.order(effect.event)
-            for line in effect.pair.better.lines
-        )
-        for guest in guests
-        if guest.needs_place
-    }
-    if sum(hosted.values()) <= 0.4:
-        return worth
-    guest = max(hosted, key=hosted.__getitem__)
-    if guest.is_seen:
-        return worth._replace(words=f"would make a place for {guest.name}|{stake(guest, 0).after()}")
-    return worth._replace(words=f"would make a place for {_any_such(guest.card)}")
-
-
-def letting_them_open(pair: Comparison) -> Iterator[Point]:
-    """Given nothing else to play, a rival sends up a card that the mover was waiting for."""
-    better, worse = pair.better, pair.worse
-    if better.steps or not any(step.move.goes_up for step in worse.steps):
-        return
-    for key in (key for card in filter(pair.position.can_go_up, CARDS) for key in pair.theirs(card)):
-        sooner = fmean(better.soon(key.event)) - fmean(worse.soon(key.event))
-        suit = [
-            each
-            for each in map(pair.mine, CARDS[key.card + 4 :: 4][:4])
-            if sooner >= 0.4 and each.is_seen and each.gain >= 0.3
-            if better.share(key.event, before=each.event) >= 0.7
-        ]
-        if suit and is_free(key.layout, key.card):
-            mine = max(suit, key=lambda each: stake(each).weight)
-            merit = f"waits for {key.name} to go up first, which opens the way for {mine.name}"
-            fault = f"lets {key.name} stay down, and {mine.name} needs it up"
-            yield Point(stake(mine).weight / 2, "hold", merit, fault, key.event)
+    return worth
 
 
 def wrong_king(pair: Comparison) -> Iterator[Point]:
@@ -295,7 +214,7 @@ def digging(pair: Comparison, step: Step) -> Iterator[Point]:
     due, lid = step.after.due, pair.mine(step.card, up=False)
     if due and due.column and lid.hidden and lid.gain:
         which = "the last face-down card" if lid.hidden == 1 else f"one of the {lid.hidden} face-down cards"
-        merit = f"turns {which} under the {step.card.pretty}"
+        merit = f"turns {which} under {f'the {step.card.pretty}' if step == pair.better.steps[0] else 'it'}"
         fault = f"leaves {counted(lid.hidden, 'face-down card')} stuck under {lid.name}"
         if pair.worse.steps and not pair.worse.could_still_play(step):
             merit += f"|, while it can: playing the {pair.worse.steps[0].card.pretty} would stop that"
@@ -396,8 +315,8 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
         merit = f"keeps the {held.pretty} back, so {name} has nowhere to go when it turns up"
         fault = f"gives {name} a place to go as soon as it turns up"
     elif way:
-        by_way = f"after {listed(each.name for each in way)}" if len(way) <= 2 else "a few cards later"
-        merit = f"keeps the {held.pretty} back: {by_way}, it opens the way for {name}|{worth.after()}"
+        first_up = listed(each.name for each in way) if len(way) <= 2 else f"more {_SUITS[held.suit]}s"
+        merit = f"keeps the {held.pretty} back: {first_up} could follow it, and then {name}|{worth.after()}"
         fault = f"opens the {_SUITS[held.suit]}s for {name}|{worth.after()}"
     else:
         merit = f"keeps the {held.pretty} back: {name} is waiting for it|{worth.after(' and')}"
@@ -427,7 +346,7 @@ def covering(pair: Comparison, step: Step) -> Iterator[Point]:
     for card in step.before.layout(pair.seat).columns[column - 1].cards[-1:] if column else ():
         mine = pair.mine(card)
         if mine.column and mine.distance <= 4 and mine.gain and not pair.better.covers(card):
-            worth, when = stake(mine), "is needed on a foundation soon" if mine.distance else "can go up"
+            worth, when = stake(mine), "could soon go up" if mine.distance else "can go up"
             merit = f"keeps the {step.card.pretty} off {mine.name}, which {when}|{worth.after(' and')}"
             fault = f"covers {mine.name}, which {when}|{worth.after(' and')}"
             weight = worth.weight * _LATER ** max(0, mine.distance - 2)
@@ -442,6 +361,6 @@ def _theme(effect: Effect) -> str:
 
 
 _OfAStep = Callable[[Comparison, Step], Iterator[Point]]
-OF_THE_TURN = blocking, quiet_lead, place_lost, place_kept_open, wrong_king, letting_them_open
+OF_THE_TURN = blocking, place_lost, wrong_king
 OF_A_GOOD_STEP: tuple[_OfAStep, ...] = place_taken, parking, digging, helping_another, plain_progress
 OF_A_BAD_STEP: tuple[_OfAStep, ...] = gift, host_gone, covering
