@@ -17,7 +17,7 @@ UNITS = "Losses and luck are in winning chance. Luck is what the turned cards ga
 
 
 def hint_text(hint: Hint, more: bool = False) -> str:
-    """With `more`, also where the named cards lie, both sides of each point, and the line that shows it."""
+    """With `more`, also where the named cards lie, the other side of each point, and its line."""
     heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, hint.moves)], "<<")
     lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary(hint.seat)}"), "", heading], []
     for option, row in zip(hint.moves, rows, strict=True):

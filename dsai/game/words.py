@@ -67,11 +67,9 @@ def doing(position: Position, plan: Sequence[Move]) -> str:
     if card is None:
         verb, _, rest = words.partition(" ")
         return f"{verb.rstrip('e')}ing {rest.replace('and pass', 'and passing')}".strip()
-    if len(plan) == 1:
-        return f"{'sending' if plan[0].goes_up else 'moving'} the {words}"
-    if plan[1].goes_up:
+    if len(plan) > 1 and plan[1].goes_up:
         return f"freeing the {card.pretty} and sending it up"
-    return f"clearing a column for the {card.pretty} with the {words}"
+    return f"{'sending' if plan[0].goes_up else 'moving'} the {words}"
 
 
 def rank_name(rank: int) -> str:

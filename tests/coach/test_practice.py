@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from dsai.bench.puzzles import is_repeat
 from dsai.coach.guide import TIPS, tip_puzzle
+from dsai.coach.hints import hint
 from dsai.coach.judge import rank
 from dsai.coach.notebook import MINE
 from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
-from dsai.coach.puzzles import mark, shipped
+from dsai.coach.puzzles import Puzzle, mark, shipped
 from dsai.coach.themes import THEMES
 from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
@@ -69,6 +71,17 @@ def test_the_hint_solves_the_puzzles():
         clear = [puzzle for puzzle in shipped() if puzzle.cost >= 0.15]  # beyond what a new net may change
         for puzzle in clear[:: len(clear) // 8]:
             assert str(rank(judge, [Position.parse(puzzle.position)])[0].move) in puzzle.answers
+
+
+def test_no_puzzle_repeats_another():
+    positions = [Position.parse(puzzle.position) for puzzle in shipped()]
+    assert not any(is_repeat(position, positions[:index]) for index, position in enumerate(positions))
+
+
+def test_a_puzzle_takes_a_move_that_the_hint_rates_the_same():
+    position = Position.parse(MISSED)
+    best = hint(position, JUDGE).moves[0].move
+    assert mark(Puzzle(MISSED, ("end",), "hold", 0.1), best, JUDGE).is_right is True
 
 
 def test_the_puzzles_command(run_dsai):

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
 
 import pytest
@@ -154,6 +155,14 @@ def test_the_page_puts_its_tables_in_a_box_that_the_styles_lay_out():
     assert box
     assert re.search(rf"\.{box[1]} > \.card-table {{[^}}]*position: absolute", page)
     assert re.search(rf"\.{box[1]} {{[^}}]*position: relative", page)
+
+
+def test_the_json_keeps_every_key_of_the_released_form():
+    released = json.loads(Path(__file__).with_name("review-format-1.json").read_text("utf-8"))
+    now = review(played(moves=60).record(), QUICK).to_dict()
+    assert now["format"] == released["format"] and set(released) <= set(now)
+    for key in "players", "decisions", "cards", "graph", "turning_points":
+        assert released[key][0].keys() <= now[key][0].keys()
 
 
 def test_names_stay_text():

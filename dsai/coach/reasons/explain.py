@@ -13,6 +13,8 @@ from dsai.game.cards import CARDS, DONE, Card, goes_on
 from dsai.game.position import Position
 from dsai.game.words import column_of, doing, where
 
+_NONE = "No simple reason stands out. The line shows how the search expects play to go on."
+
 
 class Contrast(NamedTuple):
     merit: Reason  # of the better move
@@ -29,11 +31,11 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
         fault = _with_own_gain(worse, point.fault, "but") if point.is_passive else point.fault
     else:
         merit = f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
-        fault = f"trails {good} in the search, for no simple reason"
+        fault = f"{does(position, worse.plan, briefly=True)}, but the search prefers {good}"
     theme, event = (point.theme, point.event) if point else (None, None)
-    detail = f"{in_full(f'{bad} {fault}')} {in_full(f'{good} {merit}')}"
-    if not point:
-        detail = "No simple reason stands out. The line shows how the search expects play to go on."
+    more_merit, more_fault = (
+        (in_full(f"{bad} {fault}"), in_full(f"{good} {merit}")) if point else (_NONE, _NONE)
+    )
 
     won, lost, how = _result(better, values[0]), _result(worse, values[1]), merit if point else ""
     if better.rest.ending == "out" != worse.rest.ending:
@@ -56,9 +58,9 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
     lesson += "" if good in fault else f" {in_full(f'{good} is better')}"
     line = worse.shown(event, to_the_end=bool(lost))
     return Contrast(
-        Reason(position, shortened(f"this {merit}"), detail, better.shown(event), theme),
-        Reason(position, shortened(f"this {fault}"), detail, line, theme),
-        Reason(position, lesson, detail, line, theme),
+        Reason(position, shortened(f"this {merit}"), more_merit, better.shown(event), theme),
+        Reason(position, shortened(f"this {fault}"), more_fault, line, theme),
+        Reason(position, lesson, more_fault, line, theme),
     )
 
 

@@ -49,7 +49,7 @@ class ReasonJson(TypedDict):
 class Reason:
     position: Position
     text: str  # one sentence
-    detail: str = ""  # further sentences, for whoever asks
+    detail: str = ""  # the same point from the other move's side, for whoever asks
     line: tuple[Played, ...] = ()  # play that shows it, from the move on
     theme: str | None = None
 

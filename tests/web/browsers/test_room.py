@@ -78,11 +78,14 @@ def test_a_game_its_hint_its_end_and_its_review(visit, api, greedy_computer, siz
 
 
 @pytest.mark.parametrize("size", LEAST)
-def test_four_players_and_the_set_up_form(visit, api, size):
+def test_other_tables_and_the_set_up_form(visit, api, size):
     record = greedy_record(3, "players=4").to_dict()
     visitor = visit(api.post("retry", record=record, index=20, seats=[PERSON, *[COMPUTER] * 3]), size=size)
     visitor.wait_for_my_move()
     check(visitor, LEAST[size][2])
+    for rules, seats in ("players=3", [PERSON, COMPUTER, COMPUTER]), ("mode=race", [PERSON, PERSON]):
+        visitor.go(api.new(5, rules, seats)).count(".mat", len(seats))
+        check(visitor, LEAST[size][2])
     visitor.go("board").press("Set up card by card")
     cards = visitor.page.locator(".editor .palette button")
     assert cards.first.bounding_box()["width"] >= 44

@@ -350,12 +350,12 @@ function stacked(plan, near, [other]) {
 /**
  * An upright table: the others at the top, the foundations in the middle, the near player at the bottom.
  * @param {Plan} plan @param {number} near @param {number[]} others
+ * @param {number} files how many of the others lie side by side
  */
-function faceToFace(plan, near, others) {
+function faceToFace(plan, near, others, files = Math.min(2, others.length)) {
   const { width, height, gap } = plan;
   const { piles } = plan.frame;
   const inner = width - 2 * gap;
-  const files = Math.min(2, others.length);
   const rows = Math.ceil(others.length / files);
   const perRow = piles.length === 16 ? 8 : piles.length;
   const pileRows = piles.length / perRow;
@@ -363,7 +363,11 @@ function faceToFace(plan, near, others) {
   const band = pileRows * (TALL + 0.1) * pileWidth + 2 * gap;
   const farWidth = (inner + gap) / files - gap;
   const farNeed = rows * Math.max(...others.map((deck) => lowDepth(plan.frame, deck, 3.2)));
-  const { theirs, farHeight: allFar } = share(
+  const {
+    mine,
+    theirs,
+    farHeight: allFar,
+  } = share(
     height - band - (rows + 1) * (gap + LINE_PX),
     FAR / files,
     { need: lowDepth(plan.frame, near, 3.6), most: inner / across(LOW) },
@@ -381,7 +385,7 @@ function faceToFace(plan, near, others) {
   });
   const middle = rows * (farHeight + gap);
   plan.centredFoundations(middle + gap + 0.05 * pileWidth, pileWidth, perRow);
-  plan.lowMat(near, { x: gap, y: middle + band, w: inner, h: height - middle - band - gap });
+  plan.lowMat(near, { x: gap, y: middle + band, w: inner, h: height - middle - band - gap }, mine);
 }
 
 /**
@@ -414,6 +418,7 @@ function roomiest({ frame, width, height }, near, others) {
   };
   const choices = [faceToFace, sideBySide];
   if (others.length === 1) choices.push(stacked);
+  if (others.length === 2) choices.push((plan, near, others) => faceToFace(plan, near, others, 1));
   if (others.length === 3 && width > height) choices.push(quarters);
   return choices.reduce((best, each) => (size(each) > size(best) ? each : best));
 }

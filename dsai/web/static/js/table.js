@@ -212,7 +212,7 @@ export class Table {
     element.classList.toggle("on-turn", this.isOnTurn(seat));
     element.style.setProperty("--filled", `${frame.scores[seat - 1] / 52}`);
     setText(part(element, ".name"), names[seat - 1]);
-    setText(part(element, ".note"), note(seat, this.view, plate.w < (plate.line ? 240 : 200)));
+    setText(part(element, ".note"), note(seat, this.view, plate.w < (plate.line ? 310 : 200)));
     element.classList.toggle("narrow", plate.w < 190);
     setText(part(element, ".score b"), String(frame.scores[seat - 1]));
     const zoom = part(element, ".zoom");
