@@ -93,14 +93,10 @@ class Notebook:
 def puzzles_of(game: Game, judgments: Sequence[Judgment]) -> Iterator[tuple[int, Puzzle]]:
     """The errors, each with the index of its move. Missing the same move turn after turn is one lesson."""
     lessons = set()
-    for each in judgments:
+    for each in (each for each in judgments if each.grade in ERRORS):
         position = game.history[each.index].position
         lesson = each.fine, position.layout(position.turn).columns
-        if (
-            each.grade in ERRORS
-            and lesson not in lessons
-            and set() < {*each.fine} <= {*position.legal_moves()}
-        ):
+        if lesson not in lessons and set() < {*each.fine} <= {*position.legal_moves()}:
             lessons.add(lesson)
             yield each.index, Puzzle(str(position), tuple(map(str, each.fine)), each.theme, each.cost)
 

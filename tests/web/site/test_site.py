@@ -9,6 +9,7 @@ from tables import PERSON, PHONE, SKETCH, greedy_move, greedy_record, moves_of
 from dsai.game.record import Record
 from dsai.game.referee import Game
 
+SAMPLES = Path(__file__).parents[2] / "store/samples"
 TWO_PEOPLE = "deal?number=7&seats=you.you"
 
 
@@ -85,12 +86,39 @@ def test_every_part_answers_as_the_server_does(arrive, api):
         "practice/answer", puzzle=puzzle["id"], move=puzzle["frame"]["legal"][puzzle["frame"]["turn"] - 1][0]
     )["lesson"]
 
-    sample = json.loads((Path(__file__).parents[2] / "store/samples/save-1.json").read_bytes())
+    sample = json.loads((SAMPLES / "save-1.json").read_bytes())
     text = json.dumps({"kind": "dsai games", "format": 1, "games": {"aaaaaaaaaaaa": sample}})
     file = {"name": "games.json", "mimeType": "application/json", "buffer": text.encode("utf-16")}
     visitor.page.locator("#history input[type=file]").set_input_files(file)
     visitor.sees("dialog[open]", "1 game added")
     assert moves_of(visitor.get("games/aaaaaaaaaaaa")) == sample["moves"]
+
+
+def test_the_released_database_comes_over_once_and_is_left_as_it_was(arrive):
+    released = """(saves) => new Promise((resolve) => {
+      const opening = indexedDB.open("dsai", 1);
+      opening.onupgradeneeded = () => {
+        const [table] = ["saves", "marks"].map((name) => opening.result.createObjectStore(name));
+        for (const save of saves) table.put(save, save.name);
+      };
+      opening.onsuccess = () => {
+        opening.result.transaction("saves").objectStore("saves").getAll().onsuccess = ({ target }) =>
+          resolve(target.result, opening.result.close());
+      };
+    })"""
+    saves, visitor = json.loads((SAMPLES / "site-0.2.json").read_bytes()), arrive()
+    visitor.page.goto(f"{visitor.address}/manifest.json")
+    visitor.page.evaluate(released, saves)
+    visitor.page.add_init_script("navigator.storage.persist = async () => (window.askedToKeep = true);")
+    visitor.go("history")
+    latest = sorted(saves, key=lambda save: -save["written"])
+    names = [game["id"] for game in visitor.get("games")["games"]]
+    assert names == [save["name"] for save in latest if save["name"] != "notebook"]
+    assert visitor.post("progress", study=False)["mistakes"] == 4 and visitor.page.evaluate("askedToKeep")
+    visitor.post(f"games/{names[0]}/delete")
+    visitor.reload()
+    assert [game["id"] for game in visitor.get("games")["games"]] == names[1:]
+    assert visitor.page.evaluate(released, []) == saves
 
 
 def test_a_game_is_reviewed(arrive):
