@@ -12,16 +12,8 @@ from zipfile import ZipFile, ZipInfo
 Files = dict[str, bytes]
 
 PACKAGES = ["attrs", "cattrs", "charset-normalizer", "typing-extensions"]
-PARTS = [
-    "_core",
-    "coach",
-    "engines",
-    "game",
-    "pages",
-    "session",
-    "store",
-    "web",
-]  # of dsai, besides its top level
+# Of dsai, besides its top level.
+PARTS = ["_core", "coach", "core", "engines", "game", "pages", "session", "store", "web"]
 # The larger parts of the standard library that nothing in the site imports.
 UNUSED = """_pydatetime _pyio _pyrepl argparse bdb compileall configparser ctypes doctest email ftplib html
 http imaplib mailbox modulefinder multiprocessing optparse pdb pickletools plistlib poplib profile pstats
