@@ -29,7 +29,7 @@ _Mean = tuple[Annotated[int, Between(0, MAX_GAMES)], float, Annotated[float, Bet
 
 
 def rollout(
-    position: Position | Sketch | Rollout,
+    position: Position | Sketch | str | Rollout,
     moves: Iterable[SupportsIndex | str] = (),
     *,
     games: int | None = None,

@@ -67,12 +67,13 @@ class Rollout:
 
     def __init__(
         self,
-        position: Position | Sketch,
+        position: Position | Sketch | str,
         moves: Iterable[SupportsIndex | str] = (),
         engine: object = ENGINE,
         seed: int = 0,
         length: int | None = None,
     ) -> None:
+        position = Sketch.parse(position) if isinstance(position, str) else position
         self.sketch = position if isinstance(position, Sketch) else Sketch(position)
         check_request(example := self.sketch.example, NO_LIMITS)
         expect(moves, Iterable, "a list of moves")

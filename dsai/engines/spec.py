@@ -113,6 +113,8 @@ def without_unused(spec: str) -> str:
 
 def limits_used(spec: str, asked: Limits) -> Limits:
     """What an engine keeps to in a decision. Of a user's engine we know only what it is asked."""
+    if spec in (Baseline.__name__, CarelessEngine.__name__, SearchEngine.__name__):
+        return NO_LIMITS  # it was entered as an object, whose name does not tell
     if (name := kind_of(spec)) not in _KEYS:
         return asked
     if not _searches(name):

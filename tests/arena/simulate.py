@@ -214,6 +214,6 @@ elif __name__ == "__main__":
         print("  an equal called stronger", max(false_superiority(4000, pairs, each) for each in (0.5, 1.2)))
     for pairs, truth in product((1, 2, 10, 100), ((-120, -60, -10, 20, 70, 100), (-300, 0, 300), (-20, 20))):
         print(f"{pairs} pairs a match, 1,000 round robins of {truth}", rating_coverage(1000, pairs, truth))
-    for truth in (-25, 0, 25, 50, 75):
-        print(f"300 matches stopped by SPRT [0, 50], at {truth}", stopped_coverage(300, Sprt(0, 50), truth))
+    for truth in (0, 50):
+        print(f"500 matches stopped by SPRT [0, 50], at {truth}", stopped_coverage(500, Sprt(0, 50), truth))
     print("SPRT [0, 50], 1,000 tests at each bound: errors", sprt_error_rates(1000, Sprt(0, 50)))

@@ -72,7 +72,7 @@ def test_a_tuning_starts_from_the_book(tmp_path, run_dsai, monkeypatch):
 
 def test_positions_may_be_laid_out_in_any_way(tmp_path):
     one, two, three = chosen = positions(3)
-    text = f"```\n# mine\n\n{one.text()}\n{two.text().upper()}\n  {three} # good\n\n{one.text()[15:]}\n```"
+    text = f"```\n# mine\n\n{one.text()}\n{two.text().upper()}\n  {three} # good\n;;;\n{one.text()[15:]}\n```"
     (tmp_path / "book").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     _, openings = read_openings(tmp_path / "book", Rules())
     assert [(each.line, each.position) for each in openings] == [

@@ -58,7 +58,7 @@ def test_it_is_the_same_in_small_steps_in_two_parts_and_on_two_cores():
         stepped.advance(0)
     part = pickle.loads(pickle.dumps(dsai.rollout(LATE, games=2, seed=3)))
     assert stepped.to_dict() == dsai.rollout(part, games=6, jobs=2).to_dict() == whole
-    assert dsai.rollout(LATE, games=6, seed=4).to_dict()["moves"] != whole["moves"]
+    assert dsai.rollout(str(LATE), games=6, seed=4).to_dict()["moves"] != whole["moves"]
 
 
 def test_taking_the_luck_out_steadies_the_result_and_does_not_move_it(monkeypatch):

@@ -186,12 +186,17 @@ def fuzz_protocol(random):
     position = some_position(random)
     script = ["dsi", "setoption name seed value 4", "newgame", "isready", f"position {position}"]
     script += ["go movetime 5 nodes 100 depth 2 time 900 inc 1", "stop"]
-    requests = as_saved(damaged("\n".join(script), random), random).replace(b"quit", b"") + b"\nisready\n"
+    requests = (
+        as_saved(damaged("\n".join(script), random), random).replace(b"quit", b"")
+        + b"\nisready\ngo nodes last\n"
+    )
     answers = io.BytesIO()
     with mock.patch.object(threading, "excepthook") as crashed:
         serve(create_engine("greedy"), "greedy", io.BytesIO(requests), answers)
     assert not crashed.called, crashed.call_args
-    assert "readyok" in answers.getvalue().decode().splitlines()[-3:]  # it still listens
+    *said, error, move = answers.getvalue().decode().splitlines()
+    assert "readyok" in said and move == "bestmove none"  # it still listens, and its queue still runs
+    assert any(cause in error for cause in ("not 'last'", "needs a position"))
     answer = damaged(str(random.choice(position.legal_moves())), random)
     assert read_bestmove(position, answer) in position.legal_moves()
 

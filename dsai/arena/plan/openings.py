@@ -79,9 +79,9 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each with the number of its first line. One of many lines ends at a gap, or at the next `rules`."""
     lines: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
-        words = re.sub(r"(?<!#)#(?!#).*|^\s*```\w*", "", line).strip().lower()
+        words = re.sub(r"(?<!#)#(?!#).*|^\s*```\w*", "", line).strip("; \t\xa0").lower()
         is_whole = ";" in words and "columns" in words
-        if lines and (not line.strip() or is_whole or words.startswith("rules")):
+        if lines and (not line.strip("; \t\xa0") or is_whole or words.startswith("rules")):
             yield number - len(lines), "\n".join(lines)
             lines = []
         if is_whole:

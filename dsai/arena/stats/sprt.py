@@ -66,9 +66,8 @@ class Sprt:
         Normalized Elo keeps the scale of the plain scores, so the bounds mean the same either way.
         """
         pairs = adjusted.size
-        plain_variance, variance = (
-            (each.squares + _PRIOR_SQUARES) / (pairs + 1) for each in (plain, adjusted)
-        )
+        plain_variance = (plain.squares + _PRIOR_SQUARES) / (pairs + 1)
+        variance = (adjusted.squares * pairs / max(pairs - 1, 1) + _PRIOR_SQUARES) / (pairs + 1)
         under0, under1 = (
             0.5 + elo / NORMALIZED_ELO * sqrt(2 * plain_variance)
             if self.model == "normalized"
