@@ -8,12 +8,13 @@ from math import sqrt
 from pathlib import Path
 from random import Random
 from statistics import fmean, pstdev
-from typing import Any
+from typing import Annotated
 
+from dsai import convert
 from dsai.coach.judge import is_alike
 from dsai.engines.base import Engine, Limits, Searcher
 from dsai.engines.spec import create_engine
-from dsai.errors import InputError
+from dsai.errors import InputError, within
 from dsai.files import read_text, shown
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -26,6 +27,13 @@ PHASES = {"40 or more": 40, "20 to 39": 20, "10 to 19": 10, "4 to 9": 4, "under 
 _PLAYER = "best:nodes=100"
 _SHARE = 0.1  # of a game's decisions, as those that follow each other are much alike
 _LEAST_STAKE = 0.005
+
+
+@dataclass
+class _Line:
+    position: str
+    values: dict[str, Annotated[float, convert.Between(0, 1)]]
+    exact: bool
 
 
 @dataclass(frozen=True)
@@ -66,11 +74,8 @@ def read(path: Path) -> list[Decision]:
     """Raises InputError."""
     decisions = []
     for number, line in enumerate(read_text(path, MAX_BYTES, "file of decisions").splitlines(), 1):
-        try:
-            decisions += [_decision(json.loads(line))] if line.strip() else []
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            cause = "is not a decision as this dsai writes them"
-            raise InputError(f"line {number} of {shown(path)} {cause}") from None
+        with within(f"line {number} of {shown(path)}"):
+            decisions += [_decision(line)] if line.strip() else []
     if not decisions:
         raise InputError(f"there are no decisions in {shown(path)}")
     return decisions
@@ -81,7 +86,7 @@ def examine(engine: Engine, decisions: Sequence[Decision]) -> dict[str, dict[str
     losses: dict[str, list[float]] = {name: [] for name in (*PHASES, "solved", "all")}
     for decision in decisions:
         loss = decision.loss(engine)
-        for name in (decision.phase, *["solved"] * decision.exact, "all"):
+        for name in (decision.phase, "solved", "all") if decision.exact else (decision.phase, "all"):
             losses[name].append(loss)
     return {
         name: {"decisions": len(each), "loss": fmean(each), "error": 1.96 * pstdev(each) / sqrt(len(each))}
@@ -110,8 +115,9 @@ def unseen_cards(position: Position) -> int:
     return sum(len(position.unseen(seat)) for seat in position.rules.seats)
 
 
-def _decision(data: dict[str, Any]) -> Decision:
-    values = {str(Move(move)): float(value) for move, value in data["values"].items()}
-    if data["format"] != FORMAT or not values or not all(0 <= value <= 1 for value in values.values()):
-        raise ValueError
-    return Decision(Position.parse(data["position"]), values, bool(data["exact"]))
+def _decision(text: str) -> Decision:
+    line = convert.load(_Line, text, FORMAT, "the decision")
+    if not line.values:
+        raise InputError("the decision has no values")
+    values = {str(Move(move)): value for move, value in line.values.items()}
+    return Decision(Position.parse(line.position), values, line.exact)

@@ -11,6 +11,7 @@ from dsai._core.rules.board import Board, Dealer, carried_by
 from dsai._core.rules.playouts import POLICIES
 from dsai._core.search.base import (
     FOR_GAME,
+    FOR_MORE,
     FOR_MOVE,
     FOR_VALUES,
     Memory,
@@ -24,9 +25,11 @@ from dsai._core.search.base import (
 from dsai._core.search.best import Best
 from dsai._core.search.expectimax import Expectimax
 from dsai._core.search.mcts import PLAYOUTS, Mcts
+from dsai._core.search.solver import Endgames
 
 __all__ = [
     "FOR_GAME",
+    "FOR_MORE",
     "FOR_MOVE",
     "FOR_VALUES",
     "PLAYOUTS",
@@ -34,6 +37,7 @@ __all__ = [
     "Best",
     "Board",
     "Dealer",
+    "Endgames",
     "Expectimax",
     "Mcts",
     "Memory",

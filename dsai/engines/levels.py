@@ -1,6 +1,7 @@
 """Opponents for people. A weak level plays sensibly, but fails to notice some of its moves."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ LEVELS = (
     Level("level3", "Regular", 1, 2.6, "hand", 0.1),
     Level("level4", "Club", 1, 2.0, "net", 0.25),
     Level("level5", "Expert", 1, 1.5, "net", 0.0),
-    Level("level6", "Master", 200_000, 1.0, "net", 0.0),
+    Level("level6", "Master", 400_000, 1.0, "net", 0.0),
 )
 
 
@@ -36,13 +37,14 @@ class CarelessEngine(SearchEngine):
         self._careless = careless
 
     def _choose_plan(self, position: Position, limits: Limits) -> tuple[Move, ...]:
-        plans = [candidate.plan for candidate in self._search_for_move(position, limits).candidates]
+        analysis = self._search_for_move(position, replace(limits, early=True))  # an easy move comes at once
+        plans = [candidate.plan for candidate in analysis.candidates]
         return next((plan for plan in plans if self._notices(position, plan)), plans[0])
 
     def _notices(self, position: Position, plan: tuple[Move, ...]) -> bool:
         """People watch the card that they have just turned, and seldom see a move that needs preparing."""
         move = plan[-1]
-        if move.card is None:
+        if move.card is None or not self._careless:
             return True
         layout = position.layout(position.turn)
         ease = 0.4 if len(plan) > 1 else 1 + move.goes_up + (move.card in layout.waste[-1:])

@@ -8,10 +8,22 @@ from hashlib import blake2b
 from threading import Lock
 from time import perf_counter
 
-from dsai.core import FOR_GAME, FOR_MOVE, FOR_VALUES, Expectimax, Memory, Net, Search, SearchResult
+from dsai.core import (
+    FOR_GAME,
+    FOR_MORE,
+    FOR_MOVE,
+    FOR_VALUES,
+    Best,
+    Expectimax,
+    Memory,
+    Net,
+    Search,
+    SearchResult,
+)
 from dsai.engines.base import NO_LIMITS, Analysis, Limits, Searcher, check_request
 from dsai.engines.pooling import candidates
 from dsai.engines.stream import AnalysisStream
+from dsai.engines.timing import on_the_clock
 from dsai.engines.weights import Weights, net_name
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -42,6 +54,7 @@ class SearchEngine(Searcher):
     def __init__(self, make_search: Callable[[], Search], settings: Settings) -> None:
         self.make_search, self.settings = make_search, settings
         self._searches = [make_search() for _ in range(settings.threads)]
+        self.goes_on = isinstance(self._searches[0], Best)
         memory = Memory() if settings.threads > 1 else None
         for thread, search in enumerate(self._searches):
             search.memory, search.thread, search.threads = memory, thread, settings.threads
@@ -52,6 +65,7 @@ class SearchEngine(Searcher):
         digest = blake2b(f"{self.settings.seed} {seed}".encode(), digest_size=7).digest()
         self._seed = int.from_bytes(digest)
         self._prepared: tuple[object, Move] | None = None
+        self.last_analysis = None
         for search in self._searches:
             search.forget()
 
@@ -90,18 +104,23 @@ class SearchEngine(Searcher):
 
     def analyse(self, position: Position, limits: Limits = NO_LIMITS) -> Analysis:
         check_request(position, limits)
-        return self._search(position, self._limits(limits), FOR_VALUES)
+        return self._search(position, self._limits(position, limits), FOR_VALUES)
 
     def analysis(self, position: Position, limits: Limits = NO_LIMITS) -> AnalysisStream:
         check_request(position, limits)
-        return AnalysisStream(self, position, self._own_limits(limits))
+        return AnalysisStream(self, position, replace(self._own_limits(limits), early=False))
 
     def deepen(self, position: Position, before: Analysis | None, limits: Limits) -> Analysis:
-        return self._search(position, limits, FOR_VALUES)
+        last = self.last_analysis
+        if not (self.goes_on and before and last and last.candidates is before.candidates):
+            return self._search(position, limits, FOR_VALUES)
+        more = None if limits.nodes is None else limits.nodes - before.nodes
+        found = self._search(position, replace(limits, nodes=more), FOR_MORE)
+        return replace(found, nodes=before.nodes + found.nodes)
 
     def _search_for_move(self, position: Position, asked: Limits) -> Analysis:
         """A limit of nodes gives the same move whatever came before. Time cannot, so there we use it."""
-        limits = self._limits(asked)
+        limits = self._limits(position, asked)
         return self._search(position, limits, FOR_GAME if limits.nodes is None else FOR_MOVE)
 
     def _search(self, position: Position, limits: Limits, purpose: int) -> Analysis:
@@ -122,8 +141,8 @@ class SearchEngine(Searcher):
         depth = _within(limits.depth, _UNLIMITED_DEPTH)
 
         def run(thread: int) -> SearchResult:
-            search = self._searches[thread]
-            return search.run(net, position.board, self._seed + thread, seconds, nodes, depth, purpose)
+            search, seed = self._searches[thread], self._seed + thread
+            return search.run(net, position.board, seed, seconds, nodes, depth, purpose, limits.early)
 
         if not self._helpers:
             return [run(0)]
@@ -150,12 +169,10 @@ class SearchEngine(Searcher):
         deepens = isinstance(self._searches[0], Expectimax)  # to the others a depth is no limit
         return replace(limits, depth=(own.depth or asked.depth) if deepens else None)
 
-    def _limits(self, asked: Limits) -> Limits:
+    def _limits(self, position: Position, asked: Limits) -> Limits:
         limits = self._own_limits(asked)
         if limits.clock_ms is not None:
-            # A game may have a hundred more decisions.
-            share = min(limits.clock_ms / 50 + 0.8 * limits.increment_ms, limits.clock_ms / 4)
-            return replace(limits, ms=min(share, math.inf if limits.ms is None else limits.ms))
+            return on_the_clock(limits, limits.clock_ms, position, isinstance(self._searches[0], Best))
         if limits.ms is None and limits.nodes is None and limits.depth is None:
             return replace(limits, ms=DEFAULT_MS)
         return limits

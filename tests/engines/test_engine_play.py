@@ -19,7 +19,7 @@ SEARCHERS = [
     "mcts:eval=random,nodes=5",
     "mcts:eval=policy,nodes=5",
     "best:nodes=100",
-    *(f"{level.name}:nodes=30" for level in LEVELS),
+    *(f"{level.name}:nodes=30" if level.nodes > 1 else level.name for level in LEVELS),
 ]
 SENSIBLE = ["greedy", "book", *SEARCHERS]
 

@@ -20,6 +20,7 @@ class SearchResult(NamedTuple):
     depth: int
 
 FOR_VALUES: int
+FOR_MORE: int
 FOR_MOVE: int
 FOR_GAME: int
 
@@ -46,4 +47,5 @@ class Search:
         nodes: int,
         depth: int,
         purpose: int = ...,
+        early: bool = False,
     ) -> SearchResult: ...

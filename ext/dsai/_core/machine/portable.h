@@ -1,4 +1,4 @@
-/* The few things that Cython cannot say in a portable way: bit scans, prefetch, newer instructions, a clock. */
+/* What Cython cannot say in a portable way: bit scans, prefetch, huge pages, newer instructions, a clock. */
 #ifndef DSAI_PORTABLE_H
 #define DSAI_PORTABLE_H
 
@@ -59,6 +59,17 @@ static inline int has_wide_vectors(void) {
 #else
 #define DSAI_WIDE
 static inline int has_wide_vectors(void) { return 0; }
+#endif
+
+/* A large table is read at random, and in small pages each read would first have to look its page up. */
+#ifdef __linux__
+#include <sys/mman.h>
+static inline void dsai_prefer_huge_pages(void *memory, size_t size) {
+    const size_t page = 1 << 21, skipped = -(size_t)memory % page;
+    madvise((char *)memory + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+}
+#else
+#define dsai_prefer_huge_pages(memory, size) ((void)0)
 #endif
 
 #ifdef _WIN32

@@ -35,6 +35,7 @@ cdef struct Evaluator:
     const Weights* weights  # NULL for the hand-written evaluator
     Memo* memory  # NULL, or MEMORY of them: rival lines often meet, and a search retraces the last one
     uint64_t salt  # tells this net's memos from another's
+    float sharpness  # a factor on the net's log-odds
     int64_t calls
     int64_t recalls  # the calls that the memory answered
     Values values  # of the position judged last
@@ -47,7 +48,7 @@ cdef struct Evaluator:
 
 cdef inline void start_evaluator(Evaluator* evaluator, const Weights* weights) noexcept nogil:
     memset(evaluator, 0, sizeof(Evaluator))
-    evaluator.weights = weights
+    evaluator.weights, evaluator.sharpness = weights, 1
     evaluator.latest = <View*>on_cache_line(&evaluator.views[0])
     evaluator.base = <View*>on_cache_line(&evaluator.views[1])
     evaluator.spare = <View*>on_cache_line(&evaluator.views[2])
@@ -111,11 +112,12 @@ cdef inline void share_out(Evaluator* evaluator, Value first) noexcept nogil:
 
 cdef inline void read_outputs(Evaluator* evaluator, const State* s) noexcept nogil:
     cdef const View* view = evaluator.latest
-    cdef float most = output(view, 0, WIN), total = 0, gain
+    cdef float most = output(view, 0, WIN), total = 0, gain, win
     cdef int seat
     if s.rules.players == 2:  # the usual case is quicker, and there the leads cancel
         gain = GAIN_UNIT * (output(view, 0, GAIN) - output(view, 1, GAIN))
-        share_out(evaluator, Value(sigmoid(most - output(view, 1, WIN)), s.score[0] - s.score[1] + gain))
+        win = sigmoid(evaluator.sharpness * (most - output(view, 1, WIN)))
+        share_out(evaluator, Value(win, s.score[0] - s.score[1] + gain))
         return
     for seat in range(s.rules.players):
         most = max(most, output(view, seat, WIN))

@@ -225,15 +225,23 @@ cdef inline uint64_t fresh_cards_key(const State* s) noexcept nogil:
     return key
 
 
-cdef inline uint64_t state_key(const State* s) noexcept nogil:
-    """The cards' key joined with the counters, which change too often to be worth keeping up."""
+cdef inline uint64_t two_decks(const State* s, int first) noexcept nogil:
+    """The counters of up to two decks, in 28 bits each."""
     cdef uint64_t counters = 0
     cdef const Layout* layout
     cdef int deck
-    memcpy(&counters, &s.rules, sizeof(Rules) - 1)
-    counters = mix(counters) + (s.turn | s.done << 2 | s.offered << 6 | <uint64_t>(s.due & 0xFFFFFF) << 8)
-    for deck in range(s.rules.decks):
+    for deck in range(first, min(first + 2, s.rules.decks)):
         layout = &s.layouts[deck]
-        counters = mix(counters) + (layout.size | layout.waste << 5 | layout.pass_number << 10
-                                    | s.idle[deck] << 14)
-    return s.cards_key ^ mix(counters)
+        counters = counters << 28 | (
+            layout.size | layout.waste << 5 | layout.pass_number << 10 | s.idle[deck] << 14)
+    return counters
+
+
+cdef inline uint64_t state_key(const State* s) noexcept nogil:
+    """The cards' key joined with the counters, which change too often to be worth keeping up."""
+    cdef uint64_t rules = 0
+    cdef uint64_t turn = s.turn | s.done << 2 | s.offered << 6 | <uint64_t>(s.due & 0xFFFFFF) << 8
+    memcpy(&rules, &s.rules, sizeof(Rules) - 1)
+    # The mixes do not wait for each other. Each has another offset, so that equal numbers do not cancel.
+    cdef uint64_t key = mix(rules) ^ mix(turn + (1ULL << 61)) ^ mix(two_decks(s, 0) + (2ULL << 61))
+    return s.cards_key ^ key ^ (mix(two_decks(s, 2) + (3ULL << 61)) if s.rules.decks > 2 else 0)

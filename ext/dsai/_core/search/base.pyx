@@ -13,7 +13,7 @@ from dsai._core.rules.board cimport Board, Dealer, board_of
 from dsai._core.rules.deals cimport reveal_from
 from dsai._core.rules.plans cimport make_plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.random cimport mix
-from dsai._core.rules.state cimport TURNS, copy_state
+from dsai._core.rules.state cimport TURNS, copy_state, state_key
 
 from collections import namedtuple
 
@@ -98,11 +98,11 @@ cdef class Search:
     """Looks one plan ahead; subclasses look further. Without a net it uses the hand-written evaluator."""
 
     def __cinit__(self):
-        self.threads = 1
+        self.threads, self.sharpness = 1, 1
 
     def forget(self):
         """Let no search go on from those before."""
-        self.game = 0
+        self.subject = 0
 
     @property
     def recalls(self):
@@ -110,7 +110,7 @@ cdef class Search:
         return self.evaluator.recalls
 
     def run(self, Net net, Board board not None, uint64_t seed, double seconds, int64_t nodes, int depth,
-            int purpose=FOR_VALUES):
+            int purpose=FOR_VALUES, bint early=False):
         cdef double start = seconds_now()
         cdef State child
         cdef bint finishes[MAX_PLANS]
@@ -119,15 +119,20 @@ cdef class Search:
             raise ValueError("there is no move to choose")
         if self.running:
             raise RuntimeError("an engine can run one search at a time")
-        cdef uint64_t game = 0, salt = mix(net.serial + 1) if net is not None else 0
+        cdef uint64_t subject = 0, salt = mix(net.serial + 1) if net is not None else 0
         if purpose == FOR_GAME:
-            memcpy(&game, &board.state.rules, sizeof(board.state.rules))
-            game = mix(mix(game + salt) + seed)
-        self.purpose, self.goes_on, self.game = purpose, game and game == self.game, game
+            memcpy(&subject, &board.state.rules, sizeof(board.state.rules))
+        else:
+            subject = state_key(&board.state)
+        subject = mix(mix(subject + salt) + seed)
+        self.goes_on = subject == self.subject and purpose in (FOR_GAME, FOR_MORE)
+        self.subject, self.purpose, self.early = subject, purpose, early
         self.running, self.halted, self.interruption = True, False, None
         self.deadline, self.next_poll, self.steps_to_clock = start + seconds, start + POLL_SECONDS, 0
-        self.max_nodes, self.max_depth, self.depth = nodes, depth, 1
+        self.start, self.max_nodes, self.max_depth = start, nodes, depth
+        self.depth = self.depth if purpose == FOR_MORE else 1
         start_evaluator(&self.evaluator, net.weights if net is not None else NULL)
+        self.evaluator.sharpness = self.sharpness
         if self.memory is None and not (self.keeps_values and purpose == FOR_GAME):
             self.memory = Memory()
         if self.memory is not None and board.state.rules.players == 2:
@@ -148,7 +153,7 @@ cdef class Search:
                 make_plan(&child, self.plans[i])
                 self.results[i].value = evaluate(&self.evaluator, &child, self.seat)
                 self.results[i].rank = preference(self.plans[i], utility(self.results[i].value))
-                self.results[i].error, self.results[i].visits = 0, 0
+                self.results[i].error, self.results[i].gap_error, self.results[i].visits = 0, -1, 0
                 self.results[i].exact, finishes[i] = False, child.ending != 0
             self.think()
         self.running = False
@@ -162,7 +167,8 @@ cdef class Search:
                 win, found.rank = 1, found.rank + 2
             report.append(PlanResult(
                 steps_of(&board.state, self.plans[i]), win, found.value.margin, 1.96 * found.error,
-                None, found.rank, exact, found.visits, self.line(&board.state, self.plans[i])))
+                None if found.gap_error < 0 else 1.96 * found.gap_error, found.rank, exact, found.visits,
+                self.line(&board.state, self.plans[i])))
         return SearchResult(report, self.evaluator.calls, self.depth)
 
     cdef void think(self) noexcept nogil:
@@ -186,6 +192,14 @@ cdef class Search:
                 break
             following = plans[0] if sensible_plans(&searched, plans) == 1 else self.favourite(&searched)
         return moves
+
+    cdef double share_used(self) noexcept nogil:
+        """Of the nodes or the time, whichever is more. Without a limit of time, the clock has no say."""
+        return max(<double>self.evaluator.calls / max(self.max_nodes, 1),
+                   (seconds_now() - self.start) / max(self.deadline - self.start, 1e-9))
+
+    cdef double seconds_left(self) noexcept nogil:
+        return self.deadline - seconds_now()
 
     cdef bint must_stop(self) noexcept nogil:
         cdef double now

@@ -4,97 +4,118 @@ A turned card is a branch of the graph like a plan, so no choice depends on a ca
 """
 
 cimport cython
-from libc.math cimport sqrtf
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memset
+from libc.stdlib cimport calloc, free
 
-from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path, prefetch
-from dsai._core.net.evaluator cimport (
-    Value, appraise, expect, go_to, keep_view, preference, use_kept_view, utility,
-)
+from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path, prefer_huge_pages, prefetch
+from dsai._core.net.evaluator cimport appraise, expect, go_to, keep_view, preference, use_kept_view, utility
 from dsai._core.rules.cards cimport Cards, bit, count
 from dsai._core.rules.deals cimport Deal, determinize, due_card
 from dsai._core.rules.moves cimport reveal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, moves_cards, play_forced, sensible_plans
-from dsai._core.rules.random cimport Random, any_card, mix
+from dsai._core.rules.random cimport Random, any_card
 from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
-from dsai._core.search.base cimport FOR_VALUES, NO_PLAN, Search, RootPlan
+from dsai._core.search.backup cimport ALL_PLANS, EXPLORE, Siblings, follow, select, update, value_siblings
+from dsai._core.search.base cimport FOR_MORE, FOR_VALUES, NO_PLAN, RootPlan, Search
 from dsai._core.search.graph cimport (
-    ALL_PLANS, EXPLORE, FORCED, MAX_NODES, MAX_PATH, ROUND, SLOTS, Graph, Node, Siblings, add_edge, add_node,
-    child_of, clear, edge_of, find, follow, is_full, is_won, select, settle, update, value_for, visit,
-    value_siblings,
+    FORCED, MAX_NODES, MAX_PATH, Graph, Node, add_edge, add_node, child_of, clear, edge_of, find,
+    is_full, is_won, outcome_of, prune, settle, visit,
 )
-from dsai._core.search.solver cimport ANY_TIME, Solver, ends_after, solve
+from dsai._core.search.solver cimport ANY_TIME, Solver, empty_table, ends_after, solve
+from dsai._core.search.timing cimport is_worth_going_on
+from dsai._core.search.trends cimport Trends, estimate_plans, note_round, optimism, start_trends
 
 cdef enum:
     EXPANSIONS = 2  # the choices that a simulation adds to the graph
+    ROUND = 128  # nodes between turns of the solver
     STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
     SHORTEST_WIN_STEPS = 1 << 17  # the most that is spent on the shortest win
 
 cdef float EXPLORE_ROOT = 0.2  # at the root, trying a plan costs nothing but time
 cdef float EXPLORE_ALL = 0.5  # the same where every plan's value is wanted
+cdef float SHARPNESS = 1.08  # the net learned from play without search, which makes less of an advantage
+cdef double SHORTEST_WIN_SHARE = 0.03  # of the limits, where the search may stop early
+cdef double PRUNING_SECONDS = 0.1  # with less time than this left, a full graph ends the search
 
-cdef struct Track:  # how a root plan's value has moved, with the later rounds counting for more
-    double weights, wins, squares, margins
+cdef struct Tables:
+    Solver solver
+    Graph graph
 
 
 @cython.final
 cdef class Best(Search):
+    cdef Tables* tables
     cdef Graph* graph
     cdef Solver* solver
     cdef Node* top  # the root's node
     cdef int quickest  # the plan that wins soonest, or -1
-    cdef int rounds
+    cdef bint wants_values  # of every plan, and not only the best
+    cdef int unseen  # cards, in all the layouts
+    cdef int inherited  # the root's visits before this search
     cdef uint64_t share  # this thread's plans
-    cdef Track tracks[MAX_PLANS]
+    cdef Trends trends
 
     def __cinit__(self):
-        self.graph, self.solver = <Graph*>malloc(sizeof(Graph)), <Solver*>calloc(1, sizeof(Solver))
-        if not (self.graph and self.solver):
+        self.tables = <Tables*>calloc(1, sizeof(Tables))
+        if not self.tables:
             raise MemoryError
-        self.keeps_values = True
-        memset(self.graph.slots, 0, sizeof(self.graph.slots))
+        prefer_huge_pages(self.tables, sizeof(Tables))
+        self.graph, self.solver, self.keeps_values = &self.tables.graph, &self.tables.solver, True
+        self.sharpness = SHARPNESS
 
     def __dealloc__(self):
-        free(self.graph)
-        free(self.solver)
+        free(self.tables)
 
     cdef void think(self) noexcept nogil:
         cdef int64_t until
         cdef bint looked_for_shortest = self.root.rules.mode != TURNS
-        # 1. In a game, most of the last search's graph lies below the move that was played.
-        if not (self.goes_on and self.graph.size < MAX_NODES // 2
-                and (self.graph.seat == self.seat or self.graph.players == 2)):
-            clear(self.graph, self.root.rules.players, self.seat)
-            self.solver.salt = mix(self.solver.salt + 1)
-        self.set_root()
-        memset(self.tracks, 0, sizeof(self.tracks))
-        self.quickest, self.rounds, self.share = -1, 0, self.own_share()
-        if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
-            self.find_shortest_win(0, ROUND * STEPS_PER_NODE)
-
-        # 2. Prove and simulate by turns. Once there is a way to win, look for the shortest.
+        if not (self.goes_on and self.purpose == FOR_MORE):
+            self.begin()
+        # Prove and simulate by turns. Once there is a way to win, look for the shortest.
         while True:
             if not looked_for_shortest and self.quickest < 0 and self.wins():
                 self.find_shortest_win(ANY_TIME, SHORTEST_WIN_STEPS)
                 looked_for_shortest = True
-            if self.is_settled() or self.must_stop():
+            if self.is_settled() or self.must_stop() or self.early and self.is_clear():
                 break
-            if is_full(self.graph):  # it is grown again on other samples, and the tracks go on
-                clear(self.graph, self.root.rules.players, self.seat)
-                self.random = mix(self.random)
-                self.set_root()
-            self.prove(self.rounds % self.count)
+            if is_full(self.graph):
+                if self.seconds_left() < PRUNING_SECONDS:
+                    break
+                self.top = prune(self.graph, self.top)
+            self.prove(self.trends.rounds % self.count)
             until = self.evaluator.calls + ROUND
-            while self.evaluator.calls < until and not (self.is_settled() or self.must_stop()):
+            while self.evaluator.calls < until and not (
+                    self.is_settled() or self.must_stop() or is_full(self.graph)):
                 if chosen_path != PORTABLE:
                     simulate_with_vectors(self)
                 else:
                     self.simulate()
-            self.rounds += 1
-            self.track()
+            note_round(&self.trends, self.graph, self.top)
         self.report()
+
+    cdef void begin(self) noexcept nogil:
+        """In a game, most of the last search's graph lies below the move that was played."""
+        cdef int deck
+        if not (self.goes_on and self.graph.size < MAX_NODES // 2
+                and (self.graph.seat == self.seat or self.graph.players == 2)):
+            clear(self.graph, self.root.rules.players, self.seat)
+            empty_table(self.solver)
+        self.set_root()
+        start_trends(&self.trends, self.count)
+        self.wants_values = self.purpose == FOR_VALUES or self.purpose == FOR_MORE
+        self.quickest, self.share, self.inherited, self.unseen = -1, self.own_share(), self.top.visits, 0
+        for deck in range(self.root.rules.decks):
+            self.unseen += count(self.root.layouts[deck].unseen)
+        if self.root.rules.mode == TURNS and count(mover(&self.root).unseen) < 4:
+            self.find_shortest_win(0, ROUND * STEPS_PER_NODE)
+
+    cdef bint is_clear(self) noexcept nogil:
+        """To learn as much again as it knows, the search must also match what it inherited."""
+        if self.trends.rounds < 2 or self.top.visits == self.inherited:
+            return False
+        estimate_plans(&self.trends, self.graph, self.top, self.unseen, self.results)
+        cdef double cost = self.share_used() * self.top.visits / (self.top.visits - self.inherited)
+        return not is_worth_going_on(self.results, self.count, cost)
 
     cdef void set_root(self) noexcept nogil:
         self.top = &self.graph.nodes[self.node_of(&self.root)]
@@ -141,7 +162,7 @@ cdef class Best(Search):
 
     cdef inline bint is_settled(self) noexcept nogil:
         """One sure win settles the move. But the other wins may be shorter, and a hint wants every value."""
-        return self.is_solved() or self.purpose != FOR_VALUES and self.wins()
+        return self.is_solved() or not self.wants_values and self.wins()
 
     cdef double ask_solver(self, int i, int ends, double alpha, int64_t steps) noexcept nogil:
         """The chance after a root plan, or -1 if that takes too many steps."""
@@ -149,20 +170,19 @@ cdef class Best(Search):
         copy_state(&s, &self.root)
         make_plan(&s, self.plans[i])
         self.solver.steps, self.solver.seat = steps, self.seat
-        cdef double chance = solve(self.solver, &s, ends_after(ends, self.plans[i]), 0, alpha, 1)
+        cdef double chance = solve(self.solver, &s, ends_after(ends, self.plans[i]), alpha, 1)
         self.evaluator.calls += (steps - max(self.solver.steps, 0)) // STEPS_PER_NODE
         return chance if self.solver.steps >= 0 else -1
 
     cdef void prove(self, int i) noexcept nogil:
         """Give the solver a turn. The more cards are left or unseen, the less likely it is to finish."""
-        cdef int deck, unseen = 0, left = 0
+        cdef int deck, left = 0
         for deck in range(self.root.rules.decks):
-            unseen += count(self.root.layouts[deck].unseen)
             left += 52 - self.root.score[deck]
-        if self.root.rules.mode != TURNS or unseen > 24:
+        if self.root.rules.mode != TURNS or self.unseen > 24:
             return
-        cdef int hardness = 2 + max(left - 40, 0) // 3 + unseen // 3
-        cdef int steps = (6 if self.purpose == FOR_VALUES else 2) * ROUND // hardness
+        cdef int hardness = 2 + max(left - 40, 0) // 3 + self.unseen // 3
+        cdef int steps = (6 if self.wants_values else 2) * ROUND // hardness
         steps = STEPS_PER_NODE * min(steps, (self.max_nodes - self.evaluator.calls) // 2)
         while not self.open_plans() >> i & 1:
             i = (i + 1) % self.count
@@ -184,6 +204,8 @@ cdef class Best(Search):
                 while chance < 0:
                     if self.evaluator.calls >= until or ends and self.must_stop():
                         return
+                    if ends and self.early and self.share_used() > SHORTEST_WIN_SHARE:
+                        return
                     chance = self.ask_solver(i, ends, 1 - 1e-9, min(steps, ROUND * STEPS_PER_NODE))
                     self.evaluator.calls += ends > 0
                 if chance == 1:
@@ -202,7 +224,7 @@ cdef class Best(Search):
         cdef bint dealt = False
         cdef int n, edge, length = 0, added = 0
         cdef int64_t calls = self.evaluator.calls
-        cdef float explore = EXPLORE_ALL if self.purpose == FOR_VALUES else EXPLORE_ROOT
+        cdef float explore = EXPLORE_ALL if self.wants_values else EXPLORE_ROOT
         copy_state(&s, &self.root)
         while not length or not node.exact and length < MAX_PATH and (node.edges or added < EXPANSIONS):
             if s.due:
@@ -224,7 +246,7 @@ cdef class Best(Search):
                     make_plan(&s, graph.edges[edge].label)
                 else:
                     play_forced(&s)
-                    edge = node.edges = add_edge(graph, self.node_of(&s), 0, FORCED)
+                    edge = node.edges = add_edge(graph, self.node_after(node, &s), 0, FORCED)
             visit(node)
             path[length], node = node, child_of(graph, edge)
             length += 1
@@ -254,11 +276,19 @@ cdef class Best(Search):
 
     cdef inline int node_of(self, const State* s) noexcept nogil:
         cdef uint64_t key = state_key(s)
+        expect(&self.evaluator, key)
         cdef int index = find(self.graph, key)
         if index:
             return index
         go_to(&self.evaluator, s)
-        return add_node(self.graph, s, key, self.evaluator.values)
+        return add_node(self.graph, s, key, outcome_of(self.graph, self.evaluator.values))
+
+    cdef inline int node_after(self, const Node* node, const State* s) noexcept nogil:
+        """Where forced moves have led. A choice is about to be expanded, and needs no guess of its own."""
+        if s.due or s.ending:
+            return self.node_of(s)
+        cdef uint64_t key = state_key(s)
+        return find(self.graph, key) or add_node(self.graph, s, key, node.guess)
 
     cdef inline void expand(self, Node* node, const State* s, const Plan* plans, int n) noexcept nogil:
         cdef Graph* graph = self.graph
@@ -271,13 +301,13 @@ cdef class Best(Search):
             copy_state(&children[i], s)
             make_plan(&children[i], plans[i])
             keys[i] = state_key(&children[i])
-            prefetch(&graph.slots[keys[i] % SLOTS])
+            prefetch(&graph.slots[keys[i] & graph.slot_mask])
             expect(&self.evaluator, keys[i])
         for i in range(n):
             child = find(graph, keys[i])
             if not child:
                 viewed = appraise(&self.evaluator, &children[i])
-                child = add_node(graph, &children[i], keys[i], self.evaluator.values)
+                child = add_node(graph, &children[i], keys[i], outcome_of(graph, self.evaluator.values))
                 liked = preference(plans[i], utility(self.evaluator.values[s.turn]))
                 if viewed and liked > best_liked:
                     best_liked = liked
@@ -286,42 +316,17 @@ cdef class Best(Search):
         use_kept_view(&self.evaluator)
         node.edges = first
 
-    cdef void track(self) noexcept nogil:
-        cdef Siblings siblings
-        cdef Track* track
-        cdef Value value
-        cdef double weight = <double>self.rounds * self.rounds
-        cdef int i
-        value_siblings(self.graph, self.top, &siblings)
-        for i in range(self.count):
-            track, value = &self.tracks[i], value_for(self.graph, &siblings.values[i], self.seat)
-            track.weights += weight
-            track.wins += weight * value.win
-            track.squares += weight * value.win * value.win
-            track.margins += weight * value.margin
-
     cdef void report(self) noexcept nogil:
-        cdef Siblings siblings
         cdef RootPlan* found
-        cdef const Track* track
         cdef const Node* child
-        cdef double mean, drift = 0
         cdef int i
-        value_siblings(self.graph, self.top, &siblings)
+        estimate_plans(&self.trends, self.graph, self.top, self.unseen, self.results)
         for i in range(self.count):
-            found, track, child = &self.results[i], &self.tracks[i], self.child(i)
-            found.value = value_for(self.graph, &siblings.values[i], self.seat)
-            if track.weights and not child.exact:
-                mean = track.wins / track.weights
-                drift = track.squares / track.weights - mean * mean + (found.value.win - mean) ** 2
-                found.value = Value(mean, track.margins / track.weights)
-            found.visits = child.visits
-            # Fitted so that two errors cover what a search after the move says, 19 times in 20.
-            found.error = 0 if child.exact else 2 * sqrtf(max(drift, 0)) + siblings.spread * (
-                0.002 + 0.02 * siblings.doubts[i])
+            found, child = &self.results[i], self.child(i)
+            if not child.exact and self.root.rules.players == 2:
+                found.value.win -= optimism(found.value.win, self.top.visits)
             found.exact = child.exact and self.root.rules.mode == TURNS
-            found.rank = preference(self.plans[i], utility(found.value))
-            found.rank += is_won(child, self.seat) + (i == self.quickest)
+            found.rank += i == self.quickest
             if self.is_solved():  # then the lead and progress only break ties
                 found.rank += 1e5 * found.value.win
                 found.rank += moves_cards(self.plans[i]) * (found.value.win == 0)  # lose without delay

@@ -1,33 +1,23 @@
 # The graph that the main search grows: one node for each position, however it was reached.
-#
-# A node's value is worked out afresh from its children's whenever a simulation passes. So a move that was
-# tried and failed leaves no trace in the values above it, and a proof replaces all that was guessed.
 
-from libc.math cimport fabsf, sqrtf
+from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcpy
 
-from dsai._core.net.evaluator cimport Value, preference, utility
+from dsai._core.net.evaluator cimport Value
 from dsai._core.rules.cards cimport count
 from dsai._core.rules.plans cimport MAX_PLANS
 from dsai._core.rules.state cimport State
-
-cdef extern from *:  # a .pxd cannot hold a constant that is not an int
-    const uint64_t ALL_PLANS "~0ULL"  # a set of plans has a bit for each
-    const float ERROR_CORRELATION "0.8f"  # between the evaluator's errors about two equal plans
-    const float CORRELATION_GAP "0.33f"  # the gap between its guesses at which that is halved
-    const float EXPLORE "0.015f"  # what the doubt about a plan counts for, below the root
-    const float TEMPERATURE "0.025f"  # how far below the best a guess may be, and still count for a quarter
-    const float GUESS_WEIGHT "0.2f"  # the weight of a node's own guess at its first visit
-    const float LUCK_VARIANCE "16.0f"  # the variance of a card's luck, over that of the error about their mean
-    const float HALF_WEIGHT_VISITS "6.0f"  # after these, a card counts half as much as a proved one
+from dsai._core.search.bounds cimport A_DRAW, A_WIN, secured_by_waiting
 
 cdef enum:
     MAX_NODES = 700000
     MAX_EDGES = 1000000
+    KEPT = 170000  # the most nodes and edges that outlive pruning. As many at the end are kept free
+    INDEX_BITS = 20
     SLOTS = 1 << 19
+    FIRST_SLOTS = 1 << 12
     MAX_PATH = 400
-    ROUND = 128  # nodes between turns of the solver
     FORCED = 511  # the label of a row of moves in which nobody has a choice
     MARGIN = 3
 
@@ -54,20 +44,13 @@ cdef struct Edge:
 
 cdef struct Graph:
     int32_t size, edge_count
+    uint32_t slot_mask  # the slots in use double as the graph grows, so that a small one stays in the cache
     int players
     int seat  # whose lead the outcomes hold
-    int32_t slots[SLOTS]  # by key, the latest node. They are never cleared, since nodes hold their keys
+    # By key, the latest node, below a few more bits of the key. Never cleared: nodes hold their keys.
+    uint32_t slots[SLOTS]
     Node nodes[MAX_NODES]
     Edge edges[MAX_EDGES]
-
-cdef struct Siblings:  # of the plans at one node
-    int count
-    int best
-    float spread  # how much chances move here: less as they near 0 or 1
-    const Edge* edges
-    Outcome values[MAX_PLANS]
-    float preferences[MAX_PLANS]
-    float doubts[MAX_PLANS]  # 0 for a proof
 
 
 cdef inline void add(Outcome* outcome, float weight, Outcome other) noexcept nogil:
@@ -110,28 +93,55 @@ cdef inline bint is_won(const Node* node, int seat) noexcept nogil:
 
 cdef inline void clear(Graph* graph, int players, int seat) noexcept nogil:
     graph.size, graph.edge_count, graph.players, graph.seat = 1, 1, players, seat
+    graph.slot_mask = FIRST_SLOTS - 1
+
+
+cdef inline uint32_t tag_of(uint64_t key) noexcept nogil:
+    return <uint32_t>(key >> 32) >> INDEX_BITS << INDEX_BITS
 
 
 cdef inline int find(const Graph* graph, uint64_t key) noexcept nogil:
-    cdef int index = graph.slots[key % SLOTS]
-    return index if index < graph.size and graph.nodes[index].key == key else 0
+    """The tag saves most reads of a node that is not the one, and is seldom in the cache."""
+    cdef uint32_t index = graph.slots[key & graph.slot_mask] ^ tag_of(key)
+    return index if index < <uint32_t>graph.size and graph.nodes[index].key == key else 0
+
+
+cdef inline void enter(Graph* graph, int index) noexcept nogil:
+    cdef uint64_t key = graph.nodes[index].key
+    cdef int slots = graph.slot_mask + 1
+    graph.slots[key & graph.slot_mask] = tag_of(key) | index
+    if slots < min(8 * index, SLOTS):
+        memcpy(graph.slots + slots, graph.slots, slots * sizeof(uint32_t))
+        graph.slot_mask += slots
 
 
 cdef inline bint is_full(const Graph* graph) noexcept nogil:
-    """Whether one more round might not fit. Each edge has at most one new node."""
-    cdef int room = 2 * MAX_PLANS * (ROUND + MAX_PATH)
+    """Whether one more simulation might not fit. Each edge has at most one new node."""
+    cdef int room = KEPT + MAX_PLANS * (MAX_PATH + 1)
     return graph.size > MAX_NODES - room or graph.edge_count > MAX_EDGES - room
 
 
-cdef inline int add_node(Graph* graph, const State* s, uint64_t key, const Value* values) noexcept nogil:
+cdef inline int add_node(Graph* graph, const State* s, uint64_t key, Outcome guess) noexcept nogil:
     cdef Node* node = &graph.nodes[graph.size]
     node.key, node.seat, node.exact, node.visits, node.edges = key, s.turn, s.ending != 0, 0, 0
     node.doubt, node.promising = 1, 0
     node.unseen = count(s.layouts[s.due_deck].unseen) if s.due else 0
-    node.guess = node.value = outcome_of(graph, values)
-    graph.slots[key % SLOTS] = graph.size
+    node.guess = node.value = guess
+    if not s.ending:
+        settle_by_bounds(graph, node, s)
+    enter(graph, graph.size)
     graph.size += 1
     return graph.size - 1
+
+
+cdef inline void settle_by_bounds(const Graph* graph, Node* node, const State* s) noexcept nogil:
+    cdef int seat, secured, draws = 0
+    for seat in range(graph.players):
+        secured = secured_by_waiting(s, seat)
+        draws += secured == A_DRAW
+        if secured == A_WIN or draws == 2:
+            settle(graph, node, seat, <float>0.5 * secured)
+            return
 
 
 cdef inline void visit(Node* node) noexcept nogil:
@@ -164,148 +174,46 @@ cdef inline void settle(const Graph* graph, Node* node, int seat, float chance) 
     node.exact = True
 
 
-cdef inline void value_siblings(const Graph* graph, const Node* node, Siblings* siblings) noexcept nogil:
-    """Value the plans of a node that has more than one.
+cdef inline int edges_from(const Graph* graph, int least_visits) noexcept nogil:
+    """How many edges leave the nodes with so many visits."""
+    cdef int index, edge, total = 0
+    for index in range(1, graph.size):
+        edge = graph.nodes[index].edges if graph.nodes[index].visits >= least_visits else 0
+        while edge:
+            total, edge = total + 1, graph.edges[edge].next
+    return total
 
-    The evaluator errs alike about rival plans, the more so the nearer its guesses are. So what search has
-    added to its guess about the most visited one is added in part to those that it has not followed as far.
-    Otherwise each of them would have to be refuted before a line could show that all is lost.
+
+cdef inline Node* prune(Graph* graph, const Node* root) noexcept nogil:
+    """Keep the most visited part of the graph below a root, and return where that root is then.
+
+    A node that loses its children keeps the value that they gave it. What is kept is copied, breadth first,
+    to the end of the arrays and then back to their start. The old node's visits say where it went.
     """
-    cdef const Edge* edges = &graph.edges[node.edges]
-    cdef const Node* child
-    cdef const Node* main = &graph.nodes[edges[0].child]
-    cdef float gap, near, share, sure, surest = -1e9
-    cdef float chance = min(max(chance_of(&node.value, node.seat), <float>0.03), <float>0.97)
-    cdef int i, n = 1
-    siblings.edges, siblings.spread = edges, 2 * sqrtf(chance * (1 - chance))
-    while edges[n - 1].next:
-        child = &graph.nodes[edges[n].child]
-        main = child if child.visits > main.visits else main
-        n += 1
-    siblings.count, near = n, CORRELATION_GAP * siblings.spread
-    for i in range(n):
-        child = &graph.nodes[edges[i].child]
-        siblings.values[i] = child.value
-        siblings.doubts[i] = 0 if child.exact else child.doubt
-        if child.visits < main.visits and not child.exact:
-            gap = fabsf(chance_of(&child.guess, node.seat) - chance_of(&main.guess, node.seat))
-            share = ERROR_CORRELATION * near * (child.doubt - main.doubt) / ((near + gap) * child.doubt)
-            add(&siblings.values[i], share, surprise_of(main))
-            add(&siblings.values[i], -share, surprise_of(child))
-        siblings.preferences[i] = preference(
-            edges[i].label, utility(value_for(graph, &siblings.values[i], node.seat)))
-        sure = siblings.preferences[i] + is_won(child, node.seat)
-        if sure > surest:
-            siblings.best, surest = i, sure
-
-
-cdef inline int most_promising(
-    const Node* node, const Siblings* siblings, float explore, uint64_t plans
-) noexcept nogil:
-    """Of these plans, the one with the highest upper bound that is not proved."""
-    cdef float bound, best_bound = -1e9
-    cdef int i, best = 0
-    explore *= siblings.spread * sqrtf(sqrtf(node.visits + 2))
-    for i in range(siblings.count):
-        bound = siblings.preferences[i] + explore * siblings.doubts[i]
-        if bound > best_bound and siblings.doubts[i] and plans >> i & 1:
-            best, best_bound = i, bound
-    return best
-
-
-cdef inline int select(const Graph* graph, const Node* node, float explore, uint64_t plans) noexcept nogil:
-    cdef Siblings siblings
-    if not graph.edges[node.edges].next:
-        return node.edges
-    value_siblings(graph, node, &siblings)
-    return node.edges + most_promising(node, &siblings, explore, plans)
-
-
-cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
-    """As `select`, but by what the node's last update found, which saves weighing its plans up twice."""
-    cdef int edge = node.edges + node.promising
-    return select(graph, node, EXPLORE, ALL_PLANS) if child_of(graph, edge).exact else edge
-
-
-cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
-    """A mean over the plans that may yet be the best, which narrows to the best as they are visited."""
-    cdef Siblings siblings
-    cdef Outcome total = nothing()
-    cdef const Node* child
-    cdef const Node* best
-    cdef float weight, gap, weights = 0
-    cdef int i
-    cdef bint all_exact = True
-    value_siblings(graph, node, &siblings)
-    node.promising = most_promising(node, &siblings, EXPLORE, ALL_PLANS)
-    best = &graph.nodes[siblings.edges[siblings.best].child]
-    for i in range(siblings.count):
-        child = &graph.nodes[siblings.edges[i].child]
-        all_exact &= child.exact
-        gap = max(siblings.preferences[siblings.best] - siblings.preferences[i], <float>0) / (
-            TEMPERATURE * siblings.spread * siblings.doubts[i] + <float>1e-4)
-        weight = 1 + gap * gap
-        weight = ((node.visits if child.exact else child.visits) + <float>0.4) / (weight * weight)
-        add(&total, weight, siblings.values[i])
-        weights += weight
-    if all_exact:  # a proof takes no notice of the lead, or of progress
-        for i in range(siblings.count):
-            child = &graph.nodes[siblings.edges[i].child]
-            if chance_of(&child.value, node.seat) > chance_of(&best.value, node.seat):
-                best = child
-        # Where a player cannot help themselves but may choose who wins, nothing is proved.
-        for i in range(siblings.count if graph.players > 2 else 0):
-            child = &graph.nodes[siblings.edges[i].child]
-            if chance_of(&child.value, node.seat) == chance_of(&best.value, node.seat):
-                all_exact &= memcmp(&child.value, &best.value, 3 * sizeof(float)) == 0
-    if all_exact or is_won(best, node.seat):
-        node.value, node.exact = best.value, True
-        return
-    # A long line holds many choices that were never checked, so the guesses along it keep some weight.
-    weight = GUESS_WEIGHT / sqrtf(node.visits)
-    node.value = nothing()
-    add(&node.value, (1 - weight) / weights, total)
-    add(&node.value, weight, node.guess)
-
-
-cdef inline void update_chance(const Graph* graph, Node* node) noexcept nogil:
-    """The mean guess for all the cards, and what search has added for those that it has tried.
-
-    Plans differ by far less than the luck of one card, so a plain mean of a few cards would be useless. At
-    first the guess from before the card stands in for the mean guess. It can be off by a point or two, so
-    the cards' own guesses take over as more of them are tried.
-    """
-    cdef Outcome guesses = nothing(), surprise = nothing(), values = nothing()
-    cdef const Node* child
-    cdef int k, edge = node.edges, cards = 0, proved = 0
-    cdef float weight, weights = 0.05
-    while edge:
-        child = &graph.nodes[graph.edges[edge].child]
-        weight = HALF_WEIGHT_VISITS if child.exact else (
-            HALF_WEIGHT_VISITS * child.visits / (child.visits + HALF_WEIGHT_VISITS))
-        add(&guesses, 1, child.guess)
-        add(&values, 1, child.value)
-        add(&surprise, weight, surprise_of(child))
-        cards, proved, weights = cards + 1, proved + child.exact, weights + weight
-        edge = graph.edges[edge].next
-    if proved == node.unseen:
-        for k in range(4):
-            node.value.of[k] = values.of[k] / cards
-        node.exact = True
-        return
-    add(&guesses, -cards, node.guess)
-    node.value = node.guess
-    add(&node.value, 1 / (cards + LUCK_VARIANCE * (1 - <float>cards / node.unseen)), guesses)
-    add(&node.value, 1 / weights, surprise)
-
-
-cdef inline void update(const Graph* graph, Node* node) noexcept nogil:
-    cdef const Edge* edge = &graph.edges[node.edges]
-    if node.exact:  # the root may be, while some of its plans are not
-        return
-    if node.unseen:
-        update_chance(graph, node)
-    elif edge.next:
-        update_choice(graph, node)
-    else:
-        node.value, node.exact = graph.nodes[edge.child].value, graph.nodes[edge.child].exact
+    cdef Node* nodes = graph.nodes + MAX_NODES - KEPT
+    cdef Edge* edges = graph.edges + MAX_EDGES - KEPT
+    cdef Node* child
+    cdef int old, index = 1, size = 2, edge_count = 1, least_visits = 2
+    while edges_from(graph, least_visits) > KEPT - MAX_PLANS - 2:
+        least_visits += 1 + least_visits // 2
+    nodes[1] = root[0]
+    while index < size:
+        old = nodes[index].edges if nodes[index].visits >= least_visits or index == 1 else 0
+        nodes[index].edges = edge_count if old else 0
+        while old:
+            child = child_of(graph, old)
+            if child.visits >= 0:
+                nodes[size] = child[0]
+                child.visits, size = -size, size + 1
+            edges[edge_count] = Edge(-child.visits, edge_count + 1, graph.edges[old].label)
+            old = graph.edges[old].next
+            if not old:
+                edges[edge_count].next = 0
+            edge_count += 1
+        index += 1
+    memcpy(graph.nodes + 1, nodes + 1, (size - 1) * sizeof(Node))
+    memcpy(graph.edges + 1, edges + 1, (edge_count - 1) * sizeof(Edge))
+    graph.size, graph.edge_count = size, edge_count
+    for index in range(1, size):
+        enter(graph, index)
+    return &graph.nodes[1]

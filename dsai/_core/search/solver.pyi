@@ -1,0 +1,9 @@
+from typing import Self
+
+from dsai._core.rules.board import Board
+
+class Endgames:
+    def __new__(cls, plain: bool = False) -> Self: ...
+    def solve(self, board: Board, seat: int, steps: int) -> tuple[float | None, int]: ...
+
+def secured(board: Board, seat: int) -> float: ...
