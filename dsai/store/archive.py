@@ -79,6 +79,7 @@ def import_games(store: Store, content: bytes, on_change: Callable[[str], object
             facts.games.append((name, Copy(last, [])))
     with _or_left_out("the coach's notebook", notices):
         _add_notebook(facts, archive.get("notebook"), notices)
+    released.put_series_in_order(facts)
     outcomes = union.add(store, facts)
     for name, _ in facts.games:
         on_change(name)

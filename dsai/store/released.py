@@ -21,6 +21,7 @@ from dsai.game.referee import Game
 from dsai.session import saved
 from dsai.session.saved import Saved
 from dsai.session.seats import Seat, at_real_table
+from dsai.session.series import Series
 from dsai.session.session import Header
 from dsai.store import Store, index, union
 from dsai.store.games import GAME_NAME
@@ -103,6 +104,7 @@ def move(store: Store, files: Sequence[OldFile]) -> None:
                 new_marks[file.mark] = _DAMAGED
     if not new_marks:
         return
+    put_series_in_order(facts)
     with store.transaction():
         if dict(store.rows.scan("moved/")) != marks:  # another program has just done it
             return
@@ -143,6 +145,19 @@ def add_notebook(facts: Facts, data: object, notices: list[str]) -> None:
                 note.mistakes.extend(mistakes.pop(each) for each in positions if each in mistakes)
     facts.notes = notes | {f"{each.id}0000": Note(_LONG_AGO, None, [each]) for each in mistakes.values()}
     facts.attempts = attempts
+
+
+def put_series_in_order(facts: Facts) -> None:
+    """A release wrote `next` into a game after dealing that one, so it seemed to be the later played."""
+    games = [(Series.of(copy.game.record), copy.game) for _, copy in facts.games]
+    played = {(series.id, series.game): game.header.played for series, game in games if series}
+    for series, (record, header) in games:
+        if (
+            series
+            and record.extra["series"].get("next")
+            and (later := played.get((series.id, series.game + 1)))
+        ):
+            header.played = min(header.played, later - timedelta(microseconds=1))
 
 
 def check_note(course: str, note: Note) -> Note:

@@ -58,6 +58,15 @@ def test_each_series_leads_on_to_its_second_game():
     assert firsts == seconds and len(firsts) == 3
 
 
+def test_a_next_game_that_nobody_has_moved_in_is_still_the_last_played():
+    shutil.copytree(SAMPLES / "data-0.2", data_folder())
+    (invitation,) = json.loads((data_folder() / "share/keys.json").read_bytes())["invitations"]
+    first, second = invitation["games"]
+    for name, written in (second, 4 * 10**9), (first, 4 * 10**9 + 1):  # in the order that the release wrote
+        os.utime(data_folder() / f"table/{name}.json", (written, written))
+    assert [game["id"] for game in Device(open_store()).history()[:2]] == [second, first]
+
+
 def test_the_notebook_is_kept_with_its_entry_for_a_game_that_is_gone():
     device, old = moved(), json.loads((SAMPLES / "data-0.2/table/notebook.json").read_bytes())
     notebook = device.store.coaching.notebook()
