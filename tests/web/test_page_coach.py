@@ -49,7 +49,7 @@ def test_a_series_from_the_terminal_shows_in_history(run_dsai, visit):
     visitor = visit("history")
     visitor.count(".games li", 2)
     visitor.sees(".games", "First to 2, game 2: Ann\xa00, Bo\xa01")
-    visitor.page.locator(".games").get_by_role("link", name="Analyse").click()
+    visitor.page.locator(".games").get_by_role("link", name="Review").click()
     visitor.count("#log li", 1)
 
 
