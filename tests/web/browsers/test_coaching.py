@@ -88,3 +88,18 @@ def test_the_review_leads_from_mistake_to_mistake_and_back_from_a_retry(visit, b
     visitor.press("Back to the review")
     visitor.sees(".tour", "Mistake 2 of")
     assert lesson.inner_text() == taught
+
+
+def test_a_guests_review_is_told_from_the_guests_side(visit, api):
+    state = api.new(1664, "draw=3,passes=1", [{"name": "Ann"}, {"name": "Bo"}])
+    while len(state["log"]) < 24:
+        state = api.move(state, greedy_move(state, state["movers"][0]) if state["forced"] else "end")
+    state = api.act(state, "resign", seat=1)
+    visitor = visit("history")
+    visitor.page.route(f"**/games/{state['id']}", lambda route: route.fulfill(json=state | {"mine": [2]}))
+    with visitor.page.expect_request("**/board/review") as asked:
+        visitor.go(f"review/{state['id']}")
+    assert asked.value.post_data_json["reader"] == 2
+    visitor.count("#review .graph", 1)
+    tops = [visitor.page.locator(f".plate.seat-{seat}").bounding_box()["y"] for seat in (1, 2)]
+    assert tops[0] < tops[1]

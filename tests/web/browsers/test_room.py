@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from tables import COMPUTER, PERSON, greedy_move, greedy_record
 
-# The least width of my own cards: in a game of two, in its review, and in a game of four.
-LEAST = {(390, 720): (42, 40, 42), (844, 390): (40, 40, 33), (1280, 800): (80, 72, 60)}
+# The least width of my own cards: in a game of two, in its review, and at other tables.
+LEAST = {(390, 720): (42, 40, 40), (844, 390): (40, 40, 33), (1280, 800): (80, 72, 60)}
 # Text that its box, or one that does not scroll, or the side of the window cuts short.
 _CUT_OFF = """() => {
   const cut = [];
