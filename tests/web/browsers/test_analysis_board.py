@@ -48,8 +48,8 @@ def test_moves_outlast_a_reload_and_a_wrong_card_is_asked_for_again(analyse):
 
     visitor.press("First position")
     end_turn(visitor, 1, "3 of hearts")
-    visitor.sees("#log", "turns 3♥")
-    visitor.sees("#log", "turns 5♣")  # what followed is kept
+    visitor.sees("#log", "Turned 3♥")
+    visitor.sees("#log", "Turned 5♣")  # what followed is kept
 
     visitor.press("First position")
     visitor.drag("1-7S", "1-8H")
@@ -57,7 +57,7 @@ def test_moves_outlast_a_reload_and_a_wrong_card_is_asked_for_again(analyse):
     visitor.count("#log li", 1)
     visitor.press("First position")
     end_turn(visitor, 1, "3 of hearts")
-    visitor.sees("#log", "turns 5♣")  # and so is a line that was left
+    visitor.sees("#log", "Turned 5♣")  # and so is a line that was left
 
 
 def test_what_is_typed_is_kept_and_a_fault_marks_its_box(visit):

@@ -197,7 +197,7 @@ def test_the_board_and_a_real_game(guest, api):
     guest.find('[data-key$="-AD"]')
     guest.mouse("stock-1")
     guest.find('[data-card="2H"]').click()
-    guest.find("#log", "turns 2♥")
+    guest.find("#log", "Turned 2♥")
 
     state = api.post("follow", seats=[PERSON, PERSON], position=SKETCH)
     guest.go(f"game/{state['id']}")
@@ -205,5 +205,5 @@ def test_the_board_and_a_real_game(guest, api):
     card = guest.find('[data-card="2H"]')
     guest.shoot("real")
     card.click()
-    guest.find("#log", "turns 2♥")
+    guest.find("#log", "Turned 2♥")
     guest.rest()

@@ -102,7 +102,7 @@ def test_a_press_made_before_the_answer_is_not_the_next_persons(visit, api):
     assert moves_of(visitor.rest()) == ["end"]
 
 
-def test_a_double_tap_turns_one_card(visit, api):
+def test_in_a_race_a_double_tap_turns_two_cards(visit, api):
     visitor = visit(api.new(quiet_deal("mode=race"), "mode=race", pace=30), size=PHONE, touch=True)
     visitor.press("Start the race")
     visitor.count("#overlay:not([hidden])", 0)
@@ -113,13 +113,13 @@ def test_a_double_tap_turns_one_card(visit, api):
         points = [{"x": x, "y": y}] * (kind == "Start")
         touch = {"type": f"touch{kind}", "touchPoints": points, "timestamp": start + 0.06 * beat}
         finger.send("Input.dispatchTouchEvent", touch)
-    visitor.wait_for_my_move(1)
-    assert moves_of(visitor.rest()) == ["end"]
+    visitor.wait_for_my_move(2)
+    assert moves_of(visitor.rest()) == ["end", "end"]
 
 
 def test_a_deal_button_deals_once_even_if_its_answer_is_lost(visit, api, opening):
     visitor = visit(api.act(opening, "resign", seat=1))
-    visitor.page.get_by_role("button", name="New deal").dblclick()
+    visitor.page.locator("#overlay").get_by_role("button", name="New deal").dblclick()
     visitor.sees("#about", "random deal")
     assert len(games_of(api)) == 2
     visitor.press("New game")
@@ -344,7 +344,7 @@ def test_a_card_of_the_second_pass_and_an_undo_are_named(visit, api):
     card = Game.replay(greedy_record(state["deal"])).history[moment["index"]].position.next_cards[0]
     visitor = visit(state)
     visitor.press("End the turn")
-    visitor.sees(f'#log [data-index="{moment["index"]}"]', f"turns {card.pretty}")
+    visitor.sees(f'#log [data-index="{moment["index"]}"]', f"Turned {card.pretty}")
     visitor.sees("#announcer", "end the turn, turning the")
     visitor.press("Undo")
     visitor.sees("#toast", f"Taken back: {state['names'][state['frame']['turn'] - 1]}: end the turn")

@@ -81,9 +81,9 @@ export function resultBanner(state, justEnded) {
     html(
       "div",
       { class: "buttons" },
-      next && button(next.label, next.action, { class: next.isMain && "primary" }),
+      next?.isMain && button(next.label, next.action, { class: "primary" }),
       button("Review", () => (location.hash = `#/review/${id}`), { class: !next?.isMain && "primary" }),
-      next && !next.isMain && button("Same deal, other seat", again),
+      next && !next.isMain && [button(next.label, next.action), button("Same deal, other seat", again)],
     ),
     closeButton(),
   ];
