@@ -13,6 +13,7 @@ from tables import COMPUTER, PERSON, PHONE, greedy_move
 
 from dsai.game.record import Record
 from dsai.game.referee import Game
+from dsai.session.turning import is_dead
 
 GAMES = [
     ("players=2", [PERSON, PERSON]),
@@ -109,6 +110,11 @@ class Monkey:
     def choices_since(self, before, meant=None):
         """The moves that people made, without forced aces or the turning that they asked for."""
         state = self.visitor.rest(landed=False)
+        if state["ending"] == "blocked" and not state["race"]:  # a dead game has played itself out
+            steps = Game.replay(Record.from_dict(self.visitor.api.get(f"games/{state['id']}/record"))).history
+            state["log"] = [
+                entry for entry, step in zip(state["log"], steps, strict=True) if not is_dead(step.position)
+            ]
         forced = "aces=free" not in state["rules"]
         return [
             (entry["seat"], entry["move"])
