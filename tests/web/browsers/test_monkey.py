@@ -78,6 +78,8 @@ class Monkey:
         if state["race"] and len(state["mine"]) < len(state["seats"]):
             return self.race(state, seat, move)
         gesture = self.random.choice([self.by_mouse, self.by_double_click, self.by_held_keys, self.by_list])
+        if state["race"] and move == "end" and gesture == self.by_double_click:
+            gesture = self.by_mouse  # a racer's second click is meant
         fate = self.random.choices(["answered", "unanswered", "never sent"], [18, 1, 1])[0]
         self.diary.append(f"{len(state['log'])}: seat {seat} {move} {gesture.__name__}, {fate}")
         if gesture in (self.by_mouse, self.by_double_click):

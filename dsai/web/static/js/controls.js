@@ -41,7 +41,7 @@ export function drawControls(page) {
   setText($("again"), next?.label ?? "");
   $("end").classList.toggle("primary", !offered && !next?.isMain);
   $("again").classList.toggle("primary", Boolean(next?.isMain));
-  $("end").toggleAttribute("data-repeats", Boolean(race) && !over);
+  $("end").toggleAttribute("data-quick", Boolean(race) && !over);
   setText($("pause"), race?.paused ? "Resume" : "Pause");
   enable($("end"), over || can.end);
   enable($("skip"), turning || (can.hint && legalMoves(frame, seat).includes("end")));
@@ -82,10 +82,10 @@ function drawRacers(page) {
   const box = $("racers");
   /** @param {number} seat */
   const row = (seat) => {
-    /** @type {(label: string, action: () => unknown, repeats?: boolean) => HTMLElement} */
-    const control = (label, action, repeats = false) => {
+    /** @type {(label: string, action: () => unknown, quick?: boolean) => HTMLElement} */
+    const control = (label, action, quick = false) => {
       /** @type {HTMLElement} */
-      const element = button(label, () => isEnabled(element) && action(), { "data-repeats": repeats });
+      const element = button(label, () => isEnabled(element) && action(), { "data-quick": quick });
       return element;
     };
     return html(

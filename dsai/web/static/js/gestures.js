@@ -1,7 +1,7 @@
 // @ts-check
 // One gesture is one action. The second half of a double click, and the repeats of a held key, are echoes:
 // by then another button may lie under the pointer, or another person be on turn. Echoes are dropped here for the
-// whole page, except at controls marked `data-repeats`.
+// whole page, except at controls marked `data-repeats`. One marked `data-quick` takes every tap, but no held key.
 
 import { within } from "./dom.js";
 
@@ -51,7 +51,8 @@ beforeAll("mousedown", (event) => {
 
 beforeAll("click", (event) => {
   const byPointer = event.detail > 0;
-  if (byPointer && (claimed || (echo && within(event, "a, button:not([data-repeats])")))) drop(event);
+  if (byPointer && (claimed || (echo && within(event, "a, button:not([data-repeats], [data-quick])"))))
+    drop(event);
   claimed = false;
 });
 

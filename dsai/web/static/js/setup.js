@@ -163,7 +163,7 @@ export async function editor(usualRules, use, label) {
     update();
   };
   const picker = palette(add);
-  for (const each of picker.children) each.toggleAttribute("data-repeats");
+  for (const each of picker.children) each.toggleAttribute("data-quick");
   const unmark = () => {
     note.remove();
     for (const input of Object.values(boxes)) input.removeAttribute("aria-invalid");

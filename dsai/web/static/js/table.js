@@ -234,7 +234,7 @@ export class Table {
     element.tabIndex = inReach ? 0 : -1;
     if (spot.kind !== "stock") return;
     const { stock, waste, pass } = frame.layouts[spot.deck - 1];
-    element.toggleAttribute("data-repeats", frame.mode === "race");
+    element.toggleAttribute("data-quick", frame.mode === "race");
     element.classList.toggle("spent", !stock.length && (!waste.length || pass === frame.passes));
   }
 
