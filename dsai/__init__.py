@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from dsai.arena.rollouts import rollout
     from dsai.arena.runner import run_match, run_tournament
     from dsai.coach.hints import Hint, hint
-    from dsai.coach.review import Review, review
+    from dsai.coach.review import Review
+    from dsai.coach.reviewing import review
     from dsai.engines.base import Analysis, Engine, Limits, Searcher
     from dsai.engines.rollout import Rollout
     from dsai.engines.spec import create_engine
@@ -29,7 +30,8 @@ else:
         "arena.rollouts": ["rollout"],
         "arena.runner": ["run_match", "run_tournament"],
         "coach.hints": ["Hint", "hint"],
-        "coach.review": ["Review", "review"],
+        "coach.review": ["Review"],
+        "coach.reviewing": ["review"],
         "engines.base": ["Analysis", "Engine", "Limits", "Searcher"],
         "engines.rollout": ["Rollout"],
         "engines.spec": ["create_engine"],

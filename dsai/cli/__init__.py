@@ -18,7 +18,8 @@ from dsai.version import VERSION
 # Modules import what is heavy inside their commands, so that `dsai --help` stays quick.
 _COMMANDS = {
     "play": ["play"],
-    "coach": ["hint", "analyze", "puzzles", "practice", "follow"],
+    "hint": ["hint"],
+    "coach": ["analyze", "puzzles", "practice", "follow"],
     "store": ["games", "export", "import", "reset"],
     "rollout": ["rollout"],
     "arena": ["match", "tournament", "report", "tune", "openings"],

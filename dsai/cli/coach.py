@@ -1,15 +1,17 @@
-"""The commands that advise: `hint`, `analyze`, `puzzles`, `practice` and `follow`."""
+"""The commands that coach: `analyze`, `puzzles`, `practice` and `follow`."""
 
 import json
 import os
 import sys
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dsai.arguments import check_range
+from dsai.cli.hint import EngineOption, MoreOption
 from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
-from dsai.cli.store import stored_record
+from dsai.cli.store import last_played, stored_record
 from dsai.errors import InputError, within
 from dsai.files import shown, user_path, write_atomically
 from dsai.text import printable
@@ -17,28 +19,7 @@ from dsai.text import printable
 if TYPE_CHECKING:
     from dsai.game.record import Record
 
-_Engine = Annotated[str | None, option("SPEC", "Another judge than best, such as best:nodes=1000000.")]
-_More = Annotated[bool, flag("--more", "Say more of each reason: where its cards lie, and its line.")]
 _Theme = Annotated[str | None, option("NAME", "hold, place, dig, king, block, out or build.")]
-
-
-def hint(
-    file: Annotated[str, argument("FILE", "A position, or - for standard input.")],
-    engine: _Engine = None,
-    move: Annotated[str | None, option("MOVE", "Why not this move? Any legal one will do.")] = None,
-    more: _More = False,
-    as_json: JsonOption = False,
-) -> None:
-    """Rank the moves of a position, with winning chances and reasons.
-
-    To see how a position is written: dsai show --deal 7 --text
-    """
-    from dsai.coach import hints
-    from dsai.coach.text import hint_text
-    from dsai.game.reading import read_position_text
-
-    found = hints.hint(read_position_text(file), engine, move)
-    print(json.dumps(found.to_dict()) if as_json else hint_text(found, more))
 
 
 def analyze(
@@ -51,9 +32,9 @@ def analyze(
     ] = None,
     every: Annotated[bool, flag("--all", "Sum up every game of the file, for each player.")] = False,
     errors: Annotated[bool, flag("--errors", "List only inaccuracies and worse.")] = False,
-    more: _More = False,
+    more: MoreOption = False,
     html: Annotated[str | None, option("FILE", "Also write the review as a page.")] = None,
-    engine: _Engine = None,
+    engine: EngineOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Review a recorded game: the cost of each move, each player's luck, and where it turned.
@@ -63,15 +44,16 @@ def analyze(
     from tqdm import tqdm
 
     from dsai.coach.page import review_page
-    from dsai.coach.review import review
+    from dsai.coach.reviewing import Reviewing
     from dsai.coach.text import review_text
     from dsai.game.record import read_records
+    from dsai.store.disk import open_store
     from dsai.terminal.saves import stored_name
 
     if html in ("", "-"):
         raise InputError("--html needs the name of a file for the page")
-    name = stored_name(file) if file else None
-    records = [stored_record(name)] if name or file is None else read_records(file)
+    name = last_played() if file is None else stored_name(file)
+    records = [stored_record(name)] if name else read_records(file or "")
     check_range("--game", game, range(1, len(records) + 1), " for this file")
     if every or player is not None:
         if html or errors:
@@ -82,13 +64,24 @@ def analyze(
     if game is None and len(records) > 1:
         print(f"Reviewing the first of {len(records):,} games; see --game N and --all.", file=sys.stderr)
 
-    with tqdm(desc="Reviewing", unit=" decisions", leave=False, disable=None) as bar:
+    reviewing = Reviewing(records[(game or 1) - 1], engine)
 
-        def advance(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
+    def exchange() -> None:
+        if name and engine is None:
+            with suppress(InputError):  # a review that cannot be kept is still shown
+                open_store().coaching.exchange(name, reviewing)
 
-        found = review(records[(game or 1) - 1], engine, advance)
+    def show_progress(done: int, total: int) -> None:
+        bar.total = total
+        bar.update(done - bar.n)
+
+    with closing(reviewing), tqdm(desc="Reviewing", unit=" decisions", leave=False, disable=None) as bar:
+        exchange()
+        try:
+            reviewing.finish(show_progress)
+        finally:
+            exchange()
+    found = reviewing.result()
     print(json.dumps(found.to_dict()) if as_json else review_text(found, errors, more))
     if html:
         write_atomically(html, review_page(found))
@@ -97,18 +90,19 @@ def analyze(
 def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_json: bool) -> None:
     from tqdm import tqdm
 
-    from dsai.coach.judge import as_judge
-    from dsai.coach.progress import Study, decisions_of, judge_decisions, seats_of, summed
+    from dsai.coach.judgments import decisions_of
+    from dsai.coach.progress import Study, seats_of, summed
+    from dsai.coach.reviewing import Reviewing
     from dsai.coach.text import summary_text
     from dsai.game.referee import Game
 
     studies: dict[str, list[Study]] = {}
-    with as_judge(engine) as judge:
-        for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
-            with within(f"game {number + 1}"):
-                played = Game.replay(records[number])
-            judgments = judge_decisions(played, decisions_of(played, seat), judge)
-            studies.setdefault(name, []).append(Study.of(judgments))
+    for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
+        with within(f"game {number + 1}"):
+            played = Game.replay(records[number])
+        with closing(Reviewing(records[number], engine, decisions_of(played, seat))) as reviewing:
+            reviewing.finish()
+        studies.setdefault(name, []).append(Study.of(reviewing.judgments))
     sums = {name: summed(each) for name, each in studies.items()}
     if as_json:
         print(json.dumps({"format": 1, "players": [{"name": name, **each} for name, each in sums.items()]}))
@@ -160,7 +154,7 @@ def follow(
         int | None, option("SEAT", "Let dsai choose this player's moves; 0 for nobody's.")
     ] = None,
     new: Annotated[bool, flag("--new", "Do not resume the last unfinished game.")] = False,
-    engine: _Engine = None,
+    engine: EngineOption = None,
 ) -> None:
     """Keep up with a game on a real table, give hints, or play one side of it."""
     from dsai.game.reading import read_position_text

@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -13,6 +12,7 @@ from dsai.errors import InputError, quoted, within
 
 if TYPE_CHECKING:
     from dsai.game.position import Position
+    from dsai.game.record import Record
     from dsai.game.referee import Game
     from dsai.game.sketch import Sketch
 
@@ -20,7 +20,6 @@ _Moves = Annotated[str, typer.Option("--moves", metavar='"M M ..."', help="Moves
 GameOption = Annotated[int | None, option("N", "Which record of the file, from 1.")]
 AfterOption = Annotated[int | None, option("N", "After this many of its moves. By default all.")]
 _NEEDS_RECORDS = "--game and --after need a file of game records"
-_Read = TypeVar("_Read")
 _FILE_HELP = "A position, or - for standard input."
 
 
@@ -50,9 +49,11 @@ def show(
         raise InputError("choose one of --text and --svg")
     if file is None and (game is not None or after is not None):
         raise InputError(_NEEDS_RECORDS)
-    position = (
-        _dealt(deal, rules, moves).position if file is None else _read(file, game, after, Position.parse)
-    )
+    if file is None:
+        position = _dealt(deal, rules, moves).position
+    else:
+        found = read_table(file, game, after)
+        position = Position.parse(found) if isinstance(found, str) else found.position
     if text:
         print(position.text())
     elif svg:
@@ -88,38 +89,61 @@ def perft(
     print(total)
 
 
-def read_sketch(file: str, game: int | None, after: int | None) -> "Sketch | Position":
+class Moment(NamedTuple):
+    """Of a recorded game."""
+
+    record: "Record"
+    game: "Game"
+    after: int  # so many of its moves
+    name: str | None  # in the store
+
+    @property
+    def position(self) -> "Position":
+        return [*(step.position for step in self.game.history), self.game.position][self.after]
+
+    @property
+    def sketch(self) -> "Sketch":
+        from dsai.coach.judgments import sketches_of
+
+        return [*sketches_of(self.game), self.game.sketch][self.after]
+
+
+def read_sketch(file: str, game: int | None, after: int | None) -> "Sketch":
     """A position as someone typed it, or one from a recorded game."""
     from dsai.game.sketch import Sketch
 
-    return _read(file, game, after, Sketch.parse)
+    found = read_table(file, game, after)
+    return Sketch.parse(found) if isinstance(found, str) else found.sketch
 
 
-def _read(
-    file: str, game: int | None, after: int | None, parse: Callable[[str], _Read]
-) -> "_Read | Position":
-    from dsai.files import read_text
-    from dsai.game.record import MAX_FILE_BYTES
-
-    content = read_text(file, MAX_FILE_BYTES, "position")
-    if re.match(r"\s*(```\w*\s*)?[\[{]", content):
-        return _recorded(content, game, after)
-    if game is not None or after is not None:
-        raise InputError(_NEEDS_RECORDS)
-    return parse(content)
-
-
-def _recorded(text: str, number: int | None, after: int | None) -> "Position":
-    from dsai.game.record import parse_records
+def read_table(file: str, number: int | None, after: int | None) -> str | Moment:
+    """The text of a position, or a moment of a game in a file or in the store."""
+    from dsai.files import read_text, user_path
+    from dsai.game.record import MAX_FILE_BYTES, parse_records
     from dsai.game.referee import Game
 
-    records = parse_records(text)
+    if name := _stored_name(file) if file != "-" and not user_path(file).exists() else None:
+        from dsai.cli.store import stored_record
+
+        records = [stored_record(name)]
+    elif re.match(r"\s*(```\w*\s*)?[\[{]", content := read_text(file, MAX_FILE_BYTES, "position")):
+        records = parse_records(content)
+    elif number is not None or after is not None:
+        raise InputError(_NEEDS_RECORDS)
+    else:
+        return content
     check_range("--game", number, range(1, len(records) + 1), " for this file")
     if number is None and len(records) > 1:
         print(f"Showing the first of {len(records):,} games; --game N picks another.", file=sys.stderr)
-    game = Game.replay(records[(number or 1) - 1])
+    game = Game.replay(record := records[(number or 1) - 1])
     check_range("--after", after, range(len(game.history) + 1), " for this game")
-    return [*(step.position for step in game.history), game.position][-1 if after is None else after]
+    return Moment(record, game, len(game.history) if after is None else after, name)
+
+
+def _stored_name(argument: str) -> str | None:
+    from dsai.terminal.saves import stored_name
+
+    return stored_name(argument)
 
 
 def _dealt(deal: int | None, rules: str, moves: str) -> "Game":

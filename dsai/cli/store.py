@@ -26,7 +26,7 @@ def games(
     from dsai.store.disk import open_store
 
     if game is not None:
-        print(stored_record(None if game == "last" else game).to_json())
+        print(stored_record(last_played() if game == "last" else game).to_json())
         return
     store = open_store()
     latest = islice(store.games.history(), None if every else min(count, sys.maxsize))
@@ -48,18 +48,23 @@ def games(
         print("\n".join(aligned(rows, "<<<<<<")) if rows else "No game has been saved yet.")
 
 
-def stored_record(name: str | None) -> "Record":
-    """By default that of the last game that anyone has played in."""
+def last_played() -> str:
+    """The id of the last game that anyone has played in."""
+    from dsai.store.disk import open_store
+
+    for name, game, _ in open_store().games.history():
+        if game.is_played:
+            return name
+    raise InputError("no game has been played yet: name a file of game records")
+
+
+def stored_record(name: str) -> "Record":
     from dataclasses import replace
 
     from dsai.session import saved
     from dsai.store.disk import open_store
 
-    store = open_store()
-    played = (game for _, game, _ in store.games.history() if game.is_played)
-    game = next(played, None) if name is None else saved.read(store.games.fetch(name))
-    if game is None:
-        raise InputError("no game has been played yet: name a file of game records")
+    game = saved.read(open_store().games.fetch(name))
     return replace(
         game.record, extra={key: each for key, each in game.record.extra.items() if key != "table"}
     )

@@ -11,18 +11,21 @@ from dsai.coach.judge import (
     as_engine,
     as_judge,
     choice,
+    gap_error,
     is_worse,
     judge_nodes,
     outcome,
     rank,
     rest_of_turn,
     rounded,
+    samples_of,
     value_of,
 )
-from dsai.coach.lines import Branch
+from dsai.coach.lines import Branches
 from dsai.coach.reasons.explain import compare, describe, plainly
 from dsai.coach.reasons.sentences import Reason, ReasonJson
 from dsai.engines.base import Candidate, Searcher
+from dsai.engines.work import Steps, finished
 from dsai.errors import InputError
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -31,7 +34,6 @@ from dsai.game.typed import parse_move
 from dsai.game.words import short_move
 from dsai.text import listed
 
-SAMPLES = 8
 _EDGE = 0.015  # a lead that is too small to call, but is worth a word on what the best move is for
 
 
@@ -45,6 +47,9 @@ class RatedMoveJson(ReasonJson):
     why: str
     win: float | None
     error: float | None
+    gap: float | None
+    gap_error: float | None
+    pv: list[str]
     margin: float | None
     exact: bool
     outcome: Outcome | None
@@ -58,6 +63,7 @@ class HintJson(TypedDict):
     seat: int
     close: bool
     samples: int
+    nodes: int | None
     summary: str
 
 
@@ -74,6 +80,9 @@ class RatedMove:
     exact: bool = False  # whether `win` is proved
     outcome: Outcome | None = None  # where that is proved
     rating: Rating = "best"
+    gap: float | None = None  # to the best move, which is far steadier than either chance
+    gap_error: float | None = None
+    pv: Plan = ()  # the play that the search expects, up to the next unknown card
 
     @property
     def move(self) -> Move:
@@ -92,6 +101,9 @@ class RatedMove:
             "why": self.reason.sentence(reader),
             "win": rounded(self.win),
             "error": rounded(self.error),
+            "gap": rounded(self.gap),
+            "gap_error": rounded(self.gap_error),
+            "pv": [str(move) for move in self.pv],
             "margin": rounded(self.margin),
             "exact": self.exact,
             "outcome": self.outcome,
@@ -108,11 +120,16 @@ class Hint:
     turn: tuple[Move, ...]  # the best move and those after it, up to the next unknown card
     samples: int  # over 1 where it was open whose cards are on the foundations
     asked: Move | None = None  # the move that the caller asked about
+    nodes: int | None = None  # that were searched, unless another engine had limits of its own
 
     @property
     def close(self) -> bool:
         """Whether the best two are too close to call."""
         return any(option.rating == "fine" for option in self.moves)
+
+    @property
+    def is_proved(self) -> bool:
+        return all(option.exact for option in self.moves)
 
     def summary(self, reader: int) -> str:
         best = self.moves[0]
@@ -137,6 +154,7 @@ class Hint:
             "seat": self.seat,
             "close": self.close,
             "samples": self.samples,
+            "nodes": self.nodes,
             "summary": self.summary(reader),
         }
 
@@ -148,53 +166,77 @@ def hint(position: Position | Sketch | str, engine: object = None, move: Move | 
     The same position always gets the same hint, unless `engine` has a limit of time or several threads.
     Raises InputError if the text, the engine or the move is bad, or there is no move to make.
     """
+    samples, asked = checked(position, move)
+    shown, nodes = samples[0], judge_nodes(samples[0].rules)
+    with (as_judge if asked else as_engine)(engine) as adviser:
+        if isinstance(adviser, Searcher):
+            values = finished(valuing(adviser, samples, [asked] if asked else []))
+            options = finished(rating(Branches(adviser, shown), values))
+        else:
+            plan = (choice(adviser, samples, nodes),)
+            options = (RatedMove(plan, short_move(shown, plan[0]), plainly(shown, plan)),)
+        turn = finished(rest_of_turn(adviser, samples, options[0].plan[:1], nodes))
+    return Hint(shown.turn, options, turn, len(samples), asked, nodes if engine is None else None)
+
+
+def checked(position: Position | Sketch | str, move: Move | str | None) -> tuple[list[Position], Move | None]:
+    """The samples of a position, and the move. Raises InputError unless a hint can be given."""
     if isinstance(position, str):
         position = Sketch.parse(position)
     expect(position, Position | Sketch, "a Position, such as game.position, or its text")
     expect(move, Move | str | None, "a Move, or its text")
-    samples = [position] if isinstance(position, Position) else position.samples(SAMPLES)
-    shown = samples[0]
+    shown, *_ = samples = samples_of(position)
     if shown.ending:
         scores = " to ".join(map(str, shown.scores))
         raise InputError(f"there is no move to hint at: the game is over, {scores}")
     if shown.due:
         raise InputError("there is no move to hint at until the card that was turned is named")
-    asked = None if move is None else parse_move(shown, str(move))
-
-    with (as_judge if asked else as_engine)(engine) as adviser:
-        nodes = judge_nodes(shown.rules)
-        if isinstance(adviser, Searcher):
-            ranking = rank(adviser, samples)
-            has_edge = len(ranking) > 1 and ranking[0].win - ranking[1].win >= _EDGE
-            moves = dict.fromkeys([*(each.move for each in ranking), asked])
-            values = [value_of(adviser, samples, each, ranking) for each in moves if each]
-            ranking = [values[0], *sorted(values[1:], key=lambda value: -value.win)]
-            options = _options(adviser, shown, ranking, has_edge)
-        else:
-            plan = (choice(adviser, samples, nodes),)
-            options = [RatedMove(plan, short_move(shown, plan[0]), plainly(shown, plan))]
-        turn = rest_of_turn(adviser, samples, options[0].plan[:1], nodes)
-    return Hint(shown.turn, tuple(options), turn, len(samples), asked)
+    return samples, None if move is None else parse_move(shown, str(move))
 
 
-def _options(
-    judge: Searcher, position: Position, ranking: Sequence[Candidate], has_edge: bool
-) -> list[RatedMove]:
+def valuing(judge: Searcher, samples: Sequence[Position], also: Sequence[Move]) -> Steps[list[Candidate]]:
+    """What each sensible move is worth, and each of `also`, best first."""
+    ranking, values = rank(judge, samples), []
+    for move in moves_to_rate(ranking, also):
+        yield
+        values.append(value_of(judge, samples, move, ranking))
+    return in_order(values)
+
+
+def moves_to_rate(ranking: Sequence[Candidate], also: Sequence[Move]) -> list[Move]:
+    return [*dict.fromkeys([*(each.move for each in ranking), *also])]
+
+
+def in_order(values: Sequence[Candidate]) -> list[Candidate]:
+    """The search's own choice stays first, whatever a second look has made of the others."""
+    return [values[0], *sorted(values[1:], key=lambda value: -value.win)]
+
+
+def rating(branches: Branches, values: Sequence[Candidate]) -> Steps[tuple[RatedMove, ...]]:
     """Each move to avoid is set against the best, and the best against the first of those."""
-    best, branches = ranking[0], [Branch.of(judge, position, each) for each in ranking]
-    first_worse = next((place for place, each in enumerate(ranking) if is_worse(each, best)), len(ranking))
-    contrasts = [
-        compare(branches[0], branches[n], (best, ranking[n])) for n in range(first_worse, len(ranking))
-    ]
+    position, best = branches.position, values[0]
+    first_worse = next((place for place, each in enumerate(values) if is_worse(each, best)), len(values))
+    contrasts = []
+    for each in values[first_worse:]:
+        contrasts.append(
+            compare((yield from branches.of(best)), (yield from branches.of(each)), (best, each))
+        )
+        yield
     options = []
-    for place, each in enumerate(ranking):
-        rating: Rating = "avoid" if place >= first_worse else "fine" if place else "best"
-        if rating == "avoid":
+    for place, each in enumerate(values):
+        rated: Rating = "avoid" if place >= first_worse else "fine" if place else "best"
+        if rated == "avoid":
             reason = contrasts[place - first_worse].fault
-        elif rating == "best" and contrasts:
+        elif rated == "best" and contrasts:
             reason = contrasts[0].merit
+        elif rated == "best" and len(values) > 1 and best.win - values[1].win >= _EDGE:
+            reason = describe((yield from branches.of(best)), best, (yield from branches.of(values[1])))
         else:
-            reason = describe(branches[place], each, branches[1] if has_edge and not place else None)
+            reason = describe((yield from branches.of(each, played_out=each.exact)), each)
         figures = each.win, each.error, each.margin, each.exact, outcome(each, position)
-        options.append(RatedMove(each.plan, short_move(position, each.move), reason, *figures, rating))
-    return options
+        gap = (max(0, best.win - each.win), gap_error(each, best)) if place else (0.0, 0.0)
+        pv = each.line if each.line[: len(each.plan)] == each.plan else each.plan
+        options.append(
+            RatedMove(each.plan, short_move(position, each.move), reason, *figures, rated, *gap, pv)
+        )
+    return tuple(options)

@@ -13,6 +13,7 @@ from dsai.coach.judge import Plan, after, rest_of_turn
 from dsai.core import Dealer, play_on
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.weights import net_name, shipped_weights
+from dsai.engines.work import Steps, finished
 from dsai.game.cards import CARDS, END, MOVES, Card, Move
 from dsai.game.position import Position
 from dsai.game.referee import Game
@@ -50,8 +51,7 @@ class Line:
     """One game, from the position to its end."""
 
     def __init__(self, moves: Sequence[int], seats: Sequence[int], last: Position) -> None:
-        self.steps = [(seat, MOVES[move]) for seat, move in zip(seats, moves, strict=True)]
-        self.last = last
+        self._moves, self._seats, self.last = moves, seats, last
         self._firsts: dict[tuple[int, int, bool], tuple[int, float]] = {}  # the move's index, and its round
         ends, players = 0, last.rules.players
         for index, (seat, move) in enumerate(zip(seats, moves, strict=True)):
@@ -63,6 +63,10 @@ class Line:
                 if move % 8 == 7:
                     self._firsts[seat, move // 8, True] = time
 
+    @cached_property
+    def steps(self) -> list[tuple[int, Move]]:
+        return [(seat, MOVES[move]) for seat, move in zip(self._seats, self._moves, strict=True)]
+
     def when(self, event: Event) -> float:
         """In rounds from now; infinite if it never happens."""
         return self._firsts[event][1] if event in self._firsts else inf
@@ -73,7 +77,7 @@ class Line:
 
     def column(self, event: Event) -> int | None:
         """The column that the card goes to, if it does."""
-        return self.steps[self._firsts[event][0]][1].column if event in self._firsts else None
+        return MOVES[self._moves[self._firsts[event][0]]].column if event in self._firsts else None
 
 
 class Branch:
@@ -83,8 +87,9 @@ class Branch:
         """The lines begin with a `proof`, as far as it goes, since the net alone may not find it."""
         self.position = self.rest = position  # `rest` is the table once the turn's cards are moved
         turn = proof[: proof.index(END) + 1] if END in proof else proof
-        self.plan, self.moves = plan, rest_of_turn(judge, [position], turn or plan, _TURN_NODES)
+        self.plan, self.moves = plan, finished(rest_of_turn(judge, [position], turn or plan, _TURN_NODES))
         self._later = proof[len(self.moves) :]
+        self._lines: list[Line] = []
         self.steps: list[Step] = []
         for move in self.moves:
             if move.card:
@@ -102,8 +107,15 @@ class Branch:
 
     @cached_property
     def lines(self) -> list[Line]:
+        finished(self.play_out())
+        return self._lines
+
+    def play_out(self) -> Steps[None]:
+        """Make the `lines` ahead of their use, with a pause after each."""
         unseen = sum(len(self.position.unseen(seat)) for seat in self.position.rules.seats)
-        return [self.line(number) for number in range(min(DEALS, 1 + unseen**2))]
+        while len(self._lines) < min(DEALS, 1 + unseen**2):
+            self._lines.append(self.line(len(self._lines)))
+            yield
 
     def soon(self, event: Event) -> list[float]:
         """For each line: from 1 for an event that happens at once to 0 for one that never does."""
@@ -183,6 +195,22 @@ class Branch:
         moves, movers, board = play_on(net, last.board, self._dealer(number))
         seats = [*seats, *(mover + 1 for mover in movers)]
         return Line([*self.moves, *self._later, *moves], seats, Position(last.rules, board))
+
+
+class Branches:
+    """Those of one position. Each is made once, as it takes longer than all that is read off it."""
+
+    def __init__(self, judge: Searcher, position: Position) -> None:
+        self.position, self._judge = position, judge
+        self._made: dict[tuple[Plan, bool], Branch] = {}
+
+    def of(self, value: Candidate, played_out: bool = True) -> Steps[Branch]:
+        if (key := (value.plan, value.exact)) not in self._made:
+            yield
+            self._made[key] = Branch.of(self._judge, self.position, value)
+        if played_out:
+            yield from self._made[key].play_out()
+        return self._made[key]
 
 
 def played_on(game: Game, line: Sequence[Played]) -> Game:

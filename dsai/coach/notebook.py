@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypedDict
 
-from dsai.coach.progress import Judgment, ProgressJson, Study, next_level, summed
+from dsai.coach.judgments import Judgment
+from dsai.coach.progress import ProgressJson, Study, next_level, summed
 from dsai.coach.puzzles import Puzzle, of_theme, shipped
 from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import ERRORS

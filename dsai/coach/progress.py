@@ -2,30 +2,27 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from math import log
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self, TypedDict
 
-from dsai.coach.judge import judge_nodes, rounded
+from dsai.coach.judge import rounded
+from dsai.coach.judgments import Judgment
 from dsai.coach.themes import THEMES
-from dsai.coach.verdicts import ERRORS, GRADES, Grade, Verdict, is_decision, judge_move
+from dsai.coach.verdicts import ERRORS, GRADES
 from dsai.convert import Between
-from dsai.engines.base import Searcher
 from dsai.engines.levels import LEVELS, Level
 from dsai.errors import unknown_name
-from dsai.game.cards import Move
 from dsai.game.record import Record
-from dsai.game.referee import Game
 from dsai.text import printable
 
 FORMAT = 1
 LOSSES = Path(__file__).with_name("losses.json")  # written by `python -m dsai.bench.losses`
 OTHER = "other"  # the theme of an error that has no simple reason
 _GAMES_TO_OUTGROW = 3
-_Chance = Annotated[float, Between(0, 1)]
 
 
 class NamedLevelJson(TypedDict):
@@ -76,33 +73,6 @@ def level_losses() -> dict[str, Loss]:
 
 
 @dataclass(frozen=True)
-class Judgment:
-    """As much of a verdict as is kept, with what it took to reach it."""
-
-    index: Annotated[int, Between(0, 10**6)]  # of the move
-    move: Move
-    win: _Chance
-    best: Move
-    best_win: _Chance
-    grade: Grade
-    exact: bool
-    nodes: int
-    build: str  # of the judge
-    theme: str | None = None
-    fine: tuple[Move, ...] = ()  # for an error: the moves that would have done
-
-    @classmethod
-    def of(cls, index: int, verdict: Verdict, nodes: int, judge: Searcher) -> Self:
-        win, best_win = (round(min(max(each, 0), 1), 6) for each in (verdict.win, verdict.best_win))
-        values = verdict.move, win, verdict.best, best_win, verdict.grade, verdict.exact
-        return cls(index, *values, nodes, " ".join(judge.identity.values()), verdict.theme, verdict.fine)
-
-    @property
-    def cost(self) -> float:
-        return max(0, self.best_win - self.win)
-
-
-@dataclass(frozen=True)
 class Study:
     """The sum of one player's decisions in one game."""
 
@@ -121,23 +91,6 @@ class Study:
                 themes[each.theme or OTHER] += each.cost
         loss, grades = sum(each.cost for each in judgments), Counter[str](each.grade for each in judgments)
         return cls(opponent, started, len(judgments), loss, dict(grades), dict(themes))
-
-
-def decisions_of(game: Game, seat: int) -> list[int]:
-    """The indexes of the moves at which that player had a choice."""
-    steps = enumerate(game.history)
-    return [index for index, step in steps if step.seat == seat and is_decision(step.position, step.move)]
-
-
-def judge_decisions(game: Game, indexes: Iterable[int], judge: Searcher) -> list[Judgment]:
-    steps, nodes = ((index, game.history[index]) for index in indexes), judge_nodes(game.rules)
-    return [Judgment.of(index, judge_move(s.position, s.move, judge), nodes, judge) for index, s in steps]
-
-
-def deepest(judgments: Iterable[Judgment]) -> list[Judgment]:
-    """One for each move: a proof before any search, and a longer search before a shorter."""
-    ranked = sorted(judgments, key=lambda each: (each.index, each.exact, each.nodes, each.build, repr(each)))
-    return [*{each.index: each for each in ranked}.values()]
 
 
 def seats_of(records: Sequence[Record], player: str | None) -> list[tuple[int, int, str]]:

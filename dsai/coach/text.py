@@ -3,14 +3,16 @@
 from textwrap import fill
 
 from dsai.coach.hints import Hint, RatedMove
+from dsai.coach.judge import judge_nodes
 from dsai.coach.progress import PlayJson, ProgressJson
 from dsai.coach.reasons.sentences import Reason
 from dsai.coach.review import Decision, Review
-from dsai.coach.verdicts import ERRORS, GRADES
+from dsai.coach.verdicts import ERRORS, GRADES, Verdict
 from dsai.game.record import Record
 from dsai.text import aligned, counted, listed, printable
 
 _WIDTH = 100
+_FIGURES = "Move", "", "Win", "±", "Gap", "±"
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
 DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why")
 UNITS = "Losses and luck are in winning chance. Luck is what the turned cards gave, against average ones."
@@ -18,11 +20,16 @@ UNITS = "Losses and luck are in winning chance. Luck is what the turned cards ga
 
 def hint_text(hint: Hint, more: bool = False) -> str:
     """With `more`, also where the named cards lie, the other side of each point, and its line."""
-    heading, *rows = aligned([("Move", "", "Win", "±", "Margin"), *map(_option_row, hint.moves)], "<<")
+    heading, *rows = aligned([(*_FIGURES, "Margin"), *((*_figures(o), _margin(o)) for o in hint.moves)], "<<")
     lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary(hint.seat)}"), "", heading], []
+    is_deep = (hint.nodes or 0) > judge_nodes(hint.moves[0].reason.position.rules)
     for option, row in zip(hint.moves, rows, strict=True):
         said = [option.why, *(more_of(option.reason, hint.seat) if more else [])]
+        if is_deep and len(option.pv) > 1:
+            said.append(f"The search expects: {' '.join(map(str, option.pv))}")
         lines += [row, *(wrapped(each, "    ", "    ") for each in said)]
+    if is_deep:
+        notes.append(f"{'Proved' if hint.is_proved else 'Searched'} with {hint.nodes:,} nodes.")
     if len(hint.turn) > 1:
         notes.append(f"The turn, as far as the cards are known: {' '.join(map(str, hint.turn))}")
     if hint.samples > 1:
@@ -30,6 +37,24 @@ def hint_text(hint: Hint, more: bool = False) -> str:
             f"It is open whose cards are on the foundations, so this averages {hint.samples} samples."
         )
     return "\n".join([*lines, "", *notes] if notes else lines)
+
+
+def figures_text(hint: Hint) -> str:
+    """What changes while a search goes on."""
+    heading, *rows = aligned([_FIGURES, *map(_figures, hint.moves)], "<<")
+    lines = (" ".join(map(str, option.pv)) for option in hint.moves)
+    return "\n".join(
+        [
+            f"{heading}  Line",
+            *(f"{row:{len(heading)}}  {line}" for row, line in zip(rows, lines, strict=True)),
+        ]
+    )
+
+
+def verdict_text(index: int, verdict: Verdict) -> str:
+    """On a move of a recorded game."""
+    cost = f", at a cost of {verdict.cost:.1%} ± {verdict.cost_error:.1%}" if verdict.cost else ""
+    return f"Move {index + 1} of the game was {verdict.move}: {verdict.grade}{cost}."
 
 
 def more_of(reason: Reason, reader: int | None) -> list[str]:
@@ -134,11 +159,18 @@ def _decision_lines(decisions: list[Decision], reader: int | None, more: bool) -
     for row, decision in zip(rows, decisions, strict=True):
         fault = decision.verdict.fault
         said = [fault.sentence(reader), *(more_of(fault, reader) if more else [])] if fault else []
+        if (nodes := decision.verdict.nodes or 0) > judge_nodes(decision.position.rules):
+            row += f"  (± {decision.verdict.cost_error:.1%} after {nodes:,} nodes)"
         lines += [row, *(wrapped(each, "      ", "      ") for each in said)]
     return lines
 
 
-def _option_row(option: RatedMove) -> tuple[str, ...]:
-    figures = (option.win, ".1%"), (option.error, ".1%"), (option.margin, "+z.1f")
-    win, error, margin = ("-" if value is None else format(value, form) for value, form in figures)
-    return str(option.move), option.words, option.outcome or win, "exact" if option.exact else error, margin
+def _figures(option: RatedMove) -> tuple[str, ...]:
+    figures = option.win, option.error, option.gap, option.gap_error
+    win, error, *gap = ("-" if value is None else f"{value:.1%}" for value in figures)
+    chance = option.outcome or win, "exact" if option.exact else error
+    return str(option.move), option.words, *chance, *(["", ""] if option.rating == "best" else gap)
+
+
+def _margin(option: RatedMove) -> str:
+    return "-" if option.margin is None else f"{option.margin:+z.1f}"

@@ -1,23 +1,43 @@
 """What one played move cost, against the move that the hint ranks first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dsai.coach.judge import LEAST_ERROR, as_judge, is_alike, is_swap, is_worse, rank, rounded, value_of
-from dsai.coach.lines import Branch
+from dsai.coach.judge import (
+    LEAST_ERROR,
+    as_judge,
+    gap_error,
+    is_alike,
+    is_swap,
+    is_worse,
+    judge_nodes,
+    listed_as,
+    rank,
+    rounded,
+    samples_of,
+    usual_judge,
+    value_of,
+)
+from dsai.coach.lines import Branches
 from dsai.coach.reasons.explain import compare, plainly
 from dsai.coach.reasons.sentences import Reason, ReasonJson
-from dsai.engines.base import Searcher
+from dsai.engines.base import Candidate, Searcher
+from dsai.engines.work import Steps, finished
 from dsai.errors import IllegalMoveError
 from dsai.game.cards import Move
 from dsai.game.position import Position
 from dsai.game.refusals import why_illegal
+from dsai.game.sketch import Sketch
 from dsai.game.words import short_move
 
 Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced"]
 # The least cost, in winning chance, that earns each grade.
 ERRORS: dict[Grade, float] = {"inaccuracy": LEAST_ERROR, "mistake": 0.07, "blunder": 0.15}
 GRADES: tuple[Grade, ...] = ("best", "good", *ERRORS)
+_SCREENS = 30, 8  # short searches come first, with so many times fewer nodes than the full one
+_DOUBT = 0.75  # of a gap's ±: a short search clears a move that would be no error with so much against it
+_TIE = 0.5  # of the same: within this it cannot say which move the full search would put first
 
 
 class VerdictJson(ReasonJson):
@@ -29,12 +49,14 @@ class VerdictJson(ReasonJson):
     best_win: float
     why: str
     cost: float
+    cost_error: float
     grade: Grade
     words: str
     best_words: str
     lesson: str
     theme: str | None
     exact: bool
+    nodes: int | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +72,8 @@ class Verdict:
     fault: Reason | None = None  # of an error: what was wrong with it, and then what was better
     exact: bool = False  # whether both figures are proved
     fine: tuple[Move, ...] = ()  # for an error: the moves that would have done
+    cost_error: float = 0  # half the width of a 95% interval
+    nodes: int | None = None  # that were searched, unless another engine had limits of its own
 
     @property
     def cost(self) -> float:
@@ -91,41 +115,101 @@ class Verdict:
             "best_win": rounded(self.best_win),
             "why": self.merit.sentence(reader),
             "cost": rounded(self.cost),
+            "cost_error": rounded(self.cost_error),
             "grade": self.grade,
             "words": self.words,
             "best_words": self.best_words,
             "lesson": self.lesson_for(reader),
             "theme": self.theme,
             "exact": self.exact,
+            "nodes": self.nodes,
             **(self.fault or self.merit).to_dict(reader),
         }
 
 
-def judge_move(position: Position, move: Move, engine: Searcher | str | None = None) -> Verdict:
-    """Judge a move on what was known before it. Raises IllegalMoveError, or InputError for a bad engine."""
-    if refusal := why_illegal(position, move):
+def judge_move(
+    position: Position | Sketch, move: Move, engine: Searcher | str | None = None, screens: bool = False
+) -> Verdict:
+    """Judge a move on what was known before it. Raises IllegalMoveError, or InputError for a bad engine.
+
+    With `screens` the usual judge passes a plainly harmless move after a short search.
+    """
+    samples = samples_of(position)
+    if refusal := why_illegal(samples[0], move):
         raise IllegalMoveError(refusal)
     with as_judge(engine) as judge:
-        ranking = rank(judge, [position])
-        best, forced = ranking[0], not is_decision(position, move)
-        played = best if forced or is_swap(position, move) else value_of(judge, [position], move, ranking)
-        words = short_move(position, move), short_move(position, best.move)
-        verdict = Verdict(
-            move,
-            min(played.win, best.win),
-            best.move,
-            best.win,
-            plainly(position, best.plan),
-            forced,
-            *words,
-            exact=best.exact and played.exact,
-        )
-        if not verdict.is_error:
-            return verdict
-        reason = compare(Branch.of(judge, position, best), Branch.of(judge, position, played), (best, played))
+        return finished(judging(judge, samples, move, screens))
+
+
+def judging(judge: Searcher, samples: Sequence[Position], move: Move, screens: bool) -> Steps[Verdict]:
+    position = samples[0]
+    branches, nodes = (
+        Branches(judge, position),
+        judge_nodes(position.rules) if judge is usual_judge() else None,
+    )
+    if screens and nodes and (cleared := _screened(judge, samples, move, nodes)):
+        return cleared
+    yield
+    ranking = rank(judge, samples)
+    yield
+    played = ranking[0] if _is_free(position, move) else value_of(judge, samples, move, ranking)
+    return (yield from verdict_on(branches, move, played, ranking, nodes))
+
+
+def verdict_on(
+    branches: Branches, move: Move, played: Candidate, ranking: Sequence[Candidate], nodes: int | None
+) -> Steps[Verdict]:
+    """From the figures of a search. An error gets its lesson."""
+    position, best = branches.position, ranking[0]
+    verdict = _figures(position, move, best if _is_free(position, move) else played, best, nodes)
+    if not verdict.is_error:
+        return verdict
+    reason = compare((yield from branches.of(best)), (yield from branches.of(played)), (best, played))
     good = [each.move for each in ranking if not is_worse(each, best)]
     fine = tuple(each for each in position.legal_moves() if any(is_alike(each, other) for other in good))
     return replace(verdict, merit=reason.merit, fault=reason.lesson, fine=fine)
+
+
+def _screened(judge: Searcher, samples: Sequence[Position], move: Move, full: int) -> Verdict | None:
+    """None unless short searches show that the move is no error. Only the full one may call it one."""
+    position = samples[0]
+    for nodes in (max(1, full // share) for share in _SCREENS):
+        best, *_ = ranking = rank(judge, samples, nodes)
+        if _is_free(position, move):
+            return _figures(position, move, best, best, nodes)
+        played = listed_as(move, ranking)
+        if not played or (gap := best.win - played.win) >= LEAST_ERROR:
+            return None
+        error, rivals = gap_error(played, best), (each for each in ranking if not is_alike(each.move, move))
+        leads = [each.win - played.win + _DOUBT * max(error, gap_error(each, best)) for each in rivals]
+        if max(leads, default=0) < LEAST_ERROR:
+            if gap <= _TIE * error:
+                best = played = replace(best, plan=played.plan, exact=best.exact and played.exact)
+            return _figures(position, move, played, best, nodes)
+    return None
+
+
+def _figures(
+    position: Position, move: Move, played: Candidate, best: Candidate, nodes: int | None
+) -> Verdict:
+    return Verdict(
+        move,
+        min(played.win, best.win),
+        best.move,
+        best.win,
+        plainly(position, best.plan),
+        not is_decision(position, move),
+        short_move(position, move),
+        short_move(position, best.move),
+        exact=best.exact and played.exact,
+        cost_error=0 if played.move == best.move else gap_error(played, best),
+        nodes=nodes,
+    )
+
+
+def _is_free(position: Position, move: Move) -> bool:
+    """Whether a move costs nothing, whatever a search says."""
+    return not is_decision(position, move) or is_swap(position, move)
 
 
 def is_decision(position: Position, move: Move) -> bool:

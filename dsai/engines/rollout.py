@@ -1,11 +1,10 @@
 """Rollouts: some moves of one position, each played out again and again on the same sampled cards."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import combinations
 from statistics import NormalDist
-from time import perf_counter
 from typing import Annotated, SupportsIndex, TypedDict
 
 from dsai import convert
@@ -14,6 +13,7 @@ from dsai.convert import Between
 from dsai.engines.base import NO_LIMITS, Engine, Limits, Searcher, check_request
 from dsai.engines.luck import luck_of
 from dsai.engines.spec import create_engine, engine_of, runs_code
+from dsai.engines.work import Steps, Work, finished
 from dsai.errors import within
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -59,7 +59,7 @@ class RolloutJson(TypedDict):
     decided: bool
 
 
-class Rollout:
+class Rollout(Work):
     """It has no thread: `advance` plays on for a while, and `moves` is the answer so far. Raises InputError.
 
     A trial depends on the seed and its number alone, so other processes may `play` them for `add`.
@@ -85,7 +85,6 @@ class Rollout:
         # For each two choices, the first one's lead, taken from -1..1 to 0..1.
         self.leads = [Mean() for _ in combinations(self.choices, 2)]
         self._players: dict[Move | None, Engine] = {}
-        self._under_way: Generator[None, None, Trial] | None = None
 
     @property
     def games(self) -> int:
@@ -126,27 +125,8 @@ class Rollout:
             self.length is None and self.games in LOOKS and self.is_decided
         )
 
-    def advance(self, seconds: float) -> None:
-        """Play on for about so long. It overruns by one decision of the engine at most."""
-        deadline = perf_counter() + seconds
-        while not self.is_over:
-            steps, self._under_way = self._under_way or self._steps(self.games), None
-            try:
-                next(steps)
-                self._under_way = steps
-            except StopIteration as end:
-                self.add(end.value)
-            if perf_counter() >= deadline:
-                return
-
     def play(self, number: int) -> Trial:
-        steps = self._steps(number)
-        while True:
-            try:
-                next(steps)
-            except StopIteration as end:
-                trial: Trial = end.value
-                return trial
+        return finished(self._steps(number))
 
     def add(self, trial: Trial) -> None:
         """In the order of their numbers, from 0."""
@@ -157,8 +137,7 @@ class Rollout:
         )
 
     def close(self) -> None:
-        """Release the engines. They are made again if it goes on."""
-        self._under_way = None
+        super().close()
         while self._players:
             if (player := self._players.popitem()[1]) is not self.engine:
                 player.close()
@@ -206,7 +185,10 @@ class Rollout:
             else f"None beats {moves[0].move} by half a point."
         ]
 
-    def _steps(self, number: int) -> Generator[None, None, Trial]:
+    def _next_piece(self) -> Steps[None]:
+        self.add((yield from self._steps(self.games)))
+
+    def _steps(self, number: int) -> Steps[Trial]:
         """One trial, with a pause after each decision."""
         cards, chance = (
             int.from_bytes(blake2b(f"{use} {self.seed} {number}".encode(), digest_size=size).digest())

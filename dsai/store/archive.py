@@ -7,8 +7,8 @@ from datetime import timedelta
 from typing import Annotated, Any, TypedDict
 
 from dsai import convert
+from dsai.coach.judgments import Judgment, deepest
 from dsai.coach.notebook import Attempt, Note
-from dsai.coach.progress import Judgment, deepest
 from dsai.errors import InputError, quoted, within
 from dsai.files import decode
 from dsai.session import saved

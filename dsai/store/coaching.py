@@ -1,23 +1,31 @@
 """What the coach knows of its one pupil: judged decisions, and attempts at puzzles."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from dsai.coach.judgments import Judgment, deepest
+from dsai.coach.luck import Gains
 from dsai.coach.notebook import MOST_GAMES, MOST_MISTAKES, Attempt, Note, Notebook
-from dsai.coach.progress import Judgment, Study, deepest, judge_decisions
+from dsai.coach.progress import Study
 from dsai.coach.puzzles import Puzzle
-from dsai.engines.base import Searcher
+from dsai.coach.reviewing import Reviewing
 from dsai.errors import InputError
 from dsai.game.referee import Game
 from dsai.session import saved
 from dsai.session.saved import Saved
 from dsai.store import index
 from dsai.store.games import Games
-from dsai.store.rows import Rows, decoded, encoded, stamp
+from dsai.store.rows import Rows, decoded, digest, encoded, stamp
 
 _BACKLOG = 30  # of the latest games; older ones that were never studied stay so
 _RIGHT, _WRONG = "right", "wrong"
+
+
+@dataclass(frozen=True)
+class _Luck:
+    cards: str  # a digest of the game that it is of, which a correction changes
+    gains: list[tuple[Gains, ...]]
 
 
 class Coaching:
@@ -29,15 +37,28 @@ class Coaching:
         latest = self._rows.scan("counted/", _BACKLOG)
         return [key.rpartition("/")[2] for key, state in latest if state != index.STUDIED]
 
-    def study(self, name: str, judge: Searcher, most: int | None = None) -> None:
-        """Judge at most so many more of the pupil's decisions in a game. The searches hold nobody up."""
-        if (save := self._games.get(name)) and index.is_counted(save):
-            judgments, known = [], {each.index for each in self._games.judgments(name)}
-            with suppress(InputError):  # it does not replay
-                game = Game.replay(save.record)
-                wanted = [each for each in index.own_decisions(game, save) if each not in known]
-                judgments = judge_decisions(game, wanted[:most], judge)
-            self.keep(name, save, judgments)
+    def study(self, name: str, engine: str | None = None) -> Reviewing | None:
+        """The review of just the pupil's own decisions in a game, to be advanced and then exchanged."""
+        if not ((save := self._games.get(name)) and index.is_counted(save)):
+            return None
+        try:
+            own = index.own_decisions(Game.replay(save.record), save)
+        except InputError:  # it does not replay, and must not be waited for
+            self.keep(name, save, [])
+            return None
+        study = Reviewing(save.record, engine, own)
+        self._recall(name, study)
+        return study
+
+    def exchange(self, name: str, review: Reviewing) -> None:
+        """A review learns what is kept of its game, and whatever else it has found is kept."""
+        review.news = 0
+        if judged := self._recall(name, review):
+            self.keep(name, judged, review.judgments)
+            if review.is_over and review.gains:
+                with self._rows.transaction():
+                    luck = encoded(_Luck(_cards(review), review.gains))
+                    self._rows.put(f"luck/{name}", luck if self._games.text(name) else None)
 
     def keep(self, name: str, judged: Saved, judgments: Sequence[Judgment]) -> None:
         """Of any seat's decisions, in the game as it was when `judged`. The deeper of two verdicts stands."""
@@ -45,8 +66,9 @@ class Coaching:
             if game := self._games.get(name):
                 same = saved.common_moves(judged, game)
                 merged = deepest([*self._games.judgments(name), *(j for j in judgments if j.index < same)])
-                self._rows.put(f"judgments/{name}", encoded(merged))
-                index.update_game(self._rows, name, game)
+                if (text := encoded(merged)) != self._rows.get(f"judgments/{name}"):
+                    self._rows.put(f"judgments/{name}", text)
+                    index.update_game(self._rows, name, game)
 
     def notebook(self) -> Notebook:
         attempts = self.attempts()
@@ -95,3 +117,18 @@ class Coaching:
             for course, _ in self._rows.scan("notes/"):
                 self._rows.put(f"notes/{course}", None)
                 index.update_note(self._rows, course)
+
+    def _recall(self, name: str, review: Reviewing) -> Saved | None:
+        """Returns the save as the review has it, unless the game is gone."""
+        if not (game := self._games.get(name)):
+            return None
+        same = saved.common_moves(judged := Saved(review.record, game.header), game)
+        review.learn(each for each in self._games.judgments(name) if each.index < same)
+        if (luck := self._rows.read(f"luck/{name}", _Luck)) and luck.cards == _cards(review):
+            review.gains = luck.gains
+        return judged if same >= 0 else None
+
+
+def _cards(review: Reviewing) -> str:
+    record = review.record
+    return digest(f"{record.rules} {record.deal} {record.start} {record.moves} {record.turned}")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from secrets import token_hex
 from typing import Annotated, NamedTuple, TypedDict
 
-from dsai.coach.progress import Judgment
+from dsai.coach.judgments import Judgment
 from dsai.engines.levels import LEVELS
 from dsai.errors import InputError
 from dsai.game.rules import STANDARD, Rules
@@ -92,6 +92,7 @@ class Games:
         """Within a transaction: the opposite of `put`."""
         self._rows.put(f"games/{name}", None)
         self._rows.put(f"judgments/{name}", None)
+        self._rows.put(f"luck/{name}", None)
         index.update_game(self._rows, name, None)
 
     def delete(self, name: str, if_unplayed: bool = False) -> None:

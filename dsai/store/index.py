@@ -3,6 +3,7 @@
 | facts | hold |
 | `games/ID` | a save |
 | `judgments/ID` | its judged decisions |
+| `luck/ID` | what each of its turned cards was worth. It is only worked out again if it is lost |
 | `attempts/TIME/PUZZLE` | whether that answer was right |
 | `notes/COURSE` | what a released notebook said of the game with those moves |
 | `tables/ID`, `sharing` | a shared table; the host's key. `tables.py` keeps their own two indexes |
@@ -23,8 +24,9 @@
 import json
 from collections.abc import Iterator
 
+from dsai.coach.judgments import Judgment, decisions_of
 from dsai.coach.notebook import Note, puzzles_of
-from dsai.coach.progress import Judgment, Study, decisions_of
+from dsai.coach.progress import Study
 from dsai.errors import InputError
 from dsai.game.referee import Game
 from dsai.session import saved

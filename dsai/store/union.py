@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal, NamedTuple
 
+from dsai.coach.judgments import Judgment, deepest
 from dsai.coach.notebook import Attempt, Note
-from dsai.coach.progress import Judgment, deepest
 from dsai.session import saved
 from dsai.session.saved import Saved, common_moves
 from dsai.session.series import Series

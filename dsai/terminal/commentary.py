@@ -30,6 +30,7 @@ Commands
   save FILE  write a copy of the game        quit, q    stop; the game is kept
   why not 7h 5    what any move is worth, and why
   more       the hint, with more about each reason
+  think 30   a deeper hint, after 30 seconds; with no number, at Ctrl-C
   auto       skip empty turns after each end, or no longer
   tutor      be warned before a mistake, or no longer"""
 FOLLOW_HELP = """\
@@ -46,7 +47,8 @@ Commands
   text       the position in writing         rules      how the game goes
   resign     the mover gives up              quit, q    stop; the game is kept
   why not 7h 5    what any move is worth, and why
-  more       the hint, with more about each reason"""
+  more       the hint, with more about each reason
+  think 30   a deeper hint, after 30 seconds; with no number, at Ctrl-C"""
 RACE_HELP = "\n  player N   say who moves next              done       the mover has finished"
 OVERTAKEN = (
     "This game was played on in another window, so your last move here was not made. "

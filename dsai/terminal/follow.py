@@ -146,7 +146,7 @@ class _Follow(Prompt[RealSession]):
         return f"The game is saved in {printable(str(self.save.path))}\n{advice}"
 
     def _play_own_move(self, turn: Turn) -> None:
-        move = self.judge.choose(turn.position, Limits(nodes=judge_nodes(turn.position.rules)))
+        move = self.judge.choose(turn.position, Limits(nodes=judge_nodes(turn.position.rules), early=True))
         self.session.answer(turn, move)
         self.keep()
         self.screen.say(f"Play for player {turn.seat}: {describe_move(turn.position, move)} ({move})", "bold")

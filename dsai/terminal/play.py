@@ -185,7 +185,7 @@ class _Play(Prompt[Session]):
             self.screen.say(words, "cyan" if step.seat in self.engines else "")
 
     def _stands(self, move: Move) -> bool:
-        if not (verdict := self.tutor and warning_for(self.position, move)):
+        if not (verdict := self.tutor and warning_for(self.session.game.sketch, move)):
             return True
         self.session.mark("tutor")
         self.keep()

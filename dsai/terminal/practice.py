@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from dsai.coach.judge import as_judge
 from dsai.coach.notebook import MINE
 from dsai.coach.puzzles import Puzzle, mark
 from dsai.coach.text import progress_text, wrapped
@@ -25,10 +24,11 @@ def practise(theme: str | None) -> None:
     coaching, screen = open_store().coaching, Screen()
     coaching.notebook().next_puzzle(theme)  # a bad theme is refused at once
     waiting = coaching.waiting()
-    with as_judge() as judge:
-        for number, name in enumerate(waiting, 1):
-            screen.say(f"Looking for mistakes in your games: {number} of {len(waiting)}")
-            coaching.study(name, judge)
+    for number, name in enumerate(waiting, 1):
+        screen.say(f"Looking for mistakes in your games: {number} of {len(waiting)}")
+        if study := coaching.study(name):
+            study.advance()
+            coaching.exchange(name, study)
     screen.say(progress_text(coaching.notebook().progress()) + _HELP)
     with suppress(EOFError):
         while puzzle := coaching.notebook().next_puzzle(theme):

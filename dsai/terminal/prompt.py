@@ -1,14 +1,19 @@
 """What playing and following share: a session, its save, and the commands that only look at the game."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
+from math import inf
 from typing import Generic, TypeVar, cast
 
-from dsai.coach.hints import hint
+from dsai.coach.hints import Hint, hint
+from dsai.coach.judge import usual_judge
 from dsai.coach.text import hint_text
+from dsai.coach.thinking import MOST_SECONDS, Thinking
 from dsai.engines.base import Engine
+from dsai.engines.searchers import SearchEngine
 from dsai.errors import InputError, quoted
 from dsai.game.cards import Card
 from dsai.game.position import Position
@@ -18,9 +23,11 @@ from dsai.session.session import Session, StaleError
 from dsai.terminal import commentary
 from dsai.terminal.saves import Save
 from dsai.terminal.screen import Screen
+from dsai.terminal.thinking import think_aloud
 
 _Session = TypeVar("_Session", bound=Session)
 QUIT, UNDO = "quit q stop exit", "undo u"
+_UNWATCHED_SECONDS = 10  # of thinking, where nobody is there to press Ctrl-C
 
 
 class Prompt(ABC, Generic[_Session]):
@@ -45,7 +52,7 @@ class Prompt(ABC, Generic[_Session]):
             QUIT: self._quit,
         }
         self.verbs: dict[str, Callable[[str], None]] = {"move": self.enter, "play": self.enter}
-        self.verbs["why"] = self._why
+        self.verbs |= {"why": self._why, "think": self._think}
 
     @property
     def position(self) -> Position:
@@ -123,10 +130,29 @@ class Prompt(ABC, Generic[_Session]):
             raise InputError("name a move, as in: why not 7h 5")
         self._hint(move)
 
+    def _think(self, words: str) -> None:
+        typed = re.fullmatch(r"(?:longer)?\s*(?:([0-9]{1,5}(?:\.[0-9]+)?)\s*(?:s|seconds?)?)?", words.lower())
+        if not typed or float(typed[1] or 0) > MOST_SECONDS:
+            raise InputError(f"say for how many seconds, at most {MOST_SECONDS:,}, as in: think 30")
+        if not (self.judge in (None, usual_judge()) or isinstance(self.judge, SearchEngine)):
+            raise InputError("that engine cannot think longer: use one that searches, such as best")
+        thinking = Thinking(
+            self._in_play(), engine=self.judge if isinstance(self.judge, SearchEngine) else None
+        )
+        seconds = float(typed[1]) if typed[1] else inf if self.screen.is_live else _UNWATCHED_SECONDS
+        self.session.mark("hints")  # before any figure shows
+        self.keep()
+        self._show(think_aloud(thinking, seconds).hint)
+
     def _hint(self, move: str | None = None, more: bool = False) -> None:
+        self._show(hint(self._in_play(), self.judge, move), more)
+
+    def _in_play(self) -> Sketch:
         if self.session.game.is_over:  # a resignation does not show in the position
             raise InputError("the game is over")
-        advice = hint(self._sketch(), self.judge, move)
+        return self._sketch()
+
+    def _show(self, advice: Hint, more: bool = False) -> None:
         self.session.mark("hints", len(advice.turn))
         self.keep()
         if self.screen.redraws:  # so that the cards of the reason stand out

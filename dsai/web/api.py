@@ -14,7 +14,7 @@ from dsai.store import MissingError
 from dsai.store.archive import MAX_BYTES as MAX_IMPORT_BYTES
 from dsai.web import routes
 from dsai.web.host import Host
-from dsai.web.routes import archive, board, coach, follow, games  # noqa: F401  # for their routes
+from dsai.web.routes import analysis, archive, board, coach, follow, games  # noqa: F401  # for their routes
 
 MAX_REQUEST_BYTES = 10**6
 

@@ -1,7 +1,6 @@
 """The web application: the API and the page, over HTTP."""
 
 import mimetypes
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -20,7 +19,6 @@ from dsai.web.host import Host
 from dsai.web.routes import ANYONE
 from dsai.web.watchdog import watch
 
-_REVIEW_THREADS = 4
 # The system's own table, such as the Windows registry, can be wrong, and a browser then drops the file.
 _TYPES = {
     ".html": "text/html",
@@ -40,7 +38,7 @@ def create_app(store: Store, host: str = "127.0.0.1") -> ASGIApp:
 
 
 def server_host(store: Store) -> Host:
-    return Host(store, watch, ThreadPoolExecutor(_REVIEW_THREADS).map)
+    return Host(store, watch)
 
 
 def create_site(host: Host, *more: BaseRoute) -> Starlette:

@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 from time import monotonic
-from typing import Any
 
-from dsai.coach.judge import as_judge
-from dsai.engines.base import Engine, Searcher
+from dsai.engines.base import Engine
 from dsai.engines.spec import create_engine, runs_code, without_unused
 from dsai.errors import InputError
 from dsai.session import saved
 from dsai.session.seats import DSAI, THINKING
 from dsai.session.session import Session
 from dsai.store import MissingError, Store
+from dsai.web.desk import Desk
 
-_GAMES_KEPT, _ENGINES_KEPT = 256, 16  # in memory
+_GAMES_KEPT = 256  # in memory
 
 Watch = Callable[[Engine], AbstractContextManager[object]]
 
@@ -33,15 +32,15 @@ class _Kept:
 class Host:
     """The save is the truth: a game is read again if another host has written it, and never written over."""
 
-    def __init__(
-        self,
-        store: Store,
-        watch: Watch = nullcontext,
-        map: Callable[..., Any] = map,
-        engines: int = _ENGINES_KEPT,
-    ) -> None:
-        """Each search runs inside `watch`, which may hold it up or stop it. `map` may use threads."""
-        self.store, self._watch, self.map = store, watch, map
+    def __init__(self, store: Store, watch: Watch = nullcontext, is_small: bool = False) -> None:
+        """A computer's move is searched inside `watch`, which may hold it up or stop it.
+
+        A host that `is_small` has one thread for all requests, and never gets its memory back.
+        """
+        self.store, self._watch = store, watch
+        engines, seconds, searches = (4, 0.03, 1) if is_small else (16, 0.08, 2)  # an engine may take 60 MB
+        # Guests' work neither waits in the host's way nor pushes any of it off the desk.
+        self.desk, self.guests_desk = Desk(seconds, searches), Desk(seconds, searches)
         self.on_change: Callable[[str], object] = lambda name: None
         self._kept: Callable[[str], _Kept] = lru_cache(_GAMES_KEPT)(lambda name: _Kept())
         self._engine = lru_cache(engines)(_seated_engine)
@@ -85,11 +84,6 @@ class Host:
                     )
                 with self.open(name) as session:
                     session.answer(turn, move)
-
-    @contextmanager
-    def judge(self) -> Iterator[Searcher]:
-        with as_judge(None) as judge, self._watch(judge):
-            yield judge
 
     def delete(self, name: str, if_unplayed: bool = False) -> None:
         self.store.games.delete(name, if_unplayed)

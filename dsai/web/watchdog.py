@@ -1,4 +1,4 @@
-"""The server's searches run few at a time, and none for long."""
+"""The searches for the computer's moves run few at a time, and none for long."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ def watch(engine: Engine) -> Iterator[None]:
 
     def stop_when_late() -> None:
         finished.wait(SEARCH_SECONDS)
-        while not finished.wait(0.02):  # again and again, since a hint is a series of searches
+        while not finished.wait(0.02):  # again and again, since the search may not have begun
             engine.stop()
 
     Thread(target=stop_when_late, daemon=True).start()

@@ -14,8 +14,6 @@ from dsai.store.rows import MemoryRows
 from dsai.web import api
 from dsai.web.host import Host
 
-_ENGINES_KEPT = 4  # one game's. Each may take 60 MB, and WebAssembly never gives memory back.
-
 
 class Worker:
     most_bytes = archive.MAX_BYTES + 1  # enough of a body to tell that it is too large
@@ -27,7 +25,7 @@ class Worker:
     def start(self, old_saves: str) -> None:
         """Once the rows are loaded. `old_saves` are those in the database of the site's first release."""
         self._mark = len(self._rows.journal)
-        self._host = Host(Store(self._rows), engines=_ENGINES_KEPT)
+        self._host = Host(Store(self._rows), is_small=True)
         released.move(self._host.store, [_old_file(**save) for save in json.loads(old_saves)])
 
     def answer(self, method: str, target: str, body: Any) -> str:

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from dsai.cli import main
-from dsai.coach.hints import SAMPLES, hint
-from dsai.coach.judge import is_swap, rank
+from dsai.coach.hints import hint
+from dsai.coach.judge import SAMPLES, is_swap, rank
 from dsai.coach.text import hint_text
 from dsai.coach.verdicts import judge_move
 from dsai.engines.base import Analysis, Candidate, Searcher

@@ -98,9 +98,15 @@ def saved_in(store, game, seat):
     return store.games.add(Session(game, Header(seats, secret=False)))
 
 
+def study(coaching, name):
+    work = coaching.study(name, "best:nodes=300")
+    work.advance()
+    coaching.exchange(name, work)
+
+
 def test_a_mistake_comes_back_until_it_is_put_right():
     coaching = (store := open_store()).coaching
-    coaching.study(saved_in(store, *thrown_away()), JUDGE)
+    study(coaching, saved_in(store, *thrown_away()))
     own = coaching.notebook().next_puzzle()
     assert (own.position, own.answers, own.theme, coaching.waiting()) == (
         MISSED,
@@ -127,10 +133,13 @@ def test_a_game_studied_in_pieces_gives_the_same_figures():
         game.play(book.choose(game.position))
     game.resign(1)
     store = open_store()
-    store.coaching.study(saved_in(store, game, 1), JUDGE)
+    study(store.coaching, saved_in(store, game, 1))
     name = saved_in(store, game, 1)
     while store.coaching.waiting():
-        store.coaching.study(name, JUDGE, 3)
+        piece = store.coaching.study(name, "best:nodes=300")
+        while piece.news < 3 and not piece.is_over:
+            piece.advance(0)
+        store.coaching.exchange(name, piece)
     whole, pieces = store.coaching.notebook().studies
     assert replace(pieces, started=whole.started) == whole and whole.decisions > 3
 
@@ -165,7 +174,8 @@ def test_a_level_is_outgrown_after_three_better_games(losses):
 def test_the_routes_lead_from_a_lost_game_to_its_lesson(post):
     saved_in(post.host.store, *thrown_away())
     assert post("progress", study=False)["waiting"] == 1
-    progress = post("progress")
+    while (progress := post("progress"))["waiting"]:
+        pass
     assert (progress["waiting"], progress["mistakes"], progress["recent"]["themes"][0]["theme"]) == (
         0,
         1,

@@ -11,7 +11,7 @@ from dsai.coach.hints import hint
 from dsai.coach.luck import luck_of
 from dsai.coach.page import review_page
 from dsai.coach.reasons.sentences import Reason
-from dsai.coach.review import Reviewing, review
+from dsai.coach.reviewing import Reviewing, review
 from dsai.coach.text import review_text
 from dsai.coach.verdicts import Verdict, judge_move
 from dsai.engines.spec import create_engine
@@ -126,12 +126,12 @@ def test_a_move_is_judged_without_the_cards_that_came_later():
 
 def test_a_review_in_pieces_is_the_same_review():
     record = played(moves=40).record()
-    reviewing, rounds = Reviewing(record, QUICK), 0
-    while not reviewing.is_finished:
-        reviewing.advance(3)
-        rounds += 1
-        assert reviewing.done == min(3 * rounds, reviewing.total)
-    assert rounds > 1 and reviewing.result() == review(record, QUICK)
+    reviewing, shares = Reviewing(record, QUICK), []
+    while not reviewing.is_over:
+        reviewing.advance(0)
+        shares.append(reviewing.progress)
+    assert shares == sorted(shares) and len(set(shares)) > 10 and shares[-1] == 1
+    assert reviewing.result() == review(record, QUICK)
 
 
 def test_luck_averages_zero_over_the_cards_that_could_come():

@@ -133,12 +133,12 @@ def test_a_fault_in_a_position_has_its_place(call):
 
 def test_reviews_take_turns_and_none_starts_over(call, monkeypatch):
     monkeypatch.setattr("dsai.coach.judge.JUDGE_NODES", 50)
-    monkeypatch.setattr("dsai.web.routes.board.monotonic", partial(next, count(step=0.15)))
+    monkeypatch.setattr("dsai.engines.work.perf_counter", partial(next, count(step=0.01)))
     games = [Game.replay(greedy_record(deal)) for deal in range(4)]
     for game in games:
         while len(game.history) > 25:
             game.undo()
-    rounds = [[call("board/review", record=game.record().to_dict()) for game in games] for _ in range(7)]
+    rounds = [[call("board/review", record=game.record().to_dict()) for game in games] for _ in range(60)]
     for answers in zip(*rounds, strict=True):
         progress = [answer["progress"] for answer in answers]
         assert 0 < progress[0] < 1 and progress == sorted(progress) and answers[-1]["review"]["decisions"]

@@ -15,6 +15,7 @@ from dsai.game.position import Position
 from dsai.session.frames import FrameJson
 from dsai.session.session import Caller, Session
 from dsai.session.view import ViewJson, view
+from dsai.web.desk import Desk
 from dsai.web.host import Host
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -41,6 +42,7 @@ class Client:
     """Who is asking. This one holds every person's seat in every game, and a shared server's hold less."""
 
     may_see_deals = True  # of games in play
+    is_guest = False
 
     def admit(self, method: str, pattern: str, name: str) -> None:
         """Raises InputError if the route is not theirs to call."""
@@ -69,6 +71,10 @@ class Call(NamedTuple):
     host: Host
     name: str = ""  # what stands for ID in the path
     client: Client = ANYONE
+
+    @property
+    def desk(self) -> Desk:
+        return self.host.guests_desk if self.client.is_guest else self.host.desk
 
     def caller(self, revision: int | None = None) -> Caller:
         return Caller(self.client.seats(self.name), revision)

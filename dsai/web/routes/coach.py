@@ -21,9 +21,8 @@ from dsai.pages.chart import Shape
 from dsai.session.frames import FrameJson, frame_of, sketch_for
 from dsai.web.charts import progress_chart
 from dsai.web.routes import Call, route
-from dsai.web.routes.board import LineJson, hint_with, line_of
-
-_DECISIONS_A_CALL = 10
+from dsai.web.routes.analysis import KEEP_EVERY, whole_hint
+from dsai.web.routes.board import LineJson, line_of
 
 
 class WhyJson(LineJson):
@@ -70,7 +69,7 @@ def why(call: Call, text: str, move: Move, seat: int | None = None, reader: int 
     """What any legal move is worth, why, and the line that answers it."""
     game = Game.at_table(Sketch.parse(text))
     sketch = sketch_for(game, seat or game.position.turn)
-    options, reader = hint_with(call.host, sketch, move).moves, reader or sketch.example.turn
+    options, reader = whole_hint(call, sketch, move).moves, reader or sketch.example.turn
     option = next(each for each in options if each.move == move)
     line = played_on(Game.at_table(sketch), option.reason.line)
     return {
@@ -105,8 +104,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
     asked = tip_puzzle(tip) if tip else coaching.notebook().puzzle(puzzle)
     if asked is None:
         raise InputError("that puzzle has been solved already: go on to the next")
-    with call.host.judge() as judge:
-        is_right, lesson, named = mark(asked, move, judge)
+    is_right, lesson, named = mark(asked, move)
     if is_right is not None and not tip:
         coaching.attempt(asked, is_right)
     position = Position.parse(asked.position)
@@ -130,8 +128,7 @@ def progress(call: Call, study: bool = True) -> ChartedProgressJson:
     """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
     coaching = call.host.store.coaching
     if study and (waiting := coaching.waiting()):
-        with call.host.judge() as judge:
-            coaching.study(waiting[0], judge, _DECISIONS_A_CALL)
+        _study(call, waiting[0])
     found = coaching.notebook().progress()
     chart = progress_chart(found["games"]) if found["games"] else None
     return {**found, "waiting": len(coaching.waiting()), "chart": chart}
@@ -140,6 +137,17 @@ def progress(call: Call, study: bool = True) -> ChartedProgressJson:
 @route("GET", "guide")
 def guide(call: Call) -> GuideJson:
     return guide_page()
+
+
+def _study(call: Call, name: str) -> None:
+    store = call.host.store
+    with call.desk.lock:
+        if study := call.desk.get(
+            ("study", name, store.games.text(name)), lambda: store.coaching.study(name)
+        ):
+            call.desk.advance(study)
+            if study.is_over or study.news >= KEEP_EVERY:
+                store.coaching.exchange(name, study)
 
 
 def _posed(puzzle: Puzzle, is_own: bool) -> PosedJson:

@@ -21,7 +21,8 @@ from dsai.session.tutor import warning_for
 from dsai.session.view import SummaryJson
 from dsai.store.games import ResultsJson
 from dsai.web.routes import Call, GameJson, route
-from dsai.web.routes.board import hint_for, within_limit
+from dsai.web.routes.analysis import whole_hint
+from dsai.web.routes.board import within_limit
 
 _TERMINAL_GAMES = 100  # the last played, as each comes with its record
 
@@ -227,7 +228,7 @@ def hint(call: Call, revision: int, seat: int) -> HintJson:
     with call.host.open(call.name) as session:
         session.position_for(call.caller(revision), seat)
         sketch, index = sketch_for(session.game, seat), len(session.game.history)
-    advice = hint_for(call.host, sketch)
+    advice = whole_hint(call, sketch).to_dict()
     with call.host.open(call.name) as session:
         session.mark("hints", len(advice["turn"]), index)
     return advice
@@ -237,7 +238,7 @@ def _warning(call: Call, revision: int, seat: int, move: Move) -> VerdictJson | 
     if not call.client.may_be_helped(call.name):
         return None
     with call.host.open(call.name) as session:
-        position = session.position_for(call.caller(revision), seat)
-    with call.host.judge() as judge:
-        verdict = warning_for(position, move, judge)
+        session.position_for(call.caller(revision), seat)
+        sketch = sketch_for(session.game, seat)
+    verdict = warning_for(sketch, move)
     return verdict.to_dict() if verdict else None

@@ -14,7 +14,11 @@ from dsai.web.routes import Client, GameJson, SharedJson
 # A guest is refused any route that is not named here.
 _TO_LOOK = {"levels", "rules", "games", "games/ID", "games/ID/record", "games/ID/live"}
 _TO_PLAY = {f"games/ID/{act}" for act in "move turning finish undo resign pause decline next hint".split()}  # noqa: SIM905
-_TO_STUDY = {"board/open", "board/move", "board/hint", "board/review", "coach/why"}
+_TO_STUDY = {
+    "coach/why",
+    *(f"board/{act}" for act in ("open", "move", "hint", "think", "judge", "review", "rollout")),
+}
+COSTLY = _TO_STUDY | {"games/ID/hint"}  # for these, all guests together have a share of the processor
 
 
 @dataclass
@@ -97,6 +101,8 @@ class Owner(Holder):
 
 
 class Guest(Holder):
+    is_guest = True
+
     def place(self) -> tuple[Table, int | None]:
         """Their table as it now stands, and who they are at it."""
         if not (place := self.sharing.tables.of_key(self.key)):

@@ -1,6 +1,7 @@
 """The shared server. Everything that it serves lies under /KEY/, so each link is a whole site of its own."""
 
 from collections import Counter
+from contextlib import nullcontext
 from time import monotonic
 
 from starlette.concurrency import run_in_threadpool
@@ -9,12 +10,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketClose
 
 from dsai.errors import InputError
-from dsai.web.api import refusal
+from dsai.web.api import refusal, split
 from dsai.web.app import create_site
 from dsai.web.guard import Guard, respond
 from dsai.web.share import invite  # noqa: F401  # for its route
-from dsai.web.share.access import Sharing
+from dsai.web.share.access import COSTLY, Sharing
 from dsai.web.share.live import GONE, Live
+from dsai.web.share.ration import Ration
 
 CALLS, SECONDS = 300, 10  # of the API, by one key
 
@@ -38,7 +40,7 @@ def create_shared_app(sharing: Sharing) -> ASGIApp:
             return await socket.close(GONE)  # before it is accepted, which makes it a 403
         await live.serve(socket, holder, name)
 
-    live = Live(sharing, is_too_fast)
+    live, ration = Live(sharing, is_too_fast), Ration()
     site = create_site(sharing.host, WebSocketRoute("/api/games/{name}/live", follow))
     router = Router([Mount("/{key}", site)])
 
@@ -49,7 +51,9 @@ def create_shared_app(sharing: Sharing) -> ASGIApp:
         elif path.startswith("api/") and is_too_fast(key):
             answer = refusal(f"too many requests: a link may make {CALLS} in {SECONDS} seconds", 429)
         else:
-            return await router({**scope, "dsai.client": holder}, receive, send)
+            is_rationed = holder.is_guest and split(path.removeprefix("api/"))[0] in COSTLY
+            async with ration.turn() if is_rationed else nullcontext():
+                return await router({**scope, "dsai.client": holder}, receive, send)
         await (respond(answer) if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
 
     return Guard(check_key, host=None)

@@ -2,9 +2,12 @@
 
 export interface Routes {
   "POST board/hint": { request: { position: string; reader?: number | null; }; answer: Hint };
+  "POST board/judge": { request: { record: Record; index: number; game?: string | null; reader?: number | null; longer?: boolean; }; answer: Thinking };
   "POST board/move": { request: { position: string; seat: number; move: string; turned?: string[] | null; }; answer: Moved | Choices };
   "POST board/open": { request: { body: Blob; game?: number; }; answer: Opened };
-  "POST board/review": { request: { record: Record; seat?: number; reader?: number | null; }; answer: Reviewing };
+  "POST board/review": { request: { record: Record; game?: string | null; seat?: number; reader?: number | null; }; answer: Reviewing };
+  "POST board/rollout": { request: { position: string; moves: string[]; seat?: number | null; games?: number | null; }; answer: Rolling };
+  "POST board/think": { request: { position: string; seat?: number | null; reader?: number | null; longer?: boolean; }; answer: Thinking };
   "POST coach/why": { request: { text: string; move: string; seat?: number | null; reader?: number | null; }; answer: Why };
   "GET export": { request: {  }; answer: Export };
   "POST follow": { request: { seats: Seat[]; rules?: string; cards?: string[] | null; position?: string | null; id?: string | null; replaces?: string | null; }; answer: Game | FirstCards };
@@ -103,12 +106,14 @@ export interface Decision {
   best_win: number;
   why: string;
   cost: number;
+  cost_error: number;
   grade: "best" | "good" | "inaccuracy" | "mistake" | "blunder" | "forced";
   words: string;
   best_words: string;
   lesson: string;
   theme: string | null;
   exact: boolean;
+  nodes: number | null;
   index: number;
   seat: number;
 }
@@ -200,6 +205,7 @@ export interface Hint {
   seat: number;
   close: boolean;
   samples: number;
+  nodes: number | null;
   summary: string;
 }
 
@@ -367,6 +373,9 @@ export interface RatedMove {
   why: string;
   win: number | null;
   error: number | null;
+  gap: number | null;
+  gap_error: number | null;
+  pv: string[];
   margin: number | null;
   exact: boolean;
   outcome: "wins" | "draws" | "loses" | null;
@@ -432,8 +441,26 @@ export interface Review {
 
 export interface Reviewing {
   progress: number;
+  /** those judged so far, until there is a `review` */ decisions: Decision[];
   review: Review | null;
   chart: Shape | null;
+}
+
+export interface RolledMove {
+  move: string;
+  win: number;
+  error: number;
+  behind: number;
+  behind_error: number;
+}
+
+export interface Rolling {
+  /** for each move */ games: number;
+  /** best first */ moves: RolledMove[];
+  /** whose play is measured */ engine: string;
+  seed: number;
+  decided: boolean;
+  over: boolean;
 }
 
 export interface RuleOption {
@@ -526,6 +553,14 @@ export interface ThemeLoss {
   /** a game */ loss: number;
 }
 
+export interface Thinking {
+  /** the deepest so far */ hint: Hint | null;
+  /** of the long search */ nodes: number;
+  over: boolean;
+  can_go_on: boolean;
+  /** whether the review has a new verdict */ judged: boolean;
+}
+
 export interface Tip {
   name: string;
   title: string;
@@ -560,12 +595,14 @@ export interface Verdict {
   best_win: number;
   why: string;
   cost: number;
+  cost_error: number;
   grade: "best" | "good" | "inaccuracy" | "mistake" | "blunder" | "forced";
   words: string;
   best_words: string;
   lesson: string;
   theme: string | null;
   exact: boolean;
+  nodes: number | null;
 }
 
 export interface Why {
