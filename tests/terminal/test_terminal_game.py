@@ -316,7 +316,7 @@ def test_a_move_may_be_typed_after_the_word_move(play):
 
 
 def test_the_tutor_stops_a_mistake_before_it_is_made(play, monkeypatch):
-    blunder = lambda at, move, _: Verdict(move, 0.2, END, 0.6, Reason(at, ""), False)  # noqa: E731
+    blunder = lambda at, move, **_: Verdict(move, 0.2, END, 0.6, Reason(at.example, ""), False)  # noqa: E731
     monkeypatch.setattr("dsai.session.tutor.judge_move", blunder)
     out = play(*AGAINST_GREEDY, "--tutor", typed=["6s", "n", "4d", "y", "tutor", "7d"]).out
     assert out.count("That looks like a blunder: it leaves you a 20% chance, where you had 60%.") == 2

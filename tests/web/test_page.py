@@ -199,7 +199,7 @@ def test_finishing_is_offered_and_never_forced(visit, api):
 def test_the_tutor_warns_before_a_card_is_shown(visit, opening, monkeypatch):
     monkeypatch.setattr(
         "dsai.session.tutor.judge_move",
-        lambda at, move, _: Verdict(move, 0.2, END, 0.6, Reason(at, ""), False),
+        lambda at, move, **_: Verdict(move, 0.2, END, 0.6, Reason(at.example, ""), False),
     )
     visitor = visit(opening, tutor=True, chanceBar=True)
     visitor.sees("#chance", "chance: ")

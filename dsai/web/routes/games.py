@@ -1,6 +1,7 @@
 """Starting, listing and playing games."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import TypedDict
 
@@ -13,6 +14,7 @@ from dsai.game import options
 from dsai.game.cards import END, Move
 from dsai.game.record import Record
 from dsai.game.referee import Game
+from dsai.game.sketch import Sketch
 from dsai.session.frames import sketch_for
 from dsai.session.seats import Seat
 from dsai.session.series import Series, seat_order
@@ -20,6 +22,7 @@ from dsai.session.session import Aided, Header, Pace, Session
 from dsai.session.tutor import warning_for
 from dsai.session.view import SummaryJson
 from dsai.store.games import ResultsJson
+from dsai.web.host import Host
 from dsai.web.routes import Call, GameJson, route
 from dsai.web.routes.analysis import whole_hint
 from dsai.web.routes.board import within_limit
@@ -240,5 +243,11 @@ def _warning(call: Call, revision: int, seat: int, move: Move) -> VerdictJson | 
     with call.host.open(call.name) as session:
         session.position_for(call.caller(revision), seat)
         sketch = sketch_for(session.game, seat)
-    verdict = warning_for(sketch, move)
+    return _tutors_word(call.host, sketch.text(), move)
+
+
+@lru_cache(maxsize=64)
+def _tutors_word(host: Host, position: str, move: Move) -> VerdictJson | None:
+    """A move that is held back can be tried again and again, by a guest too."""
+    verdict = warning_for(Sketch.parse(position), move)
     return verdict.to_dict() if verdict else None
