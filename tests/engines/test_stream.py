@@ -85,12 +85,13 @@ peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read
 engine, position = dsai.create_engine("best"), dsai.Position.parse({SLOW_TO_SETTLE!r})
 dsai.create_engine("level5").analyse(position)
 before = peak()
-for step in engine.analysis(position, dsai.Limits(nodes=1_000_000)):
+for step in engine.analysis(position, dsai.Limits(nodes=1_500_000)):
     print(step.candidates[0].win, step.candidates[0].error)
 print(peak() - before)
 """
     *lines, grown = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    wins, errors = zip(*(map(float, line.split()) for line in lines[5:]), strict=True)
-    assert max(abs(a - b) for a, b in pairwise(wins[10:])) < 0.003
-    assert max(errors[10:]) < errors[0] and errors[-1] < 0.75 * errors[0]
+    wins, errors = zip(*(map(float, line.split()) for line in lines[-25:]), strict=True)
+    assert min(wins) > 0.95 and wins[-1] > 0.99  # a short search sees 78%
+    assert all(later < earlier + 0.001 for earlier, later in pairwise(errors))
+    assert errors[-1] < 0.7 * errors[0]
     assert 40_000 < int(grown) < 61_440  # kB: the graph did fill up

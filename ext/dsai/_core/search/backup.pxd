@@ -17,9 +17,10 @@ cdef extern from *:  # a .pxd cannot hold a constant that is not an int
     const uint64_t ALL_PLANS "~0ULL"  # a set of plans has a bit for each
     const float ERROR_CORRELATION "0.8f"  # between the evaluator's errors about two equal plans
     const float CORRELATION_GAP "0.33f"  # the gap between its guesses at which that is halved
-    const float EXPLORE "0.015f"  # what the doubt about a plan counts for, below the root
+    const float EXPLORE "0.015f"  # what the doubt about a plan counts for, at a node's first visits
+    const float EXPLORE_ROOT "0.2f"  # and at the root, where trying a plan costs nothing but time
     const float TEMPERATURE "0.025f"  # how far below the best a guess may be, and still count for a quarter
-    const float GUESS_WEIGHT "0.2f"  # the weight of a node's own guess at its first visit
+    const float GUESS_WEIGHT "0.1f"  # the weight of a node's own guess at its first visit
     const float LUCK_VARIANCE "16.0f"  # of one card, over that of the error about the cards' mean
     const float HALF_WEIGHT_VISITS "6.0f"  # a card with these counts half as much as a proof
 
@@ -73,6 +74,14 @@ cdef inline void value_siblings(const Graph* graph, const Node* node, Siblings* 
             siblings.best, surest = i, sure
 
 
+cdef inline float exploration(const Node* node) noexcept nogil:
+    """Below the root. A node with many visits is a search of its own, and explores more and more as one.
+
+    Otherwise a plan that the net dislikes would never be tried, however long the search.
+    """
+    return min(EXPLORE * sqrtf(sqrtf(node.visits + 2)), EXPLORE_ROOT)
+
+
 cdef inline int most_promising(
     const Node* node, const Siblings* siblings, float explore, uint64_t plans
 ) noexcept nogil:
@@ -98,7 +107,7 @@ cdef inline int select(const Graph* graph, const Node* node, float explore, uint
 cdef inline int follow(const Graph* graph, const Node* node) noexcept nogil:
     """As `select`, but by what the node's last update found, which saves weighing its plans up twice."""
     cdef int edge = node.edges + node.promising
-    return select(graph, node, EXPLORE, ALL_PLANS) if child_of(graph, edge).exact else edge
+    return select(graph, node, exploration(node), ALL_PLANS) if child_of(graph, edge).exact else edge
 
 
 cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
@@ -111,7 +120,7 @@ cdef inline void update_choice(const Graph* graph, Node* node) noexcept nogil:
     cdef int i
     cdef bint all_exact = True
     value_siblings(graph, node, &siblings)
-    node.promising = most_promising(node, &siblings, EXPLORE, ALL_PLANS)
+    node.promising = most_promising(node, &siblings, exploration(node), ALL_PLANS)
     best = &graph.nodes[siblings.edges[siblings.best].child]
     for i in range(siblings.count):
         child = &graph.nodes[siblings.edges[i].child]

@@ -15,7 +15,9 @@ from dsai._core.rules.moves cimport reveal
 from dsai._core.rules.plans cimport MAX_PLANS, Plan, make_plan, moves_cards, play_forced, sensible_plans
 from dsai._core.rules.random cimport Random, any_card
 from dsai._core.rules.state cimport TURNS, State, copy_state, mover, state_key
-from dsai._core.search.backup cimport ALL_PLANS, EXPLORE, Siblings, follow, select, update, value_siblings
+from dsai._core.search.backup cimport (
+    ALL_PLANS, EXPLORE_ROOT, Siblings, exploration, follow, select, update, value_siblings,
+)
 from dsai._core.search.base cimport FOR_MORE, FOR_VALUES, NO_PLAN, RootPlan, Search
 from dsai._core.search.graph cimport (
     FORCED, MAX_NODES, MAX_PATH, Graph, Node, add_edge, add_node, child_of, clear, edge_of, find,
@@ -31,9 +33,8 @@ cdef enum:
     STEPS_PER_NODE = 32  # the solver's steps that take as long as one node, and count as one
     SHORTEST_WIN_STEPS = 1 << 17  # the most that is spent on the shortest win
 
-cdef float EXPLORE_ROOT = 0.2  # at the root, trying a plan costs nothing but time
-cdef float EXPLORE_ALL = 0.5  # the same where every plan's value is wanted
-cdef float SHARPNESS = 1.08  # the net learned from play without search, which makes less of an advantage
+cdef float EXPLORE_ALL = 0.5  # in place of EXPLORE_ROOT, where every plan's value is wanted
+cdef float SHARPNESS = 1.07  # the net learned from play without search, which makes less of an advantage
 cdef double SHORTEST_WIN_SHARE = 0.03  # of the limits, where the search may stop early
 cdef double PRUNING_SECONDS = 0.1  # with less time than this left, a full graph ends the search
 
@@ -242,7 +243,7 @@ cdef class Best(Search):
                 if n > 1:
                     self.expand(node, &s, plans, n)
                     added += 1
-                    edge = select(graph, node, EXPLORE, ALL_PLANS)
+                    edge = select(graph, node, exploration(node), ALL_PLANS)
                     make_plan(&s, graph.edges[edge].label)
                 else:
                     play_forced(&s)

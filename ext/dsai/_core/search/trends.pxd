@@ -68,19 +68,25 @@ cdef inline float shrinkage(int visits) noexcept nogil:
     return 1 / sqrtf(sqrtf(sqrtf(1 + visits)))
 
 
-cdef inline float error_of(double drift, float chance, int unseen, int visits) noexcept nogil:
-    cdef float spread = spread_of(chance, 0.005)
-    return 1.45 * sqrtf(max(drift, 0)) + shrinkage(visits) * (
-        0.062 * spread * lateness(unseen, 16) + 0.12 * sqrtf(spread) * lateness(unseen, 8))
+cdef inline float wander(double variance) noexcept nogil:
+    """A standard deviation, damped where it is large: one discovery does not foretell another as great."""
+    cdef float deviation = sqrtf(max(variance, 0))
+    return deviation / (1 + deviation / 0.06)
+
+
+cdef inline float error_of(double variance, float chance, int unseen, int visits) noexcept nogil:
+    cdef float spread = spread_of(chance, 0.005), late = lateness(unseen, 8)
+    return 2.45 * wander(variance) + shrinkage(visits) * (
+        spread * (0.002 + 0.05 * lateness(unseen, 16)) + 0.32 * sqrtf(spread) * late * late)
 
 
 cdef inline float gap_error_of(
-    double drift, float best, float chance, int unseen, int visits
+    double variance, float best, float chance, int unseen, int visits
 ) noexcept nogil:
     """Both plans share most of their error. A wide gap is the least sure, as few visits go to it."""
-    cdef float spread = spread_of((best + chance) / 2, 0.005)
-    return sqrtf(max(drift, 0)) + shrinkage(visits) * (
-        0.5 * fabsf(best - chance) + 0.003 * spread + 0.05 * sqrtf(spread) * lateness(unseen, 8))
+    cdef float spread = spread_of((best + chance) / 2, 0.005), late = lateness(unseen, 8)
+    return 1.2 * wander(variance) + shrinkage(visits) * (
+        0.45 * fabsf(best - chance) + 0.003 * spread + sqrtf(spread) * late * (0.045 + 0.09 * late))
 
 
 cdef inline float optimism(float chance, int visits) noexcept nogil:
@@ -96,7 +102,7 @@ cdef inline void estimate_plans(
     cdef const Node* child
     cdef double lags[MAX_PLANS]
     cdef bint is_open[MAX_PLANS]
-    cdef double drift
+    cdef double variance
     cdef int i, fewest, best = 0
     value_siblings(graph, root, &siblings)
     for i in range(siblings.count):
@@ -112,11 +118,12 @@ cdef inline void estimate_plans(
         found = &results[i]
         found.error = found.gap_error = 0
         if is_open[i]:
-            drift = covariance(trends, lags, is_open, i, i)
-            found.error = error_of(drift, found.value.win, unseen, found.visits)
+            variance = covariance(trends, lags, is_open, i, i)
+            found.error = error_of(variance, found.value.win, unseen, found.visits)
         if i != best and (is_open[i] or is_open[best]):
-            drift = (covariance(trends, lags, is_open, i, i) + covariance(trends, lags, is_open, best, best)
-                     - 2 * covariance(trends, lags, is_open, i, best))
+            variance = (covariance(trends, lags, is_open, i, i)
+                        + covariance(trends, lags, is_open, best, best)
+                        - 2 * covariance(trends, lags, is_open, i, best))
             fewest = i if is_open[i] and (not is_open[best] or found.visits < results[best].visits) else best
             found.gap_error = gap_error_of(
-                drift, results[best].value.win, found.value.win, unseen, results[fewest].visits)
+                variance, results[best].value.win, found.value.win, unseen, results[fewest].visits)
