@@ -105,7 +105,8 @@ def _lands(first: Effect, then: Effect, column: int | None = None) -> bool:
 
 
 def _goes_at_once(first: Effect, then: Effect) -> bool:
-    return (
+    """To a place that is there to be seen."""
+    return first.pair.position.fits(then.card, then.event.seat) and (
         fmean(
             line.when(then.event) == line.when(first.event) < 1 and bool(line.column(then.event))
             for line in first.branches[0].lines

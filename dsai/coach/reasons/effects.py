@@ -119,6 +119,11 @@ class Effect:
         return sum(hidden for hidden, run in self.layout.columns if run[:1] == (self.card,))
 
     @property
+    def is_covered(self) -> bool:
+        """In a column, under another card."""
+        return bool(self.column) and not is_free(self.layout, self.card)
+
+    @property
     def under(self) -> Card | None:
         """The known card directly beneath it."""
         pile = self.layout.columns[self.column - 1].cards if self.column else self.layout.waste

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dsai.coach.judge import Outcome, Plan, after, outcome
 from dsai.coach.lines import Branch
 from dsai.coach.reasons.effects import standing
-from dsai.coach.reasons.kinds import main_point
+from dsai.coach.reasons.kinds import Point, main_point
 from dsai.coach.reasons.sentences import MOST_WORDS, Reason, card_name, in_full, length, shortened, whom
 from dsai.engines.base import Candidate
 from dsai.game.cards import CARDS, DONE, Card, goes_on
@@ -27,10 +27,11 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
     position, point = better.position, main_point(better, worse)
     good, bad = doing(position, better.plan), doing(position, worse.plan)
     if point:
-        merit = _with_own_gain(better, point.merit) if point.is_passive else point.merit
+        merit = _merit(better, worse, point)
         fault = _with_own_gain(worse, point.fault, "but") if point.is_passive else point.fault
     else:
-        merit = f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
+        plain = f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
+        merit = _holding_back(better, worse) or plain
         fault = f"{does(position, worse.plan, briefly=True)}, but the search prefers {good}"
     theme, event = (point.theme, point.event) if point else (None, None)
     more_merit, more_fault = (
@@ -38,6 +39,7 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
     )
 
     won, lost, how = _result(better, values[0]), _result(worse, values[1]), merit if point else ""
+    how = how or (does(position, better.plan) if won and better.steps else "")
     if better.rest.ending == "out" != worse.rest.ending:
         theme, merit, fault = "out", _way_out(better), f"misses a win: {good} goes out in this very turn"
     elif lost:
@@ -67,9 +69,7 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
 def describe(branch: Branch, value: Candidate, other: Branch | None = None) -> Reason:
     """For a move that no other is clearly worse than. It may have a small point over `other`."""
     position, point = branch.position, main_point(branch, other) if other else None
-    words = does(position, branch.plan)
-    if point:
-        words = _with_own_gain(branch, point.merit) if point.is_passive else point.merit
+    words = _merit(branch, other, point) if other and point else does(position, branch.plan)
     if branch.rest.ending == "out":
         words = _way_out(branch)
     elif (result := _result(branch, value)) and not position.after(value.move).ending:
@@ -127,11 +127,19 @@ def _followed(position: Position, card: Card) -> str:
     """Whether a card that goes up is of use to a rival."""
     if card.rank == 13 or position.rules.decks == 1:
         return ""
-    following, rivals = CARDS[card + 4], (seat for seat in position.rules.seats if seat != position.turn)
-    if not position.can_go_up(following):
-        for seat in (seat for seat in rivals if where(position, seat, following)):
-            return f", though {card_name(position, seat, following)} may follow it"
+    if follower := _follower(position, card):
+        return f", though {follower} may follow it"
     return " without opening the way for any other player's card in sight"
+
+
+def _follower(position: Position, card: Card) -> str:
+    """The name of a rival's card in sight that needs this one on a foundation, if there is one."""
+    if card.rank == 13 or position.rules.decks == 1 or position.can_go_up(following := CARDS[card + 4]):
+        return ""
+    rivals = (
+        seat for seat in position.rules.seats if seat != position.turn and where(position, seat, following)
+    )
+    return next((card_name(position, seat, following) for seat in rivals), "")
 
 
 def _waiting(position: Position, briefly: bool) -> str:
@@ -148,6 +156,27 @@ def _waiting(position: Position, briefly: bool) -> str:
     if coming and cards[0] in position.layout(position.turn).waste[-1:]:
         return f"{turns}, and leaves the {cards[0].pretty} until it comes round again"
     return f"{turns}, and leaves the {cards[0].pretty} for a later turn"
+
+
+def _merit(better: Branch, worse: Branch, point: Point) -> str:
+    """A move earns nothing by leaving alone what could as well be played after it."""
+    if not point.is_passive:
+        return point.merit
+    then = better.steps[len(better.plan) - 1].after if better.steps else None
+    if then and worse.plan[0].card != better.plan[-1].card and worse.plan[0] in then.legal_moves():
+        own = main_point(better, worse, passive_too=False)
+        return own.merit if own else does(better.position, better.plan)
+    return _with_own_gain(better, point.merit)
+
+
+def _holding_back(better: Branch, worse: Branch) -> str:
+    """What the table alone shows for not sending a card up."""
+    position, move = better.position, worse.plan[-1]
+    if better.steps or not (move.card and move.goes_up and (follower := _follower(position, move.card))):
+        return ""
+    if any(where(position, seat, move.card) for seat in position.rules.seats if seat != position.turn):
+        return ""  # they may open the way themselves
+    return f"keeps the {move.card.pretty} back, so {follower} cannot follow it"
 
 
 def _with_own_gain(branch: Branch, words: str, joint: str = "and") -> str:

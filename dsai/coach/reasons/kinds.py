@@ -33,10 +33,11 @@ class Point(NamedTuple):
     is_passive: bool = False  # whether the merit is only that the better move leaves something alone
 
 
-def main_point(better: Branch, worse: Branch) -> Point | None:
+def main_point(better: Branch, worse: Branch, passive_too: bool = True) -> Point | None:
     """The weightiest that the lines show beyond doubt or, failing that, on balance."""
     for caution in 2, 0.7, 0:
-        if found := [*_points(Comparison(better, worse, caution))]:
+        points = _points(Comparison(better, worse, caution))
+        if found := [each for each in points if passive_too or not each.is_passive]:
             return max(found, key=lambda point: point.weight)
     return None
 
@@ -112,7 +113,7 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
     for guest in pair.mine(CARDS[0]).movable():
         card, used = guest.card, better.step_of(guest.card)
         table = used.before if used else better.rest
-        if worse.step_of(card) or worse.rest.fits(card, seat):
+        if worse.step_of(card) or worse.rest.fits(card, seat) or (position.can_go_up(card) and not used):
             continue
         if not (position.fits(card, seat) and table.fits(card, seat) and guest.gain):
             continue
@@ -297,7 +298,10 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
         lambda card: pair.worse.step_of(card, up=True) and not pair.better.step_of(card, up=True),
         CARDS[step.card :: -4],
     )
-    held, layout = [*only_there][-1], pair.worse.rest.layout(pair.seat)
+    closing = takewhile(lambda card: not pair.position.can_go_up(CARDS[card + 4]), only_there)
+    held, layout = [step.card, *closing][-1], pair.worse.rest.layout(pair.seat)
+    if not pair.position.can_go_up(held):
+        return  # the move in hand is not what keeps this suit closed
     if rival.other(held).is_at_hand:
         return  # they can open it for themselves
     if not all(is_free(layout, card) or rival.other(card).is_seen for card in between):
@@ -314,6 +318,9 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
     if not rival.is_seen:
         merit = f"keeps the {held.pretty} back, so {name} has nowhere to go when it turns up"
         fault = f"gives {name} a place to go as soon as it turns up"
+    elif (buried := next(each for each in (*way, rival) if not each.is_mine)).is_covered:
+        merit = f"keeps the {held.pretty} back, so {buried.name} has nowhere to go when it is uncovered"
+        fault = f"gives {buried.name} a place to go as soon as it is uncovered"
     elif way:
         first_up = listed(each.name for each in way) if len(way) <= 2 else f"more {_SUITS[held.suit]}s"
         merit = f"keeps the {held.pretty} back: {first_up} could follow it, and then {name}|{worth.after()}"
@@ -346,9 +353,12 @@ def covering(pair: Comparison, step: Step) -> Iterator[Point]:
     for card in step.before.layout(pair.seat).columns[column - 1].cards[-1:] if column else ():
         mine = pair.mine(card)
         if mine.column and mine.distance <= 4 and mine.gain and not pair.better.covers(card):
-            worth, when = stake(mine), "could soon go up" if mine.distance else "can go up"
-            merit = f"keeps the {step.card.pretty} off {mine.name}, which {when}|{worth.after(' and')}"
-            fault = f"covers {mine.name}, which {when}|{worth.after(' and')}"
+            worth, when = stake(mine), "is one card from going up" if mine.distance else "can go up"
+            which = f", which {when}|{worth.after(' and')}"
+            merit = f"keeps the {step.card.pretty} off {mine.name}"
+            merit += which if mine.distance < 2 else ", leaving that free to go up when its turn comes"
+            fault = f"covers {mine.name}"
+            fault += which if mine.distance < 2 else ", which may then be stuck when its turn comes to go up"
             weight = worth.weight * _LATER ** max(0, mine.distance - 2)
             yield Point(weight, "build", merit, fault, mine.event, is_passive=True)
 
