@@ -1,5 +1,7 @@
 """The clock of a live race."""
 
+from math import inf
+
 # A host that is being watched ticks at least once a second. A longer silence is not play.
 _LONGEST_SILENCE = 1.5
 
@@ -14,11 +16,22 @@ class RaceClock:
         self._paces = paces
         self._told = 0.0
 
-    def tick(self, now: float) -> float:
+    def tick(self, now: float, limit: float = inf) -> float:
+        """At the `limit` the time stands still, but the computers keep their pace."""
         if not self.paused:
-            self.time += min(now - self._told, _LONGEST_SILENCE)
+            passed = min(now - self._told, _LONGEST_SILENCE)
+            counted = min(passed, max(0, limit - self.time))
+            self.time += counted
+            self.due = {seat: due - (passed - counted) for seat, due in self.due.items()}
         self._told = now
         return round(self.time, 3)
+
+    def add(self, seat: int, pace: float) -> None:
+        self._paces[seat] = pace
+        self.wake(seat)
+
+    def remove(self, seat: int) -> None:
+        del self._paces[seat], self.due[seat]
 
     def rest(self, seat: int) -> None:
         """Start a computer's wait for its next move. Thinking time counts toward the wait."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from math import inf
 from typing import Annotated, Literal, NamedTuple
 
 from dsai import convert
@@ -13,7 +14,7 @@ from dsai.game.record import Record, check_time
 from dsai.game.referee import Game, Step
 from dsai.session.clock import RaceClock
 from dsai.session.frames import Memo, legal_moves, seen_by
-from dsai.session.seats import Seat, names_of, whose
+from dsai.session.seats import LEVELS_BY_NAME, Seat, names_of, whose
 from dsai.session.series import Series, seat_order
 from dsai.session.turning import Passed, is_dead, way_out
 
@@ -22,7 +23,10 @@ Pace = Annotated[float, convert.Between(0.01, 30)]  # a computer's seconds a mov
 Unasked = Literal[
     "computer", "ace", "turning", "finishing", "blocking"
 ]  # the kinds of move that nobody's hand makes
-Request = Literal["undo", "pause", "resume"]
+Request = Literal["undo", "pause", "resume", "stand-in", "rematch"]
+
+_STAND_IN = LEVELS_BY_NAME["level3"]
+_LAST_CHANCE = 30  # seconds that a race's clock keeps for someone who is away
 
 
 class StaleError(InputError):
@@ -57,11 +61,12 @@ class Automatic(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """Something that every person must agree to. Each does so by asking for the same."""
+    """Something that the people must agree to. Each does so by asking for the same."""
 
     kind: Request
     by: list[int]
     agreed: frozenset[int]
+    revision: int  # the first that shows it
 
 
 @dataclass(frozen=True, order=True)
@@ -124,6 +129,8 @@ class Session:
         self.turning: dict[int, Passed] = {}
         self.finishing: set[int] = set()
         self.proposal: Proposal | None = None
+        self.away: set[int] = set()  # at a shared table
+        self.stand_ins: set[int] = set()  # those of them for whom a computer plays
         self.stopped: tuple[int, str] | None = None  # who has just stopped turning cards, and why
         self.undone: Step | None = None  # what has just been taken back
         self._moved = header.revision  # when the position last changed
@@ -171,14 +178,16 @@ class Session:
     def undo(self, caller: Caller) -> None:
         """Go back to the asker's last choice. A run of turning cards is one choice."""
         self._check_current(caller)
-        askers = self.proposal.by if self.proposal and self.proposal.kind == "undo" else self.held_by(caller)
-        if (index := self._last_choice(askers)) is None:
+        asked = self.proposal
+        if asked and caller.revision is not None and caller.revision < asked.revision:
+            raise StaleError  # a request that has crossed another's is no answer to it
+        askers = asked.by if asked and asked.kind == "undo" else self.held_by(caller)
+        if not (taken_back := self.would_undo(askers)):
             raise InputError("a race has no undo" if self.clock else "there is no move of yours to take back")
-        if self._all_agree(caller, "undo"):
-            taken_back = len(self.game.history) - index
-            while len(self.game.history) > index:
+        if self._all_agree(caller, "undo", but=self.stand_ins):
+            for _ in range(taken_back):
                 step = self.game.undo()
-            self._choices = [choice for choice in self._choices if choice < index]
+            self._choices = [choice for choice in self._choices if choice < len(self.game.history)]
             self.turning, self.finishing = {}, set()
             self.mark("undo", taken_back)  # the cards that those moves turned are now known
             self._changed(self.people)
@@ -193,9 +202,35 @@ class Session:
     def pause(self, caller: Caller, paused: bool) -> None:
         if not self.clock:
             raise InputError("only a race can be paused")
-        if paused != self.clock.paused and self._all_agree(caller, "pause" if paused else "resume"):
+        excused = self.away if paused or self.clock.time else self.stand_ins  # the start waits for everyone
+        if paused != self.clock.paused and self._all_agree(caller, "pause" if paused else "resume", excused):
             self.clock.paused = paused
             self._changed()
+
+    def stand_in(self, caller: Caller) -> None:
+        """Go on, with a computer playing for each who is away until they are back."""
+        self._check_current(caller)
+        if not (missing := self.away - self.stand_ins - {*self.held_by(caller)}):
+            raise InputError("nobody is missing")
+        if self._all_agree(caller, "stand-in", but=self.away):
+            self.stand_ins |= missing
+            if self.clock:
+                self.clock.paused = False
+                for seat in missing:
+                    self.clock.add(seat, self.header.pace or _STAND_IN.pace)
+            self._changed()
+
+    def ask_for_rematch(self, caller: Caller) -> None:
+        """It stays a proposal, since the next game is the table's to deal."""
+        if not self.game.is_over:
+            raise InputError("this game is not over yet")
+        self._propose(caller, "rematch")
+        self._changed(moved=False)
+
+    def rename(self, seat: int, name: str) -> None:
+        self.header.seats[seat - 1] = Seat.from_json({"name": " ".join(name.split())})
+        self.names = names_of(self.header.seats)
+        self._changed(moved=False)
 
     def decline(self) -> None:
         """Turn the proposal down, or withdraw it."""
@@ -214,21 +249,40 @@ class Session:
     def tick(self, now: float) -> None:
         """Tell the time, in seconds from any fixed moment. A host does so before each call."""
         if self.clock and not self.game.is_over:
-            self.game.pass_time(self.clock.tick(now))
+            limit = self.game.deadline - _LAST_CHANCE if self.away else inf
+            self.game.pass_time(self.clock.tick(now, limit))
             if self.game.is_over:
                 self._changed()
+
+    def attend(self, away: Collection[int]) -> None:
+        """Tell who is away. A race pauses when someone leaves, and whoever is back has their seat again."""
+        has_left, self.away = not self.away.issuperset(away), set(away)
+        is_interrupted = has_left or (self.is_live and 0 < len(self.away) == len(self.people))
+        if self.clock and is_interrupted and not self.game.is_over and (self.is_live or self.proposal):
+            self.clock.paused, self.proposal = True, None
+            self._changed()
+        for seat in self.stand_ins - self.away:
+            self.stand_ins.remove(seat)
+            if self.clock:
+                self.clock.remove(seat)
+            self._changed()
+            self.stopped = seat, "the computer played for you while you were away"
+        if self.proposal and self.proposal.kind == "stand-in" and self.away == self.stand_ins:
+            self.decline()
 
     def due(self) -> Turn | None:
         """The host searches this, holding no lock, and gives the move to `answer`."""
         position, seat = self.game.position, None
         if self.clock:
             seat = None if self.clock.wait(position.done) else self.clock.first_due(position.done)
-        elif position.turn not in self.people and not position.due:
+        elif self.player_in(position.turn).is_computer and not position.due:
             seat = position.turn
         return Turn(seat, seen_by(position, seat), self.header.revision) if seat and self.is_live else None
 
     def answer(self, turn: Turn, move: Move) -> Step | None:
         """Make a computer's move, unless the game has left it behind."""
+        if not self.player_in(turn.seat).is_computer:
+            return None
         if self.clock:
             self.clock.rest(turn.seat)
             current = move in legal_moves(self.game.position, turn.seat)
@@ -270,6 +324,9 @@ class Session:
     def is_live(self) -> bool:
         return not (self.game.is_over or (self.clock and self.clock.paused))
 
+    def player_in(self, seat: int) -> Seat:
+        return Seat.of(_STAND_IN.name) if seat in self.stand_ins else self.header.seats[seat - 1]
+
     def held_by(self, caller: Caller) -> list[int]:
         return [seat for seat in self.people if caller.seats is None or seat in caller.seats]
 
@@ -278,7 +335,13 @@ class Session:
         return [seat for seat in held if legal_moves(self.game.position, seat)]
 
     def can_undo(self, caller: Caller) -> bool:
-        return not self.game.is_over and self._last_choice(self.held_by(caller)) is not None
+        """Not while a request is open, when to ask would be to agree."""
+        return not (self.game.is_over or self.proposal) and self.would_undo(self.held_by(caller)) > 0
+
+    def would_undo(self, seats: Collection[int]) -> int:
+        """How many moves, everyone's counted, go if those seats take their last choice back."""
+        history, choices = self.game.history, [] if self.clock else reversed(self._choices)
+        return next((len(history) - index for index in choices if history[index].seat in seats), 0)
 
     def position_for(self, caller: Caller, seat: int) -> Position:
         """The position in which a person would move now."""
@@ -333,28 +396,30 @@ class Session:
                 return IllegalMoveError(f"too late: {card} got to the foundation first")
         return None
 
-    def _all_agree(self, caller: Caller, kind: Request) -> bool:
+    def _propose(self, caller: Caller, kind: Request) -> Proposal:
         held, earlier = self.held_by(caller), self.proposal
+        if self.people and not held:
+            raise InputError("that is for the players to ask")
         if not earlier or earlier.kind != kind:
-            earlier = Proposal(kind, held, frozenset())
-        proposal = earlier._replace(agreed=earlier.agreed.union(held))
-        self.proposal = None if proposal.agreed.issuperset(self.people) else proposal
-        if self.proposal:
+            earlier = Proposal(kind, held, frozenset(), self.header.revision + 1)
+        self.proposal = earlier._replace(agreed=earlier.agreed.union(held))
+        return self.proposal
+
+    def _all_agree(self, caller: Caller, kind: Request, but: set[int]) -> bool:
+        if (self._propose(caller, kind).agreed | but).issuperset(self.people):
+            self.proposal = None
+        else:
             self._changed(moved=False)
         return not self.proposal
 
     def _is_choice(self, step: Step) -> bool:
         return step.seat in self.people and not step.position.forced_ace()
 
-    def _last_choice(self, seats: Collection[int]) -> int | None:
-        choices = [] if self.clock else reversed(self._choices)
-        return next((index for index in choices if self.game.history[index].seat in seats), None)
-
     def _move(self, seat: int, move: Move | str) -> Step:
         were_done = self.game.position.done
         step = self.game.play(move, seat, round(self.clock.time, 3) if self.clock else None)
         if self.clock:
-            for waking in set(were_done) - {*self.game.position.done, *self.people}:
+            for waking in self.clock.due.keys() & set(were_done) - {*self.game.position.done}:
                 self.clock.wake(waking)
         return step
 

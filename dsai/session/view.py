@@ -64,6 +64,7 @@ class ProposalJson(TypedDict):
     kind: Request
     by: list[int]
     agreed: list[int]
+    moves: NotRequired[Annotated[int, "that an undo would take from the end of the log"]]
 
 
 class EntryJson(TypedDict):
@@ -153,7 +154,10 @@ def view(name: str, session: Session, caller: Caller) -> ViewJson:
         words = describe_move(undone.position, undone.move)
         shown["undone"] = {"seat": undone.seat, "move": str(undone.move), "words": words}
     if proposal:
-        shown["proposal"] = {"kind": proposal.kind, "by": proposal.by, "agreed": sorted(proposal.agreed)}
+        asked: ProposalJson = {"kind": proposal.kind, "by": proposal.by, "agreed": sorted(proposal.agreed)}
+        if proposal.kind == "undo":
+            asked["moves"] = session.would_undo(proposal.by)
+        shown["proposal"] = asked
     if isinstance(session, RealSession):
         _add_entries(shown, session)
     return shown

@@ -134,9 +134,9 @@ class Games:
             return not game.is_over
         return not (series.champions(game.record.winners) or self._following(series.id, series.game))
 
-    def next_in_series(self, session: Session) -> str:
+    def next_in_series(self, session: Session, following: Session | None = None) -> str:
         """The game after this one, which is dealt if there is none yet."""
-        following = session.next_game()
+        following = following or session.next_game()
         assert session.series
         series_id, number = session.series.id, session.series.game
         with self._rows.transaction():

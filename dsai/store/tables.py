@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from secrets import token_urlsafe
+from dataclasses import dataclass, field, replace
+from secrets import compare_digest, token_urlsafe
 
 from dsai.errors import InputError
 from dsai.store.rows import Rows, digest, encoded
@@ -17,7 +17,10 @@ def new_key() -> str:
 
 @dataclass
 class Person:
+    """Their name is that of their seat in the last game that they played."""
+
     key: str = field(default_factory=new_key)
+    has_come: bool = False  # whether a page has been at the table with that key
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Table:
 
     id: str
     people: list[Person]
-    games: dict[str, list[int | None]]  # the oldest first, and who is in each seat: None is a computer
+    games: dict[str, list[int | None]]  # the current one last, and who is in each seat: None is a computer
     host: int | None  # whom the host's own page plays for
     hints: bool
     watchers: Person = field(default_factory=Person)
@@ -62,6 +65,7 @@ class Server:
     key: str = field(default_factory=new_key)
     port: int | None = None
     new_game: NewGame = field(default_factory=NewGame)
+    table: str | None = None  # the one to which the host's link leads
 
 
 class Tables:
@@ -76,6 +80,24 @@ class Tables:
     def keep_server(self, server: Server) -> None:
         with self._rows.transaction():
             self._rows.put("sharing", encoded(server))
+
+    def host_key(self) -> str:
+        """It is made when it is first wanted."""
+        with self._rows.transaction():
+            self.keep_server(server := self.server() or Server())
+        return server.key
+
+    def is_hosts(self, key: str) -> bool:
+        server = self.server()
+        return server is not None and compare_digest(key.encode(errors="replace"), server.key.encode())
+
+    def main(self) -> Table | None:
+        """The table to which the host's link leads."""
+        return self.get(server.table) if (server := self.server()) else None
+
+    def make_main(self, table: Table) -> None:
+        with self._rows.transaction():
+            self.keep_server(replace(self.server() or Server(), table=table.id))
 
     def get(self, table_id: str | None) -> Table | None:
         return self._rows.read(f"tables/{table_id}", Table) if table_id else None

@@ -14,7 +14,8 @@ from starlette.types import ASGIApp
 
 from dsai.store import Store
 from dsai.web import api
-from dsai.web.guard import Guard, respond
+from dsai.web.addresses import is_loopback
+from dsai.web.guard import Guard, behind_keys, respond
 from dsai.web.host import Host
 from dsai.web.routes import ANYONE
 from dsai.web.watchdog import watch
@@ -33,8 +34,11 @@ _TYPES = {
 
 
 def create_app(store: Store, host: str = "127.0.0.1") -> ASGIApp:
-    """`host` is the address that the server listens on."""
-    return Guard(create_site(server_host(store)), host)
+    """`host` is the address that the server listens on. Off the loopback, it needs the host's key."""
+    site = create_site(server_host(store))
+    if is_loopback(host):
+        return Guard(site, is_local=True)
+    return behind_keys(site, lambda key: ANYONE if store.tables.is_hosts(key) else None)
 
 
 def server_host(store: Store) -> Host:

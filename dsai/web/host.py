@@ -76,7 +76,7 @@ class Host:
             with self.open(name) as session:
                 turn = session.due()
             if turn:
-                seat = session.header.seats[turn.seat - 1]
+                seat = session.player_in(turn.seat)
                 engine = self._engine(name, turn.seat, seat.player)
                 with self._watch(engine):
                     move = (

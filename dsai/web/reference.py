@@ -26,7 +26,7 @@ from dsai.pages.chart import Shape
 from dsai.session.seats import Seat, SeatJson
 from dsai.web import api  # noqa: F401  # for its routes
 from dsai.web.routes import ROUTES, keys_of
-from dsai.web.share import invite  # noqa: F401
+from dsai.web.share import routes  # noqa: F401
 
 
 class RecordJson(TypedDict):

@@ -10,6 +10,7 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from dsai.errors import InputError, quoted
+from dsai.web.addresses import address_here, addresses_outside, is_loopback
 
 if TYPE_CHECKING:
     from dsai.store import Store
@@ -38,28 +39,32 @@ def serve(
 
     with listen(host, port) as listener:
         store = open_store()
-        announce(f"{address_of(host, listener)}/", open_browser)
+        announce(host, listener, None if is_loopback(host) else store.tables.host_key(), open_browser)
 
         from dsai.web.app import create_app
-        from dsai.web.guard import is_loopback
 
-        if not is_loopback(host):
-            warning = "Anyone who can reach this address can see and play your games; --share needs keys."
-            print(warning, file=sys.stderr)
         if new_game:
             _deal(store, **new_game)
         run(create_app(store, host), listener, ws="none")
 
 
-def address_of(host: str, listener: socket.socket) -> str:
-    shown = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
-    return f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
-
-
-def announce(link: str, open_browser: bool) -> None:
+def announce(host: str, listener: socket.socket, key: str | None, open_browser: bool) -> None:
+    """Print the link and, if other devices can reach the server, theirs with its QR code."""
+    path = f"/{key}/" if key else "/"
+    link = address_here(host, listener) + path
     print(f"The table is at {link}", flush=True)
     if open_browser:  # it starts while the server does, and its first request waits on the socket
         Thread(target=_open_browser, args=[link], daemon=True).start()
+    if is_loopback(host):
+        return
+    if addresses := addresses_outside(host, listener):
+        import segno
+
+        print(f"On another device of yours, open {addresses[0]}{path}", flush=True)
+        segno.make_qr(addresses[0] + path).terminal(sys.stderr, compact=True)
+    else:
+        print("This machine is on no network, so no other device can reach it.", file=sys.stderr)
+    print("Keep that link to yourself: whoever has it can see, play and delete your games.", file=sys.stderr)
 
 
 def run(app: Any, listener: socket.socket, **settings: Any) -> None:
@@ -80,9 +85,10 @@ def listen(host: str, port: int | None) -> socket.socket:
         socket.getaddrinfo(host, None, family)  # first, as its error numbers overlap the system's
     except (OSError, TypeError, UnicodeError):
         raise InputError(f"cannot listen on {place}: there is no such address") from None
+    takes_both = family == socket.AF_INET6 and socket.has_dualstack_ipv6()
     for candidate in [*range(DEFAULT_PORT, DEFAULT_PORT + 10), 0] if port is None else [port]:
         try:
-            listener = socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family, dualstack_ipv6=takes_both)
         except OSError as error:
             reason = _REASONS.get(error.errno or 0, str(error.strerror).lower())
         else:

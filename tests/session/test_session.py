@@ -110,6 +110,43 @@ def test_an_undo_needs_everyone_and_lapses_with_the_next_move():
     assert session.game.history == []
 
 
+def test_a_request_to_undo_counts_all_that_would_go_and_one_that_crosses_it_is_no_consent():
+    session = seated(3)
+    for seat in 1, 2, 1:
+        session.play(LOCAL, seat, END)
+    unaware = as_seat(session, 1)
+    session.undo(as_seat(session, 2))
+    assert session.would_undo(session.proposal.by) == 2 and not session.can_undo(unaware)
+    with pytest.raises(StaleError):
+        session.undo(unaware)
+    session.attend([1])
+    session.undo(as_seat(session, 2))  # nor is being away
+    assert len(session.game.history) == 3
+
+
+def test_a_race_pauses_for_whoever_leaves_and_its_clock_cannot_end_it_without_them():
+    session = started_race()
+    session.tick(1)
+    session.attend([2])
+    assert not session.is_live
+    session.pause(as_seat(session, 1), False)
+    for second in range(300):
+        session.attend([2])
+        session.tick(2 + second)
+    assert session.is_live and session.game.deadline - session.clock.time == pytest.approx(30)
+
+    session.stand_in(as_seat(session, 1))
+    for second in range(10):
+        session.tick(302 + second)
+    turn = session.due()
+    assert turn.seat == 2 and session.answer(turn, END)
+    session.attend([])
+    assert session.answer(turn, END) is None and session.due() is None
+    for second in range(31):
+        session.tick(312 + second)
+    assert session.game.ending == "blocked"
+
+
 def test_a_request_to_undo_outlasts_the_computers_moves():
     session = seated(3, "aces=free,start=1,players=3", ("human", "greedy", "human"))
     session.play(LOCAL, 1, END)

@@ -13,7 +13,6 @@ from tables import Api
 from websockets.sync.client import connect
 
 from dsai.store.disk import open_store
-from dsai.store.tables import Server
 from dsai.web.app import server_host
 from dsai.web.server import listen
 from dsai.web.share.access import Sharing
@@ -55,13 +54,13 @@ def pushed(socket, wanted=lambda game: True):
 def shared_server(folder, port=0):
     """In this process, so that a test can patch it. Gives the host's device."""
     listener, store = listen("127.0.0.1", port), open_store(folder)
-    store.tables.keep_server(kept := store.tables.server() or Server())
+    key = store.tables.host_key()
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    app = create_shared_app(Sharing(server_host(store), [address]))
+    app = create_shared_app(Sharing(server_host(store), lambda: [address]))
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", **SETTINGS))
     (thread := Thread(target=server.run, args=[[listener]], daemon=True)).start()
     try:
-        yield Device(f"{address}/{kept.key}/")
+        yield Device(f"{address}/{key}/")
     finally:
         server.should_exit = True
         thread.join()

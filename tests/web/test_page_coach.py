@@ -48,7 +48,7 @@ def test_a_series_from_the_terminal_shows_in_history(run_dsai, visit):
     run_dsai("play", *people, "--series", 2, typed="end\nresign\ny\ny\nquit\n")
     visitor = visit("history")
     visitor.count(".games li", 2)
-    visitor.sees(".games", "First to 2, game 2: Ann\xa00, Bo\xa01")
+    visitor.sees(".games", "First to 2, game 2: Bo leads 1–0")
     visitor.page.locator(".games").get_by_role("link", name="Review").click()
     visitor.count("#log li", 1)
 

@@ -41,9 +41,9 @@ def test_from_the_invitation_to_an_agreed_undo_and_a_replaced_link(tmp_path, joi
         assert ann.page.get_by_label("Link for Bo", exact=True).input_value() == guest.link
         ann.check_access()
         ann.press("To the table")
-        ann.sees(".plate.seat-2", "Bo (away)")
+        ann.sees(".plate.seat-2", "Bo (invited)")
         bo = join(guest, size=PHONE)
-        ann.count(".plate:has-text('away')", 0)
+        ann.count(".plate:has-text('invited')", 0)
         assert bo.point("stock-2")[1] > bo.point("stock-1")[1]
         assert not any(bo.page.locator(part).is_visible() for part in ("#hint", "#open-new", "#invite"))
 
@@ -55,12 +55,13 @@ def test_from_the_invitation_to_an_agreed_undo_and_a_replaced_link(tmp_path, joi
         bo.press("No")
         ann.sees("#toast", "The move stands")
         ann.press("Undo")
-        bo.sees("#sharing", "Ann would like to take back a move")
-        bo.press("Allow it")
+        bo.sees("#sharing", "Ann would like to take back 1 move. Ann’s: 6♠ onto 7♥")
+        bo.press("Yes")
         ann.count("#log li", 1)
 
         ann.press("Invite")
         ann.press("Replace the link for Bo")
+        ann.press("Replace")
         bo.sees("#sharing", "replaced this link")
 
 
@@ -102,10 +103,11 @@ def test_a_race_through_delay_lost_answers_and_a_restart(tmp_path, join):
 
     bo.sees("#sharing", "connection is lost")
     with shared_server(tmp_path, urlsplit(host.link).port):
+        ann.page.reload()
+        ann.page.get_by_role("button", name="Resume the race").wait_for()
         bo.press("Resume the race")
         ann.press("Ready too")
-        bo.sees("#status", "Race")
-        ann.page.reload()
+        ann.sees("#status", "Race")
         ann.page.locator("#end").click()
         bo.count("#log li", 5)
         assert moves_of(ann) == [*made, (1, "end")]

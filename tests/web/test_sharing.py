@@ -63,7 +63,7 @@ def test_a_seats_key_acts_for_that_seat_in_that_game_only(host):
     assert opened[watcher] == {
         f"GET {p}" for p in ("levels", "rules", "games", "games/ID", "games/ID/record")
     }
-    acts = ("move", "turning", "finish", "undo", "resign", "pause", "decline", "next")
+    acts = ("move", "turning", "finish", "undo", "resign", "pause", "decline", "next", "name", "stand-in")
     assert opened[bo] - opened[watcher] == {f"POST games/ID/{act}" for act in acts}
     with pytest.raises(InvalidStatus, match="403"):
         ann.live(other).__enter__()
@@ -142,9 +142,8 @@ def test_a_race_between_two_devices(host):
         late = ann.refusal(f"games/{game['id']}/move", revision=seen["revision"], seat=1, move=two)
         assert late.startswith("too late: Bo's 2")
         bos.send("hidden")
-        assert not pushed(anns, lambda game: game["shared"]["away"] == [2])["race"]["paused"]
-        anns.send("hidden")
-        pushed(anns, lambda game: game["race"]["paused"])
+        assert pushed(anns, lambda game: game["race"]["paused"])["shared"]["away"] == [2]
+        assert not ann.post(f"games/{game['id']}/pause", paused=False)["race"]["paused"]
 
 
 def test_keys_follow_their_players_through_a_series(host):

@@ -60,10 +60,13 @@ def test_host_and_origin(api, headers, status):
     assert api.client.get("/api/games", headers=headers).status_code == status
 
 
-def test_a_server_for_the_network_takes_addresses_but_still_no_names(start_server):
+def test_a_server_for_the_network_needs_the_hosts_key(start_server, store):
     with start_server("0.0.0.0") as api:  # only the guard is told so: the socket stays on the loopback
-        assert api.client.get("/", headers={"Host": "192.0.2.1:1"}).status_code == 200
-        assert api.client.get("/", headers={"Host": "other.example"}).status_code == 403
+        assert {api.client.get(path).status_code for path in ("/", "/api/export", "//api/export")} == {403}
+        link = f"/{store.tables.host_key()}/api/export"
+        assert api.client.get(link, headers={"Host": "cards.example"}).status_code == 200
+        store.tables.cut_off_all()
+        assert api.client.get(link).status_code == 403
 
 
 def test_requests_are_limited_in_size(api):

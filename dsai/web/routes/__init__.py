@@ -7,7 +7,7 @@ docstring and the type of the answer, `python -m dsai.web.reference` writes the 
 
 from collections.abc import Callable, Collection
 from inspect import Parameter, signature
-from typing import Any, NamedTuple, TypedDict, TypeVar
+from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar
 
 from dsai.coach.judge import chances
 from dsai.coach.verdicts import VerdictJson
@@ -25,7 +25,11 @@ class SharedJson(TypedDict):
     host: bool
     hints: bool
     away: list[int]
+    awaited: Annotated[list[int], "those of them who have never come"]
+    stand_ins: Annotated[list[int], "those for whom the computer plays"]
     watchers: int
+    current: Annotated[str, "the game that the table is at"]
+    wins: Annotated[list[int], "by seat, this evening"]
 
 
 class GameJson(ViewJson):
@@ -57,8 +61,21 @@ class Client:
     def may_be_helped(self, name: str) -> bool:
         return True
 
-    def moves_on(self, name: str, following: str, order: list[int]) -> None:
-        """A series has come to its next game, where the seats are in that order."""
+    def current_game(self) -> str | None:
+        """That of the shared table to which their link leads."""
+        return None
+
+    def deal(self, host: Host, session: Session, id: str | None, replaces: str | None) -> str:
+        """Save a new game, and give its id."""
+        with host.store.transaction():
+            name = host.store.games.add(session, id)
+            if replaces and replaces != name:
+                host.delete(replaces, if_unplayed=True)
+        return name
+
+    def next_game(self, host: Host, name: str) -> str:
+        with host.open(name) as session:
+            return host.store.games.next_in_series(session)
 
     def view(self, name: str, session: Session) -> GameJson:
         return {**view(name, session, Caller(self.seats(name))), "shared": None, "warning": None}

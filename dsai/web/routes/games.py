@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
 from dsai.arguments import check_range
 from dsai.coach.hints import HintJson
@@ -17,7 +17,7 @@ from dsai.game.referee import Game
 from dsai.game.sketch import Sketch
 from dsai.session.frames import sketch_for
 from dsai.session.seats import Seat
-from dsai.session.series import Series, seat_order
+from dsai.session.series import Series
 from dsai.session.session import Aided, Header, Pace, Session
 from dsai.session.tutor import warning_for
 from dsai.session.view import SummaryJson
@@ -40,6 +40,7 @@ class HistoryJson(TypedDict):
     games: list[SummaryJson]
     notices: list[str]
     more: str | None
+    table: Annotated[str | None, "the current game of the link's shared table"]
 
 
 class RecordedJson(SummaryJson):
@@ -56,11 +57,7 @@ class NothingJson(TypedDict):
 
 
 def start(call: Call, session: Session, id: str | None, replaces: str | None = None) -> GameJson:
-    with call.host.store.transaction():
-        name = call.host.store.games.add(session, id)
-        if replaces and replaces != name:
-            call.host.delete(replaces, if_unplayed=True)
-    return call._replace(name=name).act()
+    return call._replace(name=call.client.deal(call.host, session, id, replaces)).act()
 
 
 @route("GET", "levels")
@@ -80,12 +77,13 @@ def history(call: Call, limit: int | None = None, before: str | None = None) -> 
     games, own = call.host.store.games, call.client.games()
     if own is not None:
         listed = [games.summary(name, game) for name in own if (game := games.get(name))]
-        return {"games": listed, "notices": [], "more": None}
+        return {"games": listed, "notices": [], "more": None, "table": call.client.current_game()}
     found = [*islice(games.history() if before is None else games.history(before), limit and limit + 1)]
     return {
         "games": [games.summary(name, game) for name, game, _ in found[:limit]],
         "notices": call.host.store.notices,
         "more": found[-2].place if limit and len(found) > limit else None,
+        "table": call.client.current_game(),
     }
 
 
@@ -163,10 +161,8 @@ def delete(call: Call) -> NothingJson:
 
 @route("POST", "games/ID/next")
 def next_game(call: Call) -> GameJson:
-    """The next game of the series, the same one however often it is asked for."""
-    with call.host.open(call.name) as session, call.host.store.transaction():
-        following = call.host.store.games.next_in_series(session)
-        call.client.moves_on(call.name, following, seat_order(session.game.rules))
+    """The series' next game, the same however often it is asked for. At a shared table, else a rematch."""
+    following = call.client.next_game(call.host, call.name)
     call.host.on_change(call.name)
     return call._replace(name=following).act()
 

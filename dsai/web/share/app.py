@@ -1,19 +1,19 @@
-"""The shared server. Everything that it serves lies under /KEY/, so each link is a whole site of its own."""
+"""The shared server: the site and its socket below each key, and a limit on what one key may ask."""
 
 from collections import Counter
 from contextlib import nullcontext
 from time import monotonic
 
 from starlette.concurrency import run_in_threadpool
-from starlette.routing import Mount, Router, WebSocketRoute
+from starlette.routing import WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketClose
 
 from dsai.errors import InputError
 from dsai.web.api import refusal, split
 from dsai.web.app import create_site
-from dsai.web.guard import Guard, respond
-from dsai.web.share import invite  # noqa: F401  # for its route
+from dsai.web.guard import behind_keys, respond
+from dsai.web.share import routes  # noqa: F401  # to have them served
 from dsai.web.share.access import COSTLY, Sharing
 from dsai.web.share.live import GONE, Live
 from dsai.web.share.ration import Ration
@@ -35,25 +35,21 @@ def create_shared_app(sharing: Sharing) -> ASGIApp:
     async def follow(socket: WebSocket) -> None:
         holder, name = socket.scope["dsai.client"], socket.path_params["name"]
         try:
-            await run_in_threadpool(holder.admit, "GET", "games/ID/live", name)
+            await run_in_threadpool(holder.arrive, name)
         except InputError:
             return await socket.close(GONE)  # before it is accepted, which makes it a 403
         await live.serve(socket, holder, name)
 
     live, ration = Live(sharing, is_too_fast), Ration()
     site = create_site(sharing.host, WebSocketRoute("/api/games/{name}/live", follow))
-    router = Router([Mount("/{key}", site)])
 
-    async def check_key(scope: Scope, receive: Receive, send: Send) -> None:
+    async def limit(scope: Scope, receive: Receive, send: Send) -> None:
         key, _, path = scope["path"].removeprefix("/").partition("/")
-        if not (holder := sharing.holder(key)):
-            answer = refusal("this table needs a link from its host, and this is not one, or no longer", 403)
-        elif path.startswith("api/") and is_too_fast(key):
-            answer = refusal(f"too many requests: a link may make {CALLS} in {SECONDS} seconds", 429)
-        else:
-            is_rationed = holder.is_guest and split(path.removeprefix("api/"))[0] in COSTLY
+        if not (path.startswith("api/") and is_too_fast(key)):
+            is_rationed = scope["dsai.client"].is_guest and split(path.removeprefix("api/"))[0] in COSTLY
             async with ration.turn() if is_rationed else nullcontext():
-                return await router({**scope, "dsai.client": holder}, receive, send)
+                return await site(scope, receive, send)
+        answer = refusal(f"too many requests: a link may make {CALLS} in {SECONDS} seconds", 429)
         await (respond(answer) if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
 
-    return Guard(check_key, host=None)
+    return behind_keys(limit, sharing.holder)

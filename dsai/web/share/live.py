@@ -12,7 +12,7 @@ from anyio import CapacityLimiter, create_task_group, move_on_after, to_thread
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dsai.errors import InputError
-from dsai.session.session import LOCAL, Session
+from dsai.session.session import Session
 from dsai.session.view import RaceJson, race_view
 from dsai.web.api import encode
 from dsai.web.routes import Call
@@ -75,6 +75,7 @@ class Live:
         if game := self._games.get(name):
             in_view = (holder for page, holder in game.pages.items() if page not in game.hidden)
             self._sharing.present[name] = Counter(holder.seat(name) or 0 for holder in in_view)
+            self._sharing.connected[name] = {holder.key for holder in game.pages.values()}
             for event in game.changed, *game.pages:
                 event.set()
 
@@ -122,7 +123,7 @@ class Live:
                 with move_on_after(wait):
                     await game.changed.wait()
         finally:
-            del self._games[name], self._sharing.present[name]
+            del self._games[name], self._sharing.present[name], self._sharing.connected[name]
 
     async def _ask(self, name: str, question: Callable[[Session], _Answer]) -> _Answer:
         """Here and now if that holds nobody up, since a hop to a thread costs more than most answers."""
@@ -135,9 +136,12 @@ class Live:
 
     def _look(self, name: str, session: Session) -> float:
         """The seconds until a move is due, or until the next look."""
-        game, clock, people = self._games[name], session.clock, session.people
-        if clock and people and session.is_live and self._sharing.away(name, session) == people:
-            session.pause(LOCAL, True)
+        game, clock = self._games[name], session.clock
+        session.attend(self._sharing.away(name, session))
+        if not game.pages:
+            session.away.clear()  # programs may go on with no socket, and none of them is then missed
+        if self._sharing.is_rematch_due(name, session):  # the last who had not agreed has left
+            return 0
         game.race = race_view(session, clock) if clock and session.is_live else None
         if clock and session.is_live:
             wait = 0 if session.automatic() else clock.wait(session.game.position.done)
@@ -150,5 +154,7 @@ class Live:
     def _play(self, name: str) -> None:
         with self._host.open(name) as session:
             is_made = session.play_automatic()
+            if self._sharing.is_rematch_due(name, session):
+                self._sharing.deal_rematch(name, session)
         if not is_made:
             self._host.advance(name)

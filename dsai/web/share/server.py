@@ -3,6 +3,7 @@
 import socket
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 from dsai import convert
@@ -15,12 +16,13 @@ from dsai.session.series import Series
 from dsai.session.session import Header, Session
 from dsai.store import Store
 from dsai.store.disk import open_store
-from dsai.store.tables import NewGame, Server
+from dsai.store.tables import NewGame, Server, Table
+from dsai.web.addresses import address_here, addresses_outside
 from dsai.web.app import server_host
-from dsai.web.server import address_of, announce, listen, run
+from dsai.web.server import announce, listen, run
 from dsai.web.share.access import Sharing
 from dsai.web.share.app import create_shared_app
-from dsai.web.share.invite import own_addresses
+from dsai.web.share.evening import LONGEST_BREAK, current_game
 
 EVERYWHERE = "0.0.0.0"
 SETTINGS: dict[str, Any] = {
@@ -40,20 +42,18 @@ def share(port: int | None, host: str, open_browser: bool, new_game: NewGame) ->
     with owning(data_folder() / "shared server"):  # who is present, and each race's clock, live in memory
         server = store.tables.server() or Server()
         with _listen(host, port, server.port) as listener:
-            reached_at = own_addresses() if host in (EVERYWHERE, "::") else []
-            sharing = Sharing(
-                server_host(store), [address_of(each, listener) for each in reached_at or [host]]
-            )
             is_asked = new_game != NewGame()
             with store.transaction():
-                # The same command again goes on with the same game, so a restart leaves everyone seated.
-                if (is_asked and new_game != server.new_game) or not _goes_on(store):
-                    _deal(store, new_game)
+                # The same command again goes on at the same table, so a restart leaves everyone seated.
+                table = None if is_asked and new_game != server.new_game else _unfinished_evening(store)
+                table = table or _deal(store, new_game)
                 last_asked = new_game if is_asked else server.new_game
-                store.tables.keep_server(Server(server.key, listener.getsockname()[1], last_asked))
-            announce(f"{address_of(host, listener)}/{server.key}/", open_browser)
-            print(
-                "That link is yours alone. Its page has a link and a QR code for each seat.", file=sys.stderr
+                store.tables.keep_server(Server(server.key, listener.getsockname()[1], last_asked, table.id))
+            announce(host, listener, server.key, open_browser)
+            print("Your friends' links and QR codes are on the page, under Invite.", file=sys.stderr)
+            sharing = Sharing(
+                server_host(store),
+                lambda: addresses_outside(host, listener) or [address_here(host, listener)],
             )
             run(create_shared_app(sharing), listener, **SETTINGS)
 
@@ -74,14 +74,19 @@ def _seat(player: str) -> Seat:
     return convert.read(Seat, seat.to_json(), "--player")
 
 
-def _goes_on(store: Store) -> bool:
-    """Whether the last game is a shared one, with more to play in it or in its series."""
+def _unfinished_evening(store: Store) -> Table | None:
+    """The last table, if its game or series has more to play, or has only just ended."""
     last = next(store.games.history(), None)
-    return bool(last and store.tables.of_game(last.name) and store.games.goes_on(last.game))
+    table = store.tables.main() or (store.tables.of_game(last.name) if last else None)
+    name = current_game(store, table) if table else None
+    if game := store.games.get(name) if name else None:
+        is_recent = datetime.now(UTC) - game.header.played < LONGEST_BREAK
+        return table if is_recent or store.games.goes_on(game) else None
+    return None
 
 
-def _deal(store: Store, asked: NewGame) -> None:
+def _deal(store: Store, asked: NewGame) -> Table:
     game = Game(asked.deal, asked.rules or STANDARD)
     seats = [_seat(player) for player in asked.players or [HUMAN] * game.rules.players]
     session = Session(game, Header(seats, asked.deal is None), Series.start(asked.series, game.rules))
-    store.tables.lay(store.games.add(session), game.rules.players, session.people)
+    return store.tables.lay(store.games.add(session), game.rules.players, session.people)

@@ -61,7 +61,7 @@ def test_a_series_keeps_its_score_and_resumes(visit, api, greedy_computer):
     visitor.press("New game")
     visitor.page.get_by_label("Play to").select_option("2")
     visitor.press("Deal the cards")
-    visitor.sees("#series", "First to 2, game 1: You 0, Regular 0")
+    visitor.sees("#series", "First to 2, game 1: level at 0–0")
     visitor.press("Resign")
     visitor.press("Resign")
     visitor.sees("#overlay", "You 0, Regular 1")

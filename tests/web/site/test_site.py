@@ -36,8 +36,13 @@ def test_a_whole_game_with_the_network_off(arrive, host, api):
 
     host.stop()
     visitor.page.context.set_offline(True)
+    visitor.page.add_init_script("""new MutationObserver(() => {
+      window.saidFetching ||= document.querySelector("#loading")?.textContent.includes("Fetching");
+    }).observe(document, { subtree: true, childList: true });""")
     visitor.reload()
+    assert not visitor.page.evaluate("window.saidFetching")
     visitor.go("deal?number=7&seats=you.level5")
+    visitor.sees("#offline", "Ready to work offline")
     played = move_once(visitor)
     visitor.reload()
     assert moves_of(visitor.wait_for_my_move()) == moves_of(played)

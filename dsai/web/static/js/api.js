@@ -5,6 +5,9 @@
 
 const PATIENCE_MS = 60_000;
 const SLOW = ["export", "import"]; // these take as long as the history is
+const STOPPED = "dsai does not answer. If it has stopped, run “dsai play” again";
+// Below a key the server may be someone else's.
+const OUT_OF_REACH = "The table does not answer. Check your connection, and that the host’s computer is on";
 const windows = new BroadcastChannel("dsai");
 
 /** @typedef {(path: string, request?: RequestInit) => Promise<Response>} Transport */
@@ -55,7 +58,7 @@ export async function api(route, keys, id = "") {
   } catch {
     if (response && response.status >= 400)
       throw new Refusal("dsai ran into a fault, which its terminal describes", response.status);
-    throw new Refusal("dsai does not answer. If it has stopped, run “dsai play” again", 0);
+    throw new Refusal(location.pathname === "/" ? STOPPED : OUT_OF_REACH, 0);
   }
   if (!response.ok) throw new Refusal(answer.error, response.status, answer.place);
   if (method === "POST" && answer.revision) windows.postMessage({ id: answer.id, revision: answer.revision });

@@ -6,10 +6,10 @@
 import { picturedCard } from "./art.js";
 import { $, button, fill, html, isDialogOpen, part, range } from "./dom.js";
 import { complain } from "./messages.js";
-import { nextInSeries, otherSeat, startGame } from "./newgame.js";
+import { hasCompany, nextGame, otherSeat, startGame } from "./newgame.js";
 import { scoreLine } from "./panel.js";
 import { slideMs } from "./settings.js";
-import { RANKS, resultInWords, seriesInWords, SUITS, verdict } from "./words.js";
+import { RANKS, resultInWords, standingInWords, SUITS, verdict } from "./words.js";
 
 const COUNT_MS = 900;
 
@@ -56,10 +56,13 @@ export function pauseBanner(fresh, resume) {
 }
 
 /** The way on from a finished game, if this device has one. @param {Game} state */
-export function playOn({ id, rules, seats, pace, series, real, shared }) {
+export function playOn({ id, rules, seats, pace, series, real, shared, mine }) {
+  if (shared && !shared.host && !mine.length) return null;
   if (series && !series.winners.length)
-    return { label: "Next game", isMain: true, action: () => nextInSeries(id).catch(complain) };
-  if (real || shared?.host === false) return null;
+    return { label: "Next game", isMain: true, action: () => nextGame(id).catch(complain) };
+  if (shared && (!shared.host || hasCompany(seats)))
+    return { label: "Rematch", isMain: true, action: () => nextGame(id).catch(complain) };
+  if (real) return null;
   const wish = { rules: series?.rules ?? rules, seats, pace, series: series?.target };
   return {
     label: series ? "New series" : "New deal",
@@ -70,25 +73,36 @@ export function playOn({ id, rules, seats, pace, series, real, shared }) {
 
 /** @param {Game} state @param {boolean} justEnded */
 export function resultBanner(state, justEnded) {
-  const { id, winners, names, scores, series, mine } = state;
+  const { id, winners, names, scores, mine, shared } = state;
   const won = winners.length === 1 && mine.includes(winners[0]);
   const next = playOn(state);
   const again = () => startGame(otherSeat(state)).catch(complain);
   const content = () => [
     counted(scores, names, justEnded),
     html("p", {}, resultInWords(state)),
-    series && html("b", {}, seriesInWords(series, names)),
+    standingInWords(state) && html("b", {}, standingInWords(state)),
     html(
       "div",
       { class: "buttons" },
       next?.isMain && button(next.label, next.action, { class: "primary" }),
       button("Review", () => (location.hash = `#/review/${id}`), { class: !next?.isMain && "primary" }),
       next && !next.isMain && [button(next.label, next.action), button("Same deal, other seat", again)],
+      shared?.host &&
+        next?.label === "Rematch" && [
+          button("Same deal, other seat", again),
+          button("Other rules", () => $("open-new").click()),
+        ],
     ),
     closeButton(),
   ];
   const cheer = () => won && justEnded && range(36).map(confetti);
-  showBanner(`result ${id} ${scores}`, won ? "victory" : "", verdict(winners, names), content, cheer);
+  showBanner(
+    `result ${id} ${scores} ${names}`,
+    won ? "victory" : "",
+    verdict(winners, names),
+    content,
+    cheer,
+  );
 }
 
 /** The scores, with the cards counted up side by side if the game has just ended. @param {number[]} scores @param {string[]} names @param {boolean} justEnded */

@@ -17,7 +17,7 @@ import { lastTurn, status, tell } from "./news.js";
 import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
 import { Session } from "./session.js";
 import { remember, settings, slideMs } from "./settings.js";
-import { AIDS, rulesInWords, seriesInWords } from "./words.js";
+import { AIDS, rulesInWords, standingInWords } from "./words.js";
 import { wayBack } from "./work.js";
 
 const RESULT_MS = 1000; // someone pressing "End the turn" again and again should still see the result
@@ -131,7 +131,8 @@ export class GamePage {
   }
 
   whyNot() {
-    const { ending, movers, race, names, frame, asking } = this.state;
+    const { ending, movers, race, names, frame, asking, mine } = this.state;
+    if (!mine.length) return "You are watching";
     if (this.session.lost) return "Wait until dsai answers again";
     if (ending) return "The game is over";
     if (race?.paused) return "The race is paused";
@@ -276,9 +277,9 @@ export class GamePage {
   }
 
   drawFooter() {
-    const { rules, deal, aids, real, series, names } = this.state;
+    const { rules, deal, aids, real } = this.state;
     fill($("last-turn"), coloured(lastTurn(this.state, this.seat)));
-    setText($("series"), series ? seriesInWords(series, names) : "");
+    setText($("series"), standingInWords(this.state));
     const cards = real ? "real cards" : deal === null ? "random deal" : `deal ${deal}`;
     fill(
       $("about"),

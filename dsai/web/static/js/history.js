@@ -6,7 +6,7 @@ import { api, constant, statusOf } from "./api.js";
 import { archiveButtons } from "./archive.js";
 import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
-import { nextInSeries, otherSeat, startGame } from "./newgame.js";
+import { nextGame, otherSeat, startGame } from "./newgame.js";
 import { progressPanel } from "./progress.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
 
@@ -60,7 +60,7 @@ function savedRow(game, levels) {
   const canDeal = seats.every(({ level }) => !level || levels.some(({ name }) => name === level));
   return gameRow(game, [
     html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
-    awaitsNextGame(game) && button("Next game", () => nextInSeries(id).catch(complain), { class: "quiet" }),
+    awaitsNextGame(game) && button("Next game", () => nextGame(id).catch(complain), { class: "quiet" }),
     deal !== null &&
       canDeal &&
       button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),

@@ -1,7 +1,7 @@
 // @ts-check
 // Puts the page together, and shows the part that the address names.
 
-/** @import { Page, Player } from "./types.js" */
+/** @import { Page, Player, Summary } from "./types.js" */
 import { api, statusOf } from "./api.js";
 import { BoardPage } from "./board.js";
 import { $, isDialogOpen, onPress } from "./dom.js";
@@ -12,7 +12,7 @@ import { Hand } from "./hand.js";
 import { awaitsNextGame, historyPage, savedGames } from "./history.js";
 import { canLink, isLink, linkDialog, openLink } from "./links.js";
 import { complain, hush, messageOf, notify } from "./messages.js";
-import { atTheTable, createGame, newGameDialog, usualGame } from "./newgame.js";
+import { atTheTable, createGame, hasCompany, newGameDialog, usualGame } from "./newgame.js";
 import { PracticePage } from "./practice.js";
 import { seenDialog } from "./seen.js";
 import { bindSettings, remember, settings } from "./settings.js";
@@ -40,20 +40,18 @@ const PAGES = {
 let current;
 let visits = 0;
 
-/** The game that this tab had, or else the last played, if there is more to play in it. Otherwise a new one. */
+/** The game that this tab had, the shared table's, or the last played if there is more to play. Otherwise a new one. */
 async function gameToPlay() {
   const id = atTheTable();
-  const [own, { games }] = await Promise.all([
+  const [own, { games, table }] = await Promise.all([
     id ? api("GET games/ID", {}, id).catch(() => null) : null,
     savedGames({ limit: 1 }),
   ]);
-  const candidates = [...(own ? [own] : []), ...games.slice(0, 1)];
-  /** A guest at a shared table cannot deal. @param {unknown} error */
-  const asGuest = (error) => (statusOf(error) === 403 && games[0]) || Promise.reject(error);
-  return (
-    candidates.find((each) => !each.ending || awaitsNextGame(each)) ??
-    createGame("POST games", usualGame()).catch(asGuest)
-  );
+  /** @param {Summary} game */
+  const goesOn = (game) => !game.ending || awaitsNextGame(game);
+  if (own?.shared && hasCompany(own.seats) && !own.aids.includes("retry")) return own.shared.current;
+  if (own && goesOn(own)) return own.id;
+  return table ?? (games.find(goesOn) ?? (await createGame("POST games", usualGame()))).id;
 }
 
 async function route() {
@@ -65,7 +63,7 @@ async function route() {
       return visit === visits && location.replace(place);
     }
     if (!Object.hasOwn(PAGES, name)) {
-      const { id } = await gameToPlay();
+      const id = await gameToPlay();
       return visit === visits && location.replace(`#/game/${id}`);
     }
     const [page, link, place] = PAGES[name];
@@ -81,8 +79,15 @@ async function route() {
       each.ariaCurrent = each.id === link ? "page" : null;
     scrollTo(0, 0); // on a phone the last page may have been scrolled past the table
     show();
-    if (page === game && !settings.welcomed) showRules().then(() => remember({ welcomed: true }));
+    // A host has the invitations to see to first.
+    const isHosting = page === game && game.state.shared?.host && hasCompany(game.state.seats);
+    if (page === game && !settings.welcomed && !isHosting)
+      showRules().then(() => remember({ welcomed: true }));
   } catch (error) {
+    // The host of a shared table may have dealt another game in this one's place.
+    const isGone = name === "game" && [403, 404].includes(statusOf(error) ?? 0);
+    const table = isGone && (await savedGames({ limit: 1 }).catch(() => null))?.table;
+    if (table && table !== id) return visit === visits && location.replace(`#/game/${table}`);
     notify(messageOf(error));
     if (id && statusOf(error) && visit === visits) location.replace("#/history");
   }

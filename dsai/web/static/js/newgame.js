@@ -1,7 +1,7 @@
 // @ts-check
 // Starting a game.
 
-/** @import { Routes, Seat, Summary, Wish } from "./types.js" */
+/** @import { Game, Routes, Seat, Summary, Wish } from "./types.js" */
 import { api, constant } from "./api.js";
 import { button, html, range } from "./dom.js";
 import { checkedForm, field, select, submitButton } from "./forms.js";
@@ -18,6 +18,9 @@ const AT_THE_TABLE = "dsai.table.1";
 /** @returns {Wish} */
 export const usualGame = () => settings.newGame ?? { rules: "standard", seats: [{}, { level: USUAL_LEVEL }] };
 export const usualLevel = () => usualGame().seats.find((seat) => seat.level)?.level ?? USUAL_LEVEL;
+
+/** @param {Seat[]} seats */
+export const hasCompany = (seats) => seats.filter(({ level }) => !level).length > 1;
 
 /** The id of the game that this tab had last, after setting it if one is given. @param {string} [id] @returns {string | null} */
 export function atTheTable(id) {
@@ -55,7 +58,7 @@ export async function createGame(route, wish) {
   const digits = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => (byte % 16).toString(16));
   if (attempt.request !== request) attempt = { request, id: digits.join("") };
   const unplayed = route === "POST retry" ? {} : { replaces: atTheTable() };
-  const game = await api(route, { ...wish, ...unplayed, id: attempt.id });
+  const game = await api(route, { ...unplayed, ...wish, id: attempt.id });
   attempt = { request: "", id: "" };
   return game;
 }
@@ -65,8 +68,8 @@ export async function startGame(wish) {
   location.hash = `#/game/${(await createGame("POST games", wish)).id}`;
 }
 
-/** @param {string} id of a finished game */
-export async function nextInSeries(id) {
+/** The series' next, or a rematch, which may wait for the others. @param {string} id of a finished game */
+export async function nextGame(id) {
   location.hash = `#/game/${(await api("POST games/ID/next", {}, id)).id}`;
 }
 
@@ -78,10 +81,13 @@ export function dealNumber(text) {
   throw new Error(`A deal is a whole number from 0 to ${Number.MAX_SAFE_INTEGER}`);
 }
 
-/** @param {Summary | undefined} current the game on the table @param {() => unknown} follow opens a real game instead */
+/** @param {Game | undefined} current the game on the table @param {() => unknown} follow opens a real game instead */
 export async function newGameDialog(current, follow) {
   const [levels, options] = await Promise.all([constant("GET levels"), constant("GET rules")]);
-  const usual = usualGame();
+  const friends = current?.shared && hasCompany(current.seats) ? current : null;
+  const usual = friends
+    ? { ...friends, rules: friends.series?.rules ?? friends.rules, series: friends.series?.target }
+    : usualGame();
   const rules = new RuleFields(options, usual.rules);
   const seating = new SeatFields(levels, usual.seats, { level: usualLevel() });
   /** @type {(none: string, values: number[], label: (value: number) => string) => [string | number, string][]} */
@@ -102,6 +108,18 @@ export async function newGameDialog(current, follow) {
     autocomplete: "off",
   });
   const paceField = field("The computer’s pace", pace);
+  const sameTable = html("input", { type: "checkbox", checked: true });
+  const tableField = html(
+    "label",
+    { class: "switch" },
+    sameTable,
+    html(
+      "span",
+      {},
+      "At this table",
+      html("small", {}, "Everyone keeps their link, and is taken to the game."),
+    ),
+  );
 
   await converse("New game", (close) => {
     /** @param {string | undefined} pressed */
@@ -115,8 +133,9 @@ export async function newGameDialog(current, follow) {
       await startGame({
         ...wish,
         ...(pressed && current ? otherSeat(current, wish) : { deal: dealNumber(deal.value) }),
+        ...(sameTable.checked ? {} : { replaces: null }),
       });
-      remember({ newGame: wish });
+      if (tableField.hidden) remember({ newGame: wish });
       close();
     };
     const realCards = () => {
@@ -128,6 +147,7 @@ export async function newGameDialog(current, follow) {
       [
         rules.main,
         seating.rows,
+        tableField,
         html("div", { class: "fields" }, field("Play to", series), field("Deal number", deal), paceField),
         rules.house,
       ],
@@ -140,6 +160,7 @@ export async function newGameDialog(current, follow) {
     const update = () => {
       paceField.hidden = rules.mode !== "race";
       seating.update(rules.players);
+      tableField.hidden = !friends || !hasCompany(seating.seats);
     };
     form.addEventListener("change", update);
     update();

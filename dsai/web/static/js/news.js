@@ -18,17 +18,33 @@ import {
 } from "./words.js";
 
 /** @param {Game} state */
-export function status({ ending, winners, names, race, frame, movers, asking, misfit, real, mine, due }) {
+export function status({
+  ending,
+  winners,
+  names,
+  race,
+  frame,
+  movers,
+  asking,
+  misfit,
+  real,
+  mine,
+  due,
+  shared,
+}) {
   const name = names[frame.turn - 1];
   if (misfit) return "An entry does not fit";
   if (asking) return "Which card?";
   if (ending) return verdict(winners, names);
   if (due === "blocking") return "No moves left";
   if (race) return real ? "Race" : `${race.paused ? "Paused" : "Race"} · ${clock(race.time)}`;
-  if (!movers.length) return `${name} plays…`;
+  if (!movers.length) {
+    const isMissing = shared?.away.includes(frame.turn) && !shared.stand_ins.includes(frame.turn);
+    return isMissing ? `Waiting for ${name}` : `${name} plays…`;
+  }
   return frame.offered
     ? `${mine.length > 1 ? `${name}: the` : "The"} ${pretty(frame.offered)} fits`
-    : toMove(name);
+    : toMove(shared ? "You" : name);
 }
 
 /** The last turn of anyone but this seat, on one line. @param {Game} state @param {number} seat */

@@ -21,13 +21,15 @@ export interface Routes {
   "POST games/ID/delete": { request: {  }; answer: Nothing };
   "POST games/ID/finish": { request: { revision: number; seat: number; }; answer: Game };
   "POST games/ID/hint": { request: { revision: number; seat: number; }; answer: Hint };
-  "POST games/ID/invite": { request: { address?: string | null; seat?: number | null; hints?: boolean | null; replace?: number | null; }; answer: Invitation };
+  "POST games/ID/invite": { request: { address?: string | null; seat?: number | null; hints?: boolean | null; replace?: number | null; recall?: boolean; }; answer: Invitation };
   "POST games/ID/move": { request: { revision: number; seat: number; move: string; tutor?: boolean; }; answer: Game };
+  "POST games/ID/name": { request: { name: string; }; answer: Game };
   "POST games/ID/next": { request: {  }; answer: Game };
   "POST games/ID/pause": { request: { paused: boolean; }; answer: Game };
   "GET games/ID/record": { request: {  }; answer: Record };
   "POST games/ID/resign": { request: { revision: number; seat: number; }; answer: Game };
   "POST games/ID/reveal": { request: { revision: number; card: string; }; answer: Game };
+  "POST games/ID/stand-in": { request: {  }; answer: Game };
   "POST games/ID/turning": { request: { revision: number; seat: number; on?: boolean; tutor?: boolean; }; answer: Game };
   "POST games/ID/undo": { request: { revision: number; }; answer: Game };
   "GET guide": { request: {  }; answer: Guide };
@@ -213,6 +215,7 @@ export interface History {
   games: Summary[];
   notices: string[];
   more: string | null;
+  /** the current game of the link's shared table */ table: string | null;
 }
 
 export interface Import {
@@ -350,9 +353,10 @@ export interface Practice {
 }
 
 export interface Proposal {
-  kind: "undo" | "pause" | "resume";
+  kind: "undo" | "pause" | "resume" | "stand-in" | "rematch";
   by: number[];
   agreed: number[];
+  /** that an undo would take from the end of the log */ moves?: number;
 }
 
 export interface Race {
@@ -508,7 +512,11 @@ export interface Shared {
   host: boolean;
   hints: boolean;
   away: number[];
+  /** those of them who have never come */ awaited: number[];
+  /** those for whom the computer plays */ stand_ins: number[];
   watchers: number;
+  /** the game that the table is at */ current: string;
+  /** by seat, this evening */ wins: number[];
 }
 
 export interface Solution {

@@ -344,7 +344,7 @@ export class Table {
   drawMarks(cards, spots) {
     const named = JSON.stringify(this.view.named ?? []);
     const marks = html("div", {}, namedMarks(this.view, cards, spots));
-    if (marks.innerHTML === this.marks.innerHTML) return;
+    if (marks.isEqualNode(html("div", {}, [...this.marks.cloneNode(true).childNodes]))) return;
     this.marks.classList.toggle("fresh", this.marks.dataset.named !== named);
     fill(this.marks, [...marks.children]).dataset.named = named;
   }

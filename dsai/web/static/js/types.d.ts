@@ -36,6 +36,8 @@ export interface Wish {
   deal?: number | null;
   pace?: number | null;
   series?: number | null;
+  /** Null keeps the game that is on the table, and its guests, apart from this one. */
+  replaces?: null;
 }
 
 /** What an address can show. `open` fetches, and resolves to the function that shows it. */

@@ -1,7 +1,7 @@
 // @ts-check
 // Cards and moves in their written form, and how to say things to the player.
 
-/** @import { LogEntry, Frame, RatedMove, Series } from "./types.js" */
+/** @import { LogEntry, Frame, Game, RatedMove, Series } from "./types.js" */
 
 export const RANKS = [..."A23456789TJQK"];
 export const SUITS = [..."CDHS"];
@@ -159,11 +159,27 @@ export function resultInWords(result) {
 export const scoreInWords = (scores, names) =>
   `Score: ${names.map((name, n) => `${name} ${scores[n]}`).join(", ")}`;
 
+/** Games won. A name may end in a number, so none stands next to its wins. @param {number[]} wins @param {string[]} names */
+export function winsInWords(wins, names) {
+  if (names.length > 2) return names.map((name, n) => `${name}\u00a0(${wins[n]})`).join(", ");
+  const leader = names[wins.indexOf(Math.max(...wins))];
+  const lead = wins[0] === wins[1] ? "level at" : leader === "You" ? "you lead" : `${leader} leads`;
+  return `${lead} ${highestFirst(wins)}`;
+}
+
+/** @param {number[]} wins */
+const highestFirst = (wins) => wins.toSorted((a, b) => b - a).join("–");
+
 /** @param {Series} series @param {string[]} names */
 export function seriesInWords({ target, game, wins, winners }, names) {
-  const score = names.map((name, n) => `${name}\u00a0${wins[n]}`).join(", ");
-  if (!winners.length) return `First to ${target}, game ${game}: ${score}`;
-  return `${verdict(winners, names).replace("the win", "")} the series: ${score}`;
+  if (!winners.length) return `First to ${target}, game ${game}: ${winsInWords(wins, names)}`;
+  return `${verdict(winners, names)} the series ${highestFirst(wins)}`;
+}
+
+/** How a series stands, or else the evening at a shared table. @param {Game} state */
+export function standingInWords({ series, shared, names }) {
+  if (series) return seriesInWords(series, names);
+  return shared?.wins.some(Boolean) ? `At this table: ${winsInWords(shared.wins, names)}` : "";
 }
 
 /** @type {Record<string, string>} */
