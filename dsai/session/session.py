@@ -184,7 +184,7 @@ class Session:
         askers = asked.by if asked and asked.kind == "undo" else self.held_by(caller)
         if not (taken_back := self.would_undo(askers)):
             raise InputError("a race has no undo" if self.clock else "there is no move of yours to take back")
-        if self._all_agree(caller, "undo", but=self.stand_ins):
+        if self._all_agree(caller, "undo"):
             for _ in range(taken_back):
                 step = self.game.undo()
             self._choices = [choice for choice in self._choices if choice < len(self.game.history)]
@@ -405,8 +405,8 @@ class Session:
         self.proposal = earlier._replace(agreed=earlier.agreed.union(held))
         return self.proposal
 
-    def _all_agree(self, caller: Caller, kind: Request, but: set[int]) -> bool:
-        if (self._propose(caller, kind).agreed | but).issuperset(self.people):
+    def _all_agree(self, caller: Caller, kind: Request, but: Collection[int] = ()) -> bool:
+        if (self._propose(caller, kind).agreed.union(but)).issuperset(self.people):
             self.proposal = None
         else:
             self._changed(moved=False)

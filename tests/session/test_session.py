@@ -120,7 +120,8 @@ def test_a_request_to_undo_counts_all_that_would_go_and_one_that_crosses_it_is_n
     with pytest.raises(StaleError):
         session.undo(unaware)
     session.attend([1])
-    session.undo(as_seat(session, 2))  # nor is being away
+    session.stand_in(as_seat(session, 2))
+    session.undo(as_seat(session, 2))  # nor is being away, even with a stand-in
     assert len(session.game.history) == 3
 
 

@@ -4,12 +4,13 @@ import json
 import shutil
 from datetime import timedelta
 from pathlib import Path
+from socket import create_connection
 
 import pytest
 from sharing import TWO, Device, dsai_share, pushed, shared_server
 from tables import COMPUTER, PERSON, disk_full
 
-from dsai.web.share import evening, live
+from dsai.web.share import evening, live, server
 
 FREE = "aces=free,start=1"
 
@@ -150,6 +151,24 @@ def test_the_computer_stands_in_until_someone_is_back(host):
         with bo.live(game):
             game = pushed(hosts, lambda game: not game["shared"]["stand_ins"])
             assert host.move(game, "end")["due"] is None
+
+
+def test_a_race_pauses_for_a_phone_that_goes_silent_and_closes_nothing(tmp_path, monkeypatch):
+    for setting, seconds in ("ws_ping_interval", 0.5), ("ws_ping_timeout", 2):
+        monkeypatch.setitem(server.SETTINGS, setting, seconds)
+    with shared_server(tmp_path) as host, host.live(game := host.new(3, "mode=race", TWO)) as hosts:
+        link = (bo := host.guests(game)[2]).client.base_url
+        with create_connection((link.host, link.port)) as phone:
+            phone.sendall(
+                f"GET {link.path}api/games/{game['id']}/live HTTP/1.1\r\nHost: table\r\n"
+                "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
+            )
+            pushed(hosts, lambda game: not game["shared"]["away"])
+            for device in host, bo:
+                device.post(f"games/{game['id']}/pause", paused=False)
+            pushed(hosts, lambda game: not game["race"]["paused"])
+            assert pushed(hosts, lambda game: game["race"]["paused"])["shared"]["away"] == [2]
 
 
 def test_a_restart_between_two_games_keeps_the_table():

@@ -59,8 +59,8 @@ function proposed(session, { kind, by, agreed, moves = 0 }) {
     const answers = [button(yes, agree, { class: "primary" }), button(no, () => call("decline"))];
     return { words: `${named(state, [by[0]])} ${wish}.`, answers: mine.length ? answers : [] };
   }
-  const needsAll = kind === "undo" || race?.time === 0;
-  const excused = [...agreed, ...((needsAll && !state.ending ? shared?.stand_ins : shared?.away) ?? [])];
+  const absent = kind === "resume" && !race?.time ? shared?.stand_ins : shared?.away;
+  const excused = kind === "undo" ? agreed : [...agreed, ...(absent ?? [])];
   const others = seats.flatMap(({ level }, n) => (level || excused.includes(n + 1) ? [] : [n + 1]));
   const what =
     kind === "undo" ? ` to take back ${takenBack(state, moves)}` : kind === "rematch" ? " to a rematch" : "";
