@@ -100,9 +100,9 @@ def test_the_list_of_moves_keeps_its_place(analyse, size):
 
 def test_a_failed_hint_is_asked_for_again(analyse):
     visitor = analyse(SKETCH)
-    visitor.page.route("**/board/hint", lambda route: route.abort())
+    visitor.page.route("**/board/think", lambda route: route.abort())
     visitor.page.reload()
     visitor.sees("#advice", "does not answer")
     expect(visitor.page.locator("body")).not_to_contain_text("game is saved")
-    visitor.page.unroute("**/board/hint")
+    visitor.page.unroute("**/board/think")
     visitor.sees("#advice", "Play it")

@@ -2,16 +2,19 @@
 // A hint: its moves with their reasons, and the one that the table points at. Also the tutor's warning.
 
 /** @import { Table } from "./table.js" */
+/** @import { Subject } from "./thinking.js" */
 /** @import { Frame, Hint, RatedMove, Verdict } from "./types.js" */
 import { $, button, fill, html, part } from "./dom.js";
 import { legalMoves, moveInWords } from "./frames.js";
+import { inTurn } from "./longwork.js";
 import { converse } from "./messages.js";
 import { coloured } from "./panel.js";
+import { ThinkingSheet, isDeep, positions, withError } from "./thinking.js";
 import { whyNot } from "./why.js";
 import { figure, spellCards, whose } from "./words.js";
 
 export class AdviceSheet {
-  /** @type {{ hint: Hint, frame: Frame, chosen: string } | null} */
+  /** @type {Subject & { chosen: string, isPicked?: boolean } | null} */
   advice = null;
   /** @type {AdviceSheet["advice"]} */
   drawn = null;
@@ -27,6 +30,29 @@ export class AdviceSheet {
     this.table = table;
     this.redraw = redraw;
     this.play = play;
+    this.thinking = new ThinkingSheet(
+      (move) => this.choose(move),
+      (hint) => this.deepen(hint),
+    );
+  }
+
+  /** @param {string} move */
+  choose(move) {
+    if (this.advice) this.advice = { ...this.advice, chosen: move, isPicked: true };
+    this.redraw();
+  }
+
+  /** The arrow follows the best move, unless the player has picked one. @param {Hint} hint */
+  deepen(hint) {
+    if (!this.advice) return;
+    const { chosen, isPicked, hint: before } = this.advice;
+    const isSame = hint.nodes === before.nodes && this.thinking.run && $("advice").hidden;
+    this.advice = { ...this.advice, hint, chosen: isPicked ? chosen : hint.moves[0].move };
+    if (!isSame) this.redraw();
+  }
+
+  thinkLonger() {
+    if (this.advice) this.thinking.open({ ...this.advice });
   }
 
   get pointer() {
@@ -52,23 +78,30 @@ export class AdviceSheet {
     whyNot({ ...this.table.view, frame }, hint.seat, move ?? chosen, this.reader);
   }
 
-  /** @param {Hint} hint @param {Frame} frame */
-  offer(hint, frame) {
-    this.advice = { hint, frame, chosen: hint.moves[0].move };
+  /** @param {Hint} hint @param {Frame} frame @param {Partial<Subject>} more for a move of a recorded game */
+  offer(hint, frame, more = {}) {
+    /** @param {boolean} longer */
+    const ask = (longer) =>
+      inTurn("POST board/think", { position: frame.text, seat: hint.seat, reader: this.reader, longer });
+    if (frame !== this.thinking.subject?.frame) this.thinking.close();
+    this.advice = { hint, frame, ask, chosen: hint.moves[0].move, ...more };
   }
 
   clear() {
     fill($("tip"));
+    this.thinking.close();
     this.advice = this.drawn = null;
   }
 
   draw() {
     const { advice } = this;
     const box = $("advice");
-    box.hidden = !advice && !this.note;
+    box.hidden = (!advice && !this.note) || Boolean(this.thinking.run); // or it would change under a finger
+    this.thinking.chosen = advice?.chosen ?? "";
+    this.thinking.draw();
     fill($("tip"), coloured(this.headline));
     if (!advice) fill(box, html("p", {}, this.note));
-    if (!advice || advice === this.drawn) return;
+    if (!advice || advice === this.drawn || box.hidden) return;
     this.drawn = advice;
     const { hint, frame, chosen } = advice;
     const { seat, moves, close } = hint;
@@ -77,18 +110,20 @@ export class AdviceSheet {
     const named = (move) => html("span", {}, coloured(moveInWords(frame, seat, move)));
     /** @param {RatedMove} option */
     const row = (option) => {
-      const { move, why, rating, outcome } = option;
+      const { move, why, rating, outcome, gap, gap_error: gapError } = option;
       const plain = close && rating !== "avoid"; // its figure would be one of several that are equal
-      const choose = () => {
-        this.advice = { ...advice, chosen: move };
-        this.redraw();
-      };
       const label = [
         named(move),
         html("span", {}, plain && !outcome ? "fine" : close && !outcome ? "avoid" : figure(option)),
         html("small", {}, coloured(why)),
+        move === chosen &&
+          rating !== "best" &&
+          html("small", { class: "gap" }, `Points behind the best: ${withError(gap, gapError)}`),
       ];
-      return button(label, choose, { class: `row ${rating}`, "aria-pressed": String(move === chosen) });
+      return button(label, () => this.choose(move), {
+        class: `row ${rating}`,
+        "aria-pressed": String(move === chosen),
+      });
     };
     const questions = legalMoves(frame, seat).map((move) =>
       button(named(move), () => this.showLine(move), {
@@ -103,6 +138,9 @@ export class AdviceSheet {
         `${whose(this.table.view.names[seat - 1])} ${close ? "choices" : "choices and chances"}`,
       ),
       moves.map(row),
+      isDeep(hint) &&
+        !this.thinking.subject &&
+        html("p", {}, `From a search of ${positions(hint.nodes ?? 0)}.`),
       hint.samples > 1 &&
         html("p", {}, "It is open whose cards are on the foundations, so this is an average."),
       html(
@@ -111,6 +149,9 @@ export class AdviceSheet {
         button("Show me", () => this.showLine()),
         button("Play it", () => this.play(seat, chosen)),
       ),
+      !this.thinking.subject &&
+        moves.length > 1 &&
+        button("Think longer", () => this.thinkLonger(), { class: "quiet longer" }),
       questions.length > 1 &&
         html(
           "details",

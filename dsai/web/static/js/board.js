@@ -10,6 +10,7 @@ import { api, statusOf } from "./api.js";
 import { $, button, download, enable, fill, html, isTableKey, onPress, setText, within } from "./dom.js";
 import { palette } from "./forms.js";
 import { legalMoves } from "./frames.js";
+import { inTurn } from "./longwork.js";
 import { announce, complain, converse, messageOf, notify, say } from "./messages.js";
 import { createGame, usualLevel } from "./newgame.js";
 import { showChances, showChoices, showLog, showStanding } from "./panel.js";
@@ -49,6 +50,8 @@ export class BoardPage {
   /** @type {WeakMap<Frame, Hint>} */
   hints = new WeakMap();
   timer = 0;
+  /** @type {Frame | undefined} where the player has asked to think longer before its hint was there */
+  impatientAt;
 
   /** @param {Table} table */
   constructor(table) {
@@ -56,7 +59,8 @@ export class BoardPage {
     this.advice = new AdviceSheet(table, () => this.draw(), this.play.bind(this));
     this.sheet = new ReviewSheet(
       (index) => this.backToGame(index),
-      () => this.reviewed(),
+      (isFirst) => (isFirst ? this.reviewed() : this.draw()),
+      () => this.thinkLonger(),
     );
     onPress("first", () => this.go(0));
     onPress("previous", () => this.go(this.index - 1));
@@ -164,7 +168,7 @@ export class BoardPage {
   load(study) {
     this.study = study;
     this.advice.reader = this.reader;
-    this.sheet.reset(study.game, this.near, this.reader);
+    this.sheet.reset(study.game, this.near, this.reader, study.work.id);
     this.go(this.index, 0);
     if (study.game.log.length && (study.work.id || study.work.reviewed)) this.sheet.start();
   }
@@ -172,7 +176,7 @@ export class BoardPage {
   /** A review begins at the first mistake, unless the player has gone somewhere already. */
   reviewed() {
     const { work } = this.study;
-    const isUntouched = !work.reviewed && !work.index && !this.variation;
+    const isUntouched = !work.reviewed && !work.index && !this.variation && !this.advice.thinking.subject;
     work.reviewed = true;
     this.go(isUntouched ? (this.sheet.mistakes[0] ?? 0) : work.index);
   }
@@ -195,14 +199,36 @@ export class BoardPage {
     this.draw(ms);
   }
 
+  /** How to ask about the position on the board. At a move of the game, the review learns from the answers. */
+  get question() {
+    const { frame, index, text: position, reader, study } = this;
+    const { record, frames, log } = study.game;
+    const played = record && frame === frames[index] ? log[index]?.move : undefined;
+    /** @param {boolean} longer */
+    const ask = async (longer) => {
+      const answer = await (record && played
+        ? inTurn("POST board/judge", { record, index, game: study.work.id, reader, longer })
+        : inTurn("POST board/think", { position, reader, longer }));
+      if (answer.hint) this.hints.set(frame, answer.hint);
+      if (answer.judged && this.active && study === this.study) this.sheet.refresh();
+      return answer;
+    };
+    return { ask, played };
+  }
+
+  thinkLonger() {
+    if (this.advice.advice) this.advice.thinkLonger();
+    else this.impatientAt = this.frame;
+  }
+
   /** Show the position's hint, or ask for it until it comes. @param {number} afterMs @param {string} [trouble] */
   advise(afterMs, trouble) {
-    const { frame, text: position } = this;
+    const { frame, question } = this;
     const hint = this.hints.get(frame);
     const isCurrent = () => this.active && frame === this.frame;
     const think = async () => {
       try {
-        this.hints.set(frame, await api("POST board/hint", { position, reader: this.reader }));
+        while (isCurrent() && !(await question.ask(false)).over);
         if (isCurrent()) this.advise(0);
       } catch (error) {
         if (isCurrent()) this.advise(Math.min(2 * afterMs + RETRY_MS, 30_000), messageOf(error));
@@ -210,11 +236,17 @@ export class BoardPage {
       if (isCurrent()) this.draw();
     };
     clearTimeout(this.timer);
+    if (frame === this.advice.advice?.frame) return; // where a long think may be going on
     this.advice.clear();
     this.advice.note = trouble ? `${sentence(trouble)} Trying again…` : "Thinking…";
-    if (hint) this.advice.offer(hint, frame);
+    if (hint) this.advice.offer(hint, frame, question);
     else if (frame.ending) this.advice.note = endingInWords({ ...frame, names: this.study.game.names });
     else this.timer = setTimeout(think, afterMs);
+    if (frame !== this.impatientAt) this.impatientAt = undefined;
+    else if (hint) {
+      this.impatientAt = undefined;
+      this.advice.thinkLonger();
+    }
   }
 
   draw(ms = slideMs()) {

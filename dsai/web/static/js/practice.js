@@ -7,6 +7,7 @@ import { api } from "./api.js";
 import { $, button, fill, html } from "./dom.js";
 import { field, select } from "./forms.js";
 import { legalMoves, preview } from "./frames.js";
+import { inTurn } from "./longwork.js";
 import { announce, complain } from "./messages.js";
 import { coloured, showChoices, showStanding } from "./panel.js";
 import { slideMs } from "./settings.js";
@@ -50,7 +51,7 @@ export class PracticePage {
   /** In the games that have not been judged yet. They come up from the next position on. */
   async lookForMistakes() {
     const { wish } = this;
-    while (this.active && wish === this.wish && (await api("POST progress", {})).waiting);
+    while (this.active && wish === this.wish && (await inTurn("POST progress", {})).waiting);
   }
 
   leave() {

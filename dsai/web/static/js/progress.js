@@ -2,9 +2,9 @@
 // The top of History: the player's loss a decision from game to game, and what costs them most.
 
 /** @import { ChartedProgress, NamedLevel, Seat } from "./types.js" */
-import { api } from "./api.js";
 import { chart } from "./chart.js";
 import { button, fill, html } from "./dom.js";
+import { inTurn } from "./longwork.js";
 import { complain, messageOf } from "./messages.js";
 import { startGame, usualGame } from "./newgame.js";
 import { count } from "./words.js";
@@ -70,7 +70,7 @@ export function progressPanel() {
   const look = async () => {
     let waiting = -1;
     do {
-      const progress = await api("POST progress", { study: waiting > 0 });
+      const progress = await inTurn("POST progress", { study: waiting > 0 });
       if (progress.waiting !== waiting) fill(panel, content(progress));
       waiting = progress.waiting;
     } while (waiting && panel.offsetParent);
