@@ -35,9 +35,11 @@ Grade = Literal["best", "good", "inaccuracy", "mistake", "blunder", "forced"]
 # The least cost, in winning chance, that earns each grade.
 ERRORS: dict[Grade, float] = {"inaccuracy": LEAST_ERROR, "mistake": 0.07, "blunder": 0.15}
 GRADES: tuple[Grade, ...] = ("best", "good", *ERRORS)
-_SCREENS = 30, 8  # short searches come first, with so many times fewer nodes than the full one
-_DOUBT = 0.75  # of a gap's ±: a short search clears a move that would be no error with so much against it
-_TIE = 0.5  # of the same: within this it cannot say which move the full search would put first
+# Short searches come first. Each has so many times fewer nodes than the full one, and clears a move that
+# would be no error with such a share of its gap's ± against it.
+_SCREENS = (30, 1.0), (5, 0.6)
+# Within half of that ±, and a point, they cannot say which move the full search would put first.
+_TIE, _WIDEST_TIE = 0.5, 0.01
 
 
 class VerdictJson(ReasonJson):
@@ -173,7 +175,8 @@ def verdict_on(
 def _screened(judge: Searcher, samples: Sequence[Position], move: Move, full: int) -> Verdict | None:
     """None unless short searches show that the move is no error. Only the full one may call it one."""
     position = samples[0]
-    for nodes in (max(1, full // share) for share in _SCREENS):
+    for fewer, doubt in _SCREENS:
+        nodes = max(1, full // fewer)
         best, *_ = ranking = rank(judge, samples, nodes)
         if _is_free(position, move):
             return _figures(position, move, best, best, nodes)
@@ -181,9 +184,9 @@ def _screened(judge: Searcher, samples: Sequence[Position], move: Move, full: in
         if not played or (gap := best.win - played.win) >= LEAST_ERROR:
             return None
         error, rivals = gap_error(played, best), (each for each in ranking if not is_alike(each.move, move))
-        leads = [each.win - played.win + _DOUBT * max(error, gap_error(each, best)) for each in rivals]
+        leads = [each.win - played.win + doubt * max(error, gap_error(each, best)) for each in rivals]
         if max(leads, default=0) < LEAST_ERROR:
-            if gap <= _TIE * error:
+            if gap <= min(_TIE * error, _WIDEST_TIE):
                 best = played = replace(best, plan=played.plan, exact=best.exact and played.exact)
             return _figures(position, move, played, best, nodes)
     return None
