@@ -151,7 +151,11 @@ def check(position, contrast):
         if found := re.search(rf"keeps the {CARD} back: their {CARD} is waiting", text):
             held, waiting = map(BY_NAME.get, found.groups())
             assert waiting == held + 4 and not position.can_go_up(waiting)
+            assert not any(waiting in run[:-1] for _, run in position.layout(3 - mover).columns)
             yield "held"
+        if found := re.search(rf"your {CARD}, which is one card from going up", text):
+            assert position.can_go_up(CARDS[BY_NAME[found[1]] - 4])
+            yield "near"
         if found := re.search(rf"the {CARD}(?: down as a place|, saving it) for your {CARD}", text):
             under, card = map(BY_NAME.get, found.groups())
             assert (under.rank, under.is_red) == (card.rank + 1, not card.is_red)
@@ -184,5 +188,5 @@ def test_what_reasons_say_of_the_position_is_true(monkeypatch):
     for case in *LESSONS, *CLAIMS:
         position = Position.parse(case["position"])
         checked.update(check(position, reason_for(position, Move(case["better"]), Move(case["worse"]))))
-    assert set(checked) == {"covers", "held", "kept", "made"}
+    assert set(checked) == {"covers", "held", "kept", "made", "near"}
     assert median(len(said(case_reason(case).merit).split()) for case in (*LESSONS, *CLAIMS)) <= 18
