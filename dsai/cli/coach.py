@@ -92,18 +92,24 @@ def _sum_up(records: "list[Record]", player: str | None, engine: str | None, as_
 
     from dsai.coach.judgments import decisions_of
     from dsai.coach.progress import Study, seats_of, summed
+    from dsai.coach.rating import Form, can_be_rated, form_of, rating_of
     from dsai.coach.reviewing import Reviewing
     from dsai.coach.text import summary_text
+    from dsai.engines.levels import level_named
     from dsai.game.referee import Game
 
     studies: dict[str, list[Study]] = {}
+    forms: dict[str, list[Form]] = {}
     for number, seat, name in tqdm(seats_of(records, player), "Reviewing", leave=False, disable=None):
         with within(f"game {number + 1}"):
             played = Game.replay(records[number])
-        with closing(Reviewing(records[number], engine, decisions_of(played, seat))) as reviewing:
+        with closing(Reviewing(records[number], engine, own := decisions_of(played, seat))) as reviewing:
             reviewing.finish()
         studies.setdefault(name, []).append(Study.of(reviewing.judgments))
-    sums = {name: summed(each) for name, each in studies.items()}
+        if can_be_rated(played.rules):
+            opponent = level_named(records[number].players[2 - seat])
+            forms.setdefault(name, []).append(form_of(played, seat, own, opponent))
+    sums = {name: summed(each, rating_of(forms.get(name, []))) for name, each in studies.items()}
     if as_json:
         print(json.dumps({"format": 1, "players": [{"name": name, **each} for name, each in sums.items()]}))
     else:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from dsai.arguments import check_range
 from dsai.cli.options import DealOption, RulesOption, argument, flag, option
-from dsai.errors import InputError
+from dsai.errors import InputError, quoted
 
-_LEVELS = range(1, 7)
-_USUAL_LEVEL = 3
+_LEVELS = [str(number) for number in range(1, 7)]
+_MATCH = "match"
 _LOOPBACK = "127.0.0.1"
 
 
@@ -18,7 +18,7 @@ def play(
     ] = None,
     terminal: Annotated[bool, flag("--terminal", "Play here, not in the browser.")] = False,
     level: Annotated[
-        int | None, option("N", f"The opponent: 1 (weakest) to 6; usually {_USUAL_LEVEL}.")
+        str | None, option("N", f"The opponent: 1 (weakest) to 6, or by default {_MATCH}, at your rating.")
     ] = None,
     rules: RulesOption = "",
     deal: DealOption = None,
@@ -42,12 +42,13 @@ def play(
     from dsai.session.seats import HUMAN
     from dsai.session.series import MOST_WINS
 
-    check_range("--level", level, _LEVELS)
+    level = level if level is None else level.strip().lower()
+    if level not in (None, _MATCH, *_LEVELS):
+        raise InputError(f"--level must be 1 to 6 or {_MATCH}, not {quoted(level)}")
     check_range("--series", series, range(1, MOST_WINS + 1))
     check_range("--port", port, range(2**16))
     if sum(choice is not None for choice in (level, engine, player or None)) > 1 or (player and seat):
         raise InputError("name the players one way: by --level or --engine with --seat, or by --player")
-    opponent = engine if level is None else f"level{level}"
     saved = resume or file is not None
     only_here = saved or engine is not None or tutor or bool(player and not share)
     if share and (only_here or terminal):
@@ -62,7 +63,7 @@ def play(
             raise InputError("a saved game has its own rules, deal and seats")
         from dsai.terminal.play import resume_game
 
-        resume_game(file, player or [], opponent, tutor)
+        resume_game(file, player or [], _level_spec(level) if level else engine, tutor)
         return
 
     if player and len(player) in (3, 4) and "players" not in rules.lower():
@@ -71,26 +72,37 @@ def play(
     check_range("--seat", seat, chosen.seats)
     if chosen.mode == "race" and only_here:
         raise InputError("the race is played in the browser, where --level chooses the opponent")
-    opponent = f"level{_USUAL_LEVEL}" if opponent is None else opponent
-    players = player or [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
+
+    def players() -> list[str]:
+        if player:
+            return player
+        opponent = _level_spec(level) if engine is None else engine
+        return [HUMAN if at == (seat or 1) else opponent for at in chosen.seats]
+
     written = str(chosen) if rules else None
     if in_terminal:
         from dsai.terminal.play import new_game
 
-        new_game(deal, chosen, players, series, tutor)
+        new_game(deal, chosen, players(), series, tutor)
     elif share:
         from dsai.store.tables import NewGame
         from dsai.web.share import server
 
-        asked = NewGame(written, deal, series, players if player or level or seat else None)
+        asked = NewGame(written, deal, series, players() if player or level or seat else None)
         server.share(port, host or server.EVERYWHERE, not no_browser, asked)
     else:
         from dsai.web.server import serve
 
         if terminal:
             print("In a race everyone moves at once, so it is played in the browser.", file=sys.stderr)
-        given = _given(rules=written, deal=deal, series=series, level=level, seat=seat)
+        given = _given(rules=written, deal=deal, series=series, level=level and _level_spec(level), seat=seat)
         serve(port, host or _LOOPBACK, not no_browser, given)
+
+
+def _level_spec(level: str | None) -> str:
+    from dsai.store.disk import open_store
+
+    return f"level{level}" if level in _LEVELS else open_store().ratings.opponent().name
 
 
 def _given(**options: object) -> dict[str, object]:

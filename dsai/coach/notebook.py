@@ -9,6 +9,7 @@ from typing import TypedDict
 from dsai.coach.judgments import Judgment
 from dsai.coach.progress import ProgressJson, Study, next_level, summed
 from dsai.coach.puzzles import Puzzle, of_theme, shipped
+from dsai.coach.rating import Rating
 from dsai.coach.themes import THEMES
 from dsai.coach.verdicts import ERRORS
 from dsai.errors import InputError, quoted
@@ -17,7 +18,7 @@ from dsai.game.referee import Game
 
 MINE = "mine"  # in place of a theme: only my own mistakes
 MOST_MISTAKES, MOST_GAMES = 200, 1000  # the latest are looked at
-RECENT = 10  # games, for the level and the themes
+RECENT = 10  # games, for the themes
 _COMES_BACK_AFTER = 4  # other puzzles
 
 
@@ -60,12 +61,11 @@ class Notebook:
     def solved(self) -> set[str]:
         return {attempt.puzzle for attempt in self.attempts if attempt.is_right}
 
-    def progress(self) -> ProgressJson:
-        recent = self.studies[-RECENT:]
+    def progress(self, rating: Rating | None) -> ProgressJson:
         return {
             "games": [{"started": s.started, "loss": round(s.loss / s.decisions, 4)} for s in self.studies],
-            "recent": summed(recent),
-            "next_level": next_level(recent),
+            "recent": summed(self.studies[-RECENT:], rating),
+            "next_level": next_level(rating),
             "mistakes": len(self.mistakes),
         }
 

@@ -92,16 +92,19 @@ def summary_text(name: str, summary: PlayJson) -> str:
         return f"{name}: no decisions in {counted(summary['games'], 'game')}."
     errors = ", ".join(f"{grade} {summary['grades'][grade]}" for grade in ERRORS)
     extent = f"{counted(summary['decisions'], 'decision')} in {counted(summary['games'], 'game')}"
-    words = f"{name}: {summary['mean_loss']:.2%} lost a decision, {summary['likeness']}. {extent}: {errors}."
+    words = f"{name}: {summary['mean_loss']:.2%} lost a decision. {extent}: {errors}."
+    words += f" Plays as if {summary['likeness']}." if summary["likeness"] else ""
     themes = [(f"  {each['title']}", f"{each['loss']:.1%} a game") for each in summary["themes"]]
     return "\n".join([wrapped(words), *aligned(themes, "<")])
 
 
 def progress_text(progress: ProgressJson) -> str:
     """What `Notebook.progress` gives. Empty before the first game."""
-    lines = [summary_text("Lately", progress["recent"])] if progress["games"] else []
-    if level := progress["next_level"]:
-        lines.append(f"You have outgrown your opponent: try {level['name']} ({level['title']}).")
+    recent, level = progress["recent"], progress["next_level"]
+    lines = [f"You are {recent['likeness']}."] if recent["likeness"] else []
+    if level:
+        lines.append(f"Next up: {level['title']} ({level['name']}), at {level['rating']}.")
+    lines += [f"{each['title']}. {each['advice']}" for each in recent["themes"] if each["advice"]][:2]
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -11,7 +11,7 @@ from dsai.arguments import expect
 from dsai.core import PLAYOUTS, POLICIES, Best, Expectimax, Mcts, Search
 from dsai.engines.base import NO_LIMITS, Engine, Limits
 from dsai.engines.baselines import Baseline
-from dsai.engines.levels import LEVELS, CarelessEngine
+from dsai.engines.levels import HIGHEST, LEVELS, LOWEST, RATED, CarelessEngine, Level, level_at, level_named
 from dsai.engines.outside.python import PythonEngine, load_class
 from dsai.engines.searchers import DEFAULT_MS, SearchEngine, Settings
 from dsai.engines.weights import Weights, shipped_weights
@@ -25,6 +25,7 @@ _RANGES = {
     "depth": (1, 250),
     "threads": (1, 64),
     "seed": (0, 2**64 - 1),
+    "rating": (LOWEST, HIGHEST),
 }
 _SEARCH_KEYS = ("ms", "nodes", "threads", "seed", "weights")
 # Each searcher's searches by the value of `eval`, the default first.
@@ -33,12 +34,12 @@ _SEARCHES: dict[str, dict[str, Callable[[], Search]]] = {
     "mcts": {"net": Mcts, "hand": Mcts} | {name: partial(Mcts, name) for name in PLAYOUTS},
     "best": {"net": Best},
 }
-_LEVELS = {level.name: level for level in LEVELS}
 _KEYS = {
     **dict.fromkeys(POLICIES, ("seed",)),
     "expectimax": (*_SEARCH_KEYS, "eval", "depth"),
     "mcts": (*_SEARCH_KEYS, "eval"),
-    **dict.fromkeys(("best", *_LEVELS), _SEARCH_KEYS),
+    **dict.fromkeys(("best", *(level.name for level in LEVELS)), _SEARCH_KEYS),
+    "level": ("rating", "seed"),
 }
 
 
@@ -87,7 +88,8 @@ def engine_from_spec(spec: str, directory: Path | None) -> Engine:
         options["weights"] = Weights((directory or Path()) / user_path(options["weights"]))
     if name in POLICIES:
         return Baseline(name, options.get("seed"))
-    if level := _LEVELS.get(name):
+    if level := _level(name, options):
+        options.pop("rating", None)
         if not options.keys() & {"ms", "nodes"}:
             options["nodes"] = level.nodes
         search = _SEARCHES["best"]["net"] if level.nodes > 1 else Search
@@ -117,23 +119,31 @@ def limits_used(spec: str, asked: Limits) -> Limits:
         return NO_LIMITS  # it was entered as an object, whose name does not tell
     if (name := kind_of(spec)) not in _KEYS:
         return asked
-    if not _searches(name):
-        return NO_LIMITS
     options = _read_options(name, spec.partition(":")[2])
+    if not _searches(name, level := _level(name, options)):
+        return NO_LIMITS
     ms, nodes, depth = options.get("ms"), options.get("nodes"), options.get("depth")
     if not (ms or nodes):
-        ms, nodes = (None, _LEVELS[name].nodes) if name in _LEVELS else (asked.ms, asked.nodes)
+        ms, nodes = (None, level.nodes) if level else (asked.ms, asked.nodes)
     return Limits(ms if ms or nodes or depth or asked.clock_ms else DEFAULT_MS, nodes, depth)
 
 
-def _searches(name: str) -> bool:
-    return name in _SEARCHES or (name in _LEVELS and _LEVELS[name].nodes > 1)
+def _level(name: str, options: dict[str, Any]) -> Level | None:
+    if name != "level":
+        return level_named(name)
+    if "rating" not in options:
+        raise InputError(f"say how strong, as in level3 or {RATED}{LEVELS[2].rating}")
+    return level_at(options["rating"])
+
+
+def _searches(name: str, level: Level | None) -> bool:
+    return level.nodes > 1 if level else name in _SEARCHES
 
 
 def _unused(name: str, options: dict[str, Any]) -> dict[str, str]:
     """The settings that would change nothing, each with the reason."""
-    level, reasons = _LEVELS.get(name), {}
-    if not _searches(name):
+    level, reasons = _level(name, options), {}
+    if not _searches(name, level):
         reasons = dict.fromkeys(("ms", "nodes", "threads"), f"{name} always looks one move ahead")
         if not (name == "random" or (level and level.careless)):
             reasons["seed"] = f"{name} leaves nothing to chance"

@@ -6,7 +6,7 @@ from typing import Self, TypedDict
 
 from dsai import convert
 from dsai.engines.base import Limits
-from dsai.engines.levels import LEVELS, Level
+from dsai.engines.levels import HIGHEST, LEVELS, LOWEST, RATED, Level, level_named
 from dsai.engines.spec import kind_of, runs_code
 from dsai.errors import InputError, unknown_name
 from dsai.game.rules import Rules
@@ -15,7 +15,6 @@ HUMAN = "human"
 DSAI = "dsai"  # in the record of a followed game, the seat whose moves the judge chooses
 MAX_NAME = 40
 THINKING = Limits(ms=300)  # for an engine whose spec sets no limit
-LEVELS_BY_NAME = {level.name: level for level in LEVELS}
 
 
 class SeatJson(TypedDict, total=False):
@@ -41,13 +40,15 @@ class Seat:
             raise InputError(f"a name is text of at most {MAX_NAME} characters")
         if (level := form.get("level")) is None:
             return cls(f"{HUMAN}:{name}" if name else HUMAN)
-        if level not in LEVELS_BY_NAME:
-            raise unknown_name("level", level, LEVELS_BY_NAME)
-        return cls(level, is_computer=True)
+        if level_named(level):
+            return cls(level, is_computer=True)
+        if level.startswith(RATED):
+            raise InputError(f"a level's rating is a whole number from {LOWEST} to {HIGHEST}")
+        raise unknown_name("level", level, [each.name for each in LEVELS])
 
     @property
     def level(self) -> Level | None:
-        return LEVELS_BY_NAME.get(self.player) if self.is_computer else None
+        return level_named(self.player) if self.is_computer else None
 
     def to_json(self) -> SeatJson:
         if self.is_computer:
@@ -74,7 +75,7 @@ def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
 
     def title(player: str) -> str:
         if kind_of(player) != HUMAN:
-            return LEVELS_BY_NAME[player].title if player in LEVELS_BY_NAME else player.strip()
+            return level.title if (level := level_named(player)) else player.strip()
         return player.partition(":")[2].strip() if ":" in player else unnamed
 
     names = [title(player)[:MAX_NAME] or "Player" for player in players]
@@ -82,7 +83,7 @@ def titles_of(players: Sequence[str], unnamed: str = "Human") -> list[str]:
     def distinct(number: int, name: str) -> str:
         if names.count(name) == 1 and name != "Player":
             return name
-        is_level = players[number - 1] in LEVELS_BY_NAME  # a number would be taken for its strength
+        is_level = level_named(players[number - 1])  # a number would be taken for its strength
         return f"{name} {'ABCD'[names[: number - 1].count(name)] if is_level else number}"
 
     return [distinct(number, name) for number, name in enumerate(names, 1)]

@@ -7,6 +7,7 @@ from math import inf
 from typing import Annotated, Literal, NamedTuple
 
 from dsai import convert
+from dsai.engines.levels import LEVELS
 from dsai.errors import IllegalMoveError, InputError
 from dsai.game.cards import DONE, END, Move
 from dsai.game.position import Position
@@ -14,7 +15,7 @@ from dsai.game.record import Record, check_time
 from dsai.game.referee import Game, Step
 from dsai.session.clock import RaceClock
 from dsai.session.frames import Memo, legal_moves, seen_by
-from dsai.session.seats import LEVELS_BY_NAME, Seat, names_of, whose
+from dsai.session.seats import Seat, names_of, whose
 from dsai.session.series import Series, seat_order
 from dsai.session.turning import Passed, is_dead, way_out
 
@@ -25,7 +26,7 @@ Unasked = Literal[
 ]  # the kinds of move that nobody's hand makes
 Request = Literal["undo", "pause", "resume", "stand-in", "rematch"]
 
-_STAND_IN = LEVELS_BY_NAME["level3"]
+_STAND_IN = LEVELS[2]
 _LAST_CHANCE = 30  # seconds that a race's clock keeps for someone who is away
 
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dsai import convert
 from dsai.store.coaching import Coaching
 from dsai.store.games import Games, MissingError
+from dsai.store.ratings import Ratings
 from dsai.store.rows import Rows
 from dsai.store.tables import Tables
 
@@ -19,6 +20,7 @@ class Store:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.games, self.coaching, self.tables = Games(rows), Coaching(rows), Tables(rows)
+        self.ratings = Ratings(rows)
         self.notices: list[str] = []  # of what an earlier release stored that did not come over
         if version := rows.get("format"):
             convert.check_format({"format": convert.parse_json(version)}, FORMAT, "the store")

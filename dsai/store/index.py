@@ -18,6 +18,7 @@
 | `courses/COURSE/ID` | nothing: a finished game of one person, by its moves |
 | `counted/STARTED/ID` | the same by time, and whether it has been studied |
 | `studies/STARTED/OWNER`, `mistakes/STARTED/OWNER/MOVE/PUZZLE` | the sum of its decisions, and its errors |
+| `forms/STARTED/DIGEST/ID` | what a rated game says of the player, once `ratings.py` has worked it out |
 | `index/OWNER` | the keys of all these that a game or a note has |
 """
 
@@ -27,6 +28,7 @@ from collections.abc import Iterator
 from dsai.coach.judgments import Judgment, decisions_of
 from dsai.coach.notebook import Note, puzzles_of
 from dsai.coach.progress import Study
+from dsai.coach.rating import can_be_rated
 from dsai.errors import InputError
 from dsai.game.referee import Game
 from dsai.session import saved
@@ -66,6 +68,18 @@ def is_counted(game: Saved) -> bool:
     return len(game.header.people) == 1 and game.is_over and game.record.rules.mode != "race"
 
 
+def is_rated(game: Saved) -> bool:
+    """A hint takes only its own move out. Other help picks out the errors, or has shown hidden cards."""
+    return is_counted(game) and can_be_rated(game.record.rules) and set(game.header.aids) <= {"hints"}
+
+
+def form_key(name: str, game: Saved) -> str:
+    """It changes with whatever the form depends on."""
+    record, header = game
+    facts = course_of(game), str(record.rules), record.turned, record.winners, record.players, header.aided
+    return f"forms/{stamp(header.started)}/{digest(repr(facts))}/{name}"
+
+
 def own_decisions(game: Game, save: Saved) -> list[int]:
     """The moves of the one person that count: real choices, made without help."""
     return [index for index in decisions_of(game, *save.header.people) if not save.header.is_aided(index)]
@@ -96,6 +110,8 @@ def _of_game(rows: Rows, name: str, game: Saved) -> _Entries:
         win = "helped" if header.aided else "won"
         result = win if record.winners == (seat,) else "drawn" if seat in record.winners else "lost"
         yield f"results/{level}/{result}/{name}", ""
+    if is_rated(game):
+        yield (key := form_key(name, game)), rows.get(key) or ""
     if is_counted(game):
         yield f"courses/{(course := course_of(game))}/{name}", ""
         is_noted = rows.get(f"notes/{course}")  # judged again, its solved mistakes would return
@@ -117,7 +133,7 @@ def _of_judgments(rows: Rows, name: str, save: Saved) -> _Entries:
     judged, wanted = {each.index: each for each in judgments}, own_decisions(game, save)
     if judged.keys() >= set(wanted):
         own = [judged[index] for index in wanted]
-        study = Study.of(own, "" if header.aided else _opponent(save), header.when)
+        study = Study.of(own, header.when)
         yield f"studies/{place}", encoded(study) if own else ""
         for index, puzzle in puzzles_of(game, own):
             yield f"mistakes/{place}/{index:06}/{puzzle.id}", encoded(puzzle)

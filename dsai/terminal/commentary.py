@@ -65,7 +65,11 @@ def greeting(session: Session) -> str:
     rules = "the standard rules" if game.rules == Rules() else game.rules
     lines = [f"Double Solitaire, deal {game.deal}, {rules}. Type help for help."]
     for level in dict.fromkeys(seat.level for seat in session.header.seats if seat.level):
-        lines.append(f"{level.title} is Level {LEVELS.index(level) + 1} of {len(LEVELS)}.")
+        if level in LEVELS:
+            place = f"Level {LEVELS.index(level) + 1} of {len(LEVELS)}"
+            lines.append(f"{level.title} is {place}, rated {level.rating}.")
+        else:
+            lines.append(f"Your opponent plays at a rating of {level.rating}.")
     if series:
         score = _by_name(session, series.earlier)
         lines.append(f"Game {series.game} of a series to {counted(series.target, 'win')}: {score}.")

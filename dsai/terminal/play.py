@@ -10,6 +10,7 @@ from pathlib import Path
 from random import SystemRandom
 
 from dsai import convert
+from dsai.coach.rating import rating_of
 from dsai.engines.spec import create_engine, runs_code, without_unused
 from dsai.errors import InputError, within
 from dsai.files import shown, user_path, write_atomically, write_checked
@@ -24,6 +25,7 @@ from dsai.session.series import Series
 from dsai.session.session import LOCAL, Aided, Header, Session, Turn
 from dsai.session.tutor import warning_for
 from dsai.store.disk import open_store
+from dsai.store.index import is_rated
 from dsai.terminal import commentary
 from dsai.terminal.prompt import UNDO, Prompt
 from dsai.terminal.saves import FileSave, StoreSave, stored_name
@@ -166,12 +168,18 @@ class _Play(Prompt[Session]):
         session = self.session
         self.draw()
         self.screen.say(commentary.result_text(session), "bold")
+        if not self.save.failure and is_rated(Saved(session.record(), session.header)):
+            self._tell_rating()
         if not self._series_goes_on():
             raise EOFError
         if session.people and not self._agrees("Deal the next game?"):
             raise EOFError
         self.save, self.session = self.save.following(session)
         self._sit_down()
+
+    def _tell_rating(self) -> None:
+        if rating := rating_of(self.save.store.ratings.latest()):
+            self.screen.say(f"You are {rating}.")
 
     def _computer_move(self, turn: Turn) -> Step | None:
         with within(f"{self.session.names[turn.seat - 1]} cannot go on"):

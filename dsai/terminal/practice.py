@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from dsai.coach.notebook import MINE
 from dsai.coach.puzzles import Puzzle, mark
+from dsai.coach.rating import rating_of
 from dsai.coach.text import progress_text, wrapped
 from dsai.coach.themes import THEMES
 from dsai.errors import InputError
@@ -21,7 +22,8 @@ _HELP = "Type the best move, such as 7h 5, 7h f or end. Or type moves, skip or q
 
 
 def practise(theme: str | None) -> None:
-    coaching, screen = open_store().coaching, Screen()
+    store, screen = open_store(), Screen()
+    coaching = store.coaching
     coaching.notebook().next_puzzle(theme)  # a bad theme is refused at once
     waiting = coaching.waiting()
     for number, name in enumerate(waiting, 1):
@@ -29,7 +31,7 @@ def practise(theme: str | None) -> None:
         if study := coaching.study(name):
             study.advance()
             coaching.exchange(name, study)
-    screen.say(progress_text(coaching.notebook().progress()) + _HELP)
+    screen.say(progress_text(coaching.notebook().progress(rating_of(store.ratings.latest()))) + _HELP)
     with suppress(EOFError):
         while puzzle := coaching.notebook().next_puzzle(theme):
             coaching.attempt(puzzle, _pose(screen, puzzle))

@@ -1,12 +1,12 @@
 """The page's charts. They are drawn here, as a report's are, and chart.js shows them."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
-from dsai.coach.progress import GameLossJson
+from dsai.coach.rating import WINDOW, Form, rating_of
 from dsai.coach.review import ReviewJson
 from dsai.pages.chart import Axis, Chart, Dot, Line, Point, Shape
-
-_GAMES_DRAWN = 30
+from dsai.store.ratings import CHARTED
 
 
 def review_chart(review: ReviewJson, moves: int, near: int, name: str) -> Shape:
@@ -31,21 +31,22 @@ def review_chart(review: ReviewJson, moves: int, near: int, name: str) -> Shape:
     ).shape()
 
 
-def progress_chart(games: list[GameLossJson]) -> Shape:
-    latest = list(enumerate(games, 1))[-_GAMES_DRAWN:]
-    dots = [
-        Dot(number, points := 100 * game["loss"], note=f"{game['started'][:10]}: {points:.2f} points")
-        for number, game in latest
-    ]
-    top = 1.1 * max(1, *(dot.y for dot in dots))
+def rating_chart(forms: Sequence[Form]) -> Shape:
+    """The rating after each game, in the band of its range."""
+    after = {n: rating_of(forms[max(0, n - WINDOW) : n]) for n in range(1, len(forms) + 1)[-CHARTED:]}
+    ratings = [(n, rating) for n, rating in after.items() if rating]
+    dots = [Dot(n, r.value, note=f"{forms[n - 1].started[:10]}: {r.value}") for n, r in ratings]
+    band = [*((n, r.high) for n, r in ratings), *((n, r.low) for n, r in reversed(ratings))]
+    low, high = min(y for _, y in band), max(y for _, y in band)
     return Chart(
-        f"Points lost a decision, oldest game first: {', '.join(f'{dot.y:.1f}' for dot in dots)}",
+        f"Your rating after each game, oldest first: {', '.join(str(dot.y) for dot in dots)}",
         Axis(dots[0].x - 0.5, dots[-1].x + 0.5, least_step=1),
-        Axis(0, top, least_step=top / 4),
+        Axis(low, high, least_step=(high - low) / 4),
         [Line([dot[:2] for dot in dots])],
         dots,
+        area=band,
         width=360,
-        height=70,
+        height=80,
     ).shape()
 
 

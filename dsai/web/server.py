@@ -97,14 +97,17 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"cannot listen on {place}{'' if port is None else f', port {port}'}: {reason}")
 
 
-def _deal(store: "Store", rules: str = "standard", level: int = 3, seat: int = 1, **more: Any) -> None:
+def _deal(
+    store: "Store", rules: str = "standard", level: str | None = None, seat: int = 1, **more: Any
+) -> None:
     from dsai.game.rules import Rules
     from dsai.session.seats import Seat
     from dsai.web.host import Host
     from dsai.web.routes import Call, games
 
     last = next((each.name for each in store.games.history()), None)
-    seats = [Seat() if number == seat else Seat.of(f"level{level}") for number in Rules.parse(rules).seats]
+    opponent = Seat.of(level or store.ratings.opponent().name)
+    seats = [Seat() if number == seat else opponent for number in Rules.parse(rules).seats]
     games.new_game(Call(Host(store)), seats, rules, replaces=last, **more)
 
 

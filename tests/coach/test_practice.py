@@ -12,10 +12,8 @@ from dsai.coach.guide import TIPS, tip_puzzle
 from dsai.coach.hints import hint
 from dsai.coach.judge import rank
 from dsai.coach.notebook import MINE
-from dsai.coach.progress import Loss, Study, level_losses, likeness, matching_level, next_level
 from dsai.coach.puzzles import Puzzle, mark, shipped
 from dsai.coach.themes import THEMES
-from dsai.engines.levels import LEVELS
 from dsai.engines.spec import create_engine
 from dsai.game.cards import Move
 from dsai.game.position import Position
@@ -142,33 +140,6 @@ def test_a_game_studied_in_pieces_gives_the_same_figures():
         store.coaching.exchange(name, piece)
     whole, pieces = store.coaching.notebook().studies
     assert replace(pieces, started=whole.started) == whole and whole.decisions > 3
-
-
-@pytest.fixture
-def losses(monkeypatch):
-    figures = (0.016, 0.003), (0.015, 0.004), (0.014, 0.004), (0.006, 0.001), (0.004, 0.001), (0.002, 0)
-    measured = {level.name: Loss(*each) for level, each in zip(LEVELS, figures, strict=True)}
-    monkeypatch.setattr("dsai.coach.progress.level_losses", lambda: measured)
-
-
-def test_every_level_has_a_loss():
-    assert list(level_losses()) == [level.name for level in LEVELS]
-
-
-def test_levels_that_cannot_be_told_apart_are_named_together(losses):
-    assert [matching_level(loss).name[-1] for loss in (0.05, 0.012, 0.006, 0.004, 0)] == [*"13456"]
-    assert [likeness(loss) for loss in (0.05, 0.016, 0.012, 0.006)] == [
-        "more than any level loses",
-        *["about the level of Beginner to Regular"] * 2,
-        "about the level of Club",
-    ]
-
-
-def test_a_level_is_outgrown_after_three_better_games(losses):
-    even, better = (Study("level2", decisions=100, loss=loss) for loss in (1.4, 0.6))
-    assert next_level([better] * 3)["name"] == "level3"
-    for studies in ([better] * 2, [even] * 3, [replace(better, opponent="")] * 3, []):
-        assert next_level(studies) is None
 
 
 def test_the_routes_lead_from_a_lost_game_to_its_lesson(post):

@@ -131,7 +131,7 @@ def test_a_game_older_than_all_that_progress_shows_is_not_waited_for(home, monke
     for deal in 10, 11:
         home.play(home.new(deal, ALONE), 8)
     monkeypatch.setattr("dsai.engines.work.perf_counter", lambda: 0)  # so that a request studies a whole game
-    answers = [home.call("progress", {}) for _ in range(2)]
+    answers = [home.call("progress", {}) for _ in range(4)]  # to rate each game, and to study it
     assert (answers[-1]["waiting"], len(answers[-1]["games"])) == (0, 1)
 
 

@@ -277,7 +277,7 @@ def test_the_browser_is_the_default_and_takes_the_race(play, browser_games):
     assert "browser" in play("--terminal", "--rules", "mode=race").err
     assert browser_games == [
         (None, "127.0.0.1", True, {}),
-        (8123, "127.0.0.1", False, {"deal": 0, "level": 2}),
+        (8123, "127.0.0.1", False, {"deal": 0, "level": "level2"}),
         (None, "127.0.0.1", True, {"rules": "mode=race"}),
     ]
 

@@ -8,8 +8,9 @@ from dsai.coach.hints import RatedMoveJson
 from dsai.coach.judge import rounded
 from dsai.coach.lines import played_on
 from dsai.coach.notebook import ThemeJson
-from dsai.coach.progress import ProgressJson
+from dsai.coach.progress import NamedLevelJson, ProgressJson, named
 from dsai.coach.puzzles import Puzzle, mark
+from dsai.coach.rating import WINDOW, rating_of
 from dsai.coach.reasons.sentences import NamedJson
 from dsai.errors import InputError
 from dsai.game.cards import Move
@@ -19,7 +20,7 @@ from dsai.game.sketch import Sketch
 from dsai.game.words import short_move
 from dsai.pages.chart import Shape
 from dsai.session.frames import FrameJson, frame_of, sketch_for
-from dsai.web.charts import progress_chart
+from dsai.web.charts import rating_chart
 from dsai.web.routes import Call, route
 from dsai.web.routes.analysis import KEEP_EVERY, whole_hint
 from dsai.web.routes.board import LineJson, line_of
@@ -104,7 +105,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
     asked = tip_puzzle(tip) if tip else coaching.notebook().puzzle(puzzle)
     if asked is None:
         raise InputError("that puzzle has been solved already: go on to the next")
-    is_right, lesson, named = mark(asked, move)
+    is_right, lesson, cards = mark(asked, move)
     if is_right is not None and not tip:
         coaching.attempt(asked, is_right)
     position = Position.parse(asked.position)
@@ -118,7 +119,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
     return {
         "right": is_right,
         "lesson": lesson,
-        "cards": [each.to_dict() for each in named],
+        "cards": [each.to_dict() for each in cards],
         "solution": None if is_right is None else solution,
     }
 
@@ -126,12 +127,23 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
 @route("POST", "progress")
 def progress(call: Call, study: bool = True) -> ChartedProgressJson:
     """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
-    coaching = call.host.store.coaching
-    if study and (waiting := coaching.waiting()):
+    coaching, ratings = call.host.store.coaching, call.host.store.ratings
+    if study and (waiting := ratings.waiting()):
+        ratings.measure(waiting[0])
+    elif study and (waiting := coaching.waiting()):
         _study(call, waiting[0])
-    found = coaching.notebook().progress()
-    chart = progress_chart(found["games"]) if found["games"] else None
-    return {**found, "waiting": len(coaching.waiting()), "chart": chart}
+    forms = ratings.forms()
+    return {
+        **coaching.notebook().progress(rating_of(ratings.forms(WINDOW))),
+        "waiting": len({*coaching.waiting(), *ratings.waiting()}),
+        "chart": rating_chart(forms) if forms else None,
+    }
+
+
+@route("POST", "match")
+def match_me(call: Call) -> NamedLevelJson:
+    """The level that fits the player now. Give its `name` in a seat."""
+    return named(call.host.store.ratings.opponent())
 
 
 @route("GET", "guide")

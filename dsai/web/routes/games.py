@@ -7,6 +7,7 @@ from typing import Annotated, TypedDict
 
 from dsai.arguments import check_range
 from dsai.coach.hints import HintJson
+from dsai.coach.progress import NamedLevelJson, named
 from dsai.coach.verdicts import VerdictJson
 from dsai.engines.levels import LEVELS
 from dsai.errors import InputError
@@ -30,9 +31,7 @@ from dsai.web.routes.board import within_limit
 _TERMINAL_GAMES = 100  # the last played, as each comes with its record
 
 
-class LevelJson(TypedDict):
-    name: str
-    title: str
+class LevelJson(NamedLevelJson):
     pace: float
 
 
@@ -62,7 +61,7 @@ def start(call: Call, session: Session, id: str | None, replaces: str | None = N
 
 @route("GET", "levels")
 def levels(call: Call) -> list[LevelJson]:
-    return [{"name": level.name, "title": level.title, "pace": level.pace} for level in LEVELS]
+    return [{**named(level), "pace": level.pace} for level in LEVELS]
 
 
 @route("GET", "rules")

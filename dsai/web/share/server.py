@@ -11,7 +11,7 @@ from dsai.errors import InputError
 from dsai.files import data_folder, owning
 from dsai.game.referee import Game
 from dsai.game.rules import STANDARD
-from dsai.session.seats import HUMAN, LEVELS_BY_NAME, Seat
+from dsai.session.seats import HUMAN, Seat
 from dsai.session.series import Series
 from dsai.session.session import Header, Session
 from dsai.store import Store
@@ -69,7 +69,7 @@ def _seat(player: str) -> Seat:
     seat = Seat.of(player)
     if seat.is_computer and not seat.level:
         raise InputError(
-            f"at a shared table a player is human, human:NAME or one of {', '.join(LEVELS_BY_NAME)}"
+            "at a shared table a player is human, human:NAME, level1 to level6 or level:rating=R"
         )
     return convert.read(Seat, seat.to_json(), "--player")
 

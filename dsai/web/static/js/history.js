@@ -8,6 +8,7 @@ import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
 import { nextGame, otherSeat, startGame } from "./newgame.js";
 import { progressPanel } from "./progress.js";
+import { isMatched } from "./seating.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
 
 const PART = 50; // games at a time
@@ -29,13 +30,13 @@ const results = () =>
 export const awaitsNextGame = ({ ending, series }) =>
   Boolean(ending && series && !series.winners.length && !series.next);
 
-/** @param {Results} results @param {number} rank @param {string} title */
-function levelTile({ won, helped, drawn, lost }, rank, title) {
+/** @param {Results} results @param {number} rank @param {Level} level */
+function levelTile({ won, helped, drawn, lost }, rank, { title, rating }) {
   const played = won + drawn + lost;
   return html(
     "li",
     {},
-    html("small", {}, `Level ${rank + 1} · ${title}`),
+    html("small", {}, `Level ${rank + 1} · ${title} · ${rating}`),
     html("b", { class: won > 0 && "won" }, played ? `${won} won` : "–"),
     html("small", {}, played ? `${drawn} drawn, ${lost} lost` : "Not played yet"),
     helped > 0 && html("small", {}, `${count(helped, "win")} with help`),
@@ -57,7 +58,9 @@ const redraw = async () => (await historyPage.open())();
 function savedRow(game, levels) {
   const { id, ending, deal, seats } = game;
   // The terminal can seat any engine, and the page only a level.
-  const canDeal = seats.every(({ level }) => !level || levels.some(({ name }) => name === level));
+  const canDeal = seats.every(
+    ({ level }) => !level || isMatched(level) || levels.some(({ name }) => name === level),
+  );
   return gameRow(game, [
     html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
     awaitsNextGame(game) && button("Next game", () => nextGame(id).catch(complain), { class: "quiet" }),
@@ -130,7 +133,7 @@ export const historyPage = {
         html(
           "ul",
           { class: "levels" },
-          tallies.map((tally, rank) => levelTile(tally, rank, levels[rank].title)),
+          tallies.map((tally, rank) => levelTile(tally, rank, levels[rank])),
         ),
         html("div", { class: "heading" }, html("h2", {}, "Games"), archiveButtons(redraw)),
         history.games.length ? gameList(history, levels) : html("p", {}, "None yet."),

@@ -7,17 +7,16 @@ import { button, html, range } from "./dom.js";
 import { checkedForm, field, select, submitButton } from "./forms.js";
 import { converse } from "./messages.js";
 import { RuleFields } from "./rules.js";
-import { SeatFields } from "./seating.js";
+import { MATCH, SeatFields, isMatched } from "./seating.js";
 import { remember, settings, store, stored } from "./settings.js";
 
-const USUAL_LEVEL = "level3";
 const PACES = [8, 5, 3, 2, 1.5, 1, 0.5];
 const SERIES = [2, 3, 5];
 const AT_THE_TABLE = "dsai.table.1";
 
 /** @returns {Wish} */
-export const usualGame = () => settings.newGame ?? { rules: "standard", seats: [{}, { level: USUAL_LEVEL }] };
-export const usualLevel = () => usualGame().seats.find((seat) => seat.level)?.level ?? USUAL_LEVEL;
+export const usualGame = () => settings.newGame ?? { rules: "standard", seats: [{}, { level: MATCH }] };
+export const usualLevel = () => usualGame().seats.find((seat) => seat.level)?.level ?? MATCH;
 
 /** @param {Seat[]} seats */
 export const hasCompany = (seats) => seats.filter(({ level }) => !level).length > 1;
@@ -46,6 +45,16 @@ export function otherSeat(game, { rules, seats, pace } = game) {
   return { rules, deal: game.deal, pace, seats: movedOn(seats, fits.indexOf(Math.max(...fits)) + 1) };
 }
 
+/** With "Match me" replaced by the level that fits the player now. @param {Seat[]} seats */
+async function seated(seats) {
+  if (!seats.some(({ level }) => level === MATCH)) return seats;
+  const { name } = await api("POST match", {});
+  return seats.map((seat) => (seat.level === MATCH ? { level: name } : seat));
+}
+
+/** For the next game, in which a matched opponent is matched anew. @param {Seat[]} seats */
+export const rematched = (seats) => seats.map((seat) => (isMatched(seat.level) ? { level: MATCH } : seat));
+
 let attempt = { request: "", id: "" };
 
 /**
@@ -58,7 +67,7 @@ export async function createGame(route, wish) {
   const digits = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => (byte % 16).toString(16));
   if (attempt.request !== request) attempt = { request, id: digits.join("") };
   const unplayed = route === "POST retry" ? {} : { replaces: atTheTable() };
-  const game = await api(route, { ...unplayed, ...wish, id: attempt.id });
+  const game = await api(route, { ...unplayed, ...wish, seats: await seated(wish.seats), id: attempt.id });
   attempt = { request: "", id: "" };
   return game;
 }
@@ -89,7 +98,7 @@ export async function newGameDialog(current, follow) {
     ? { ...friends, rules: friends.series?.rules ?? friends.rules, series: friends.series?.target }
     : usualGame();
   const rules = new RuleFields(options, usual.rules);
-  const seating = new SeatFields(levels, usual.seats, { level: usualLevel() });
+  const seating = new SeatFields(levels, rematched(usual.seats), { level: usualLevel() });
   /** @type {(none: string, values: number[], label: (value: number) => string) => [string | number, string][]} */
   const choices = (none, values, label) =>
     ["", ...values].map((value) => [value, value ? label(Number(value)) : none]);

@@ -1,5 +1,5 @@
 // @ts-check
-// The top of History: the player's loss a decision from game to game, and what costs them most.
+// The top of History: the player's rating from game to game, and what to practise.
 
 /** @import { ChartedProgress, NamedLevel, Seat } from "./types.js" */
 import { chart } from "./chart.js";
@@ -8,9 +8,6 @@ import { inTurn } from "./longwork.js";
 import { complain, messageOf } from "./messages.js";
 import { startGame, usualGame } from "./newgame.js";
 import { count } from "./words.js";
-
-/** @type {(share: number, digits?: number) => string} */
-const points = (share, digits = 1) => `${(100 * share).toFixed(digits)} points`;
 
 /** @param {NamedLevel} level */
 function playAgainst({ name }) {
@@ -25,38 +22,37 @@ function playAgainst({ name }) {
 /** @param {ChartedProgress} progress */
 function content({ recent, next_level: level, mistakes, waiting, chart: shape }) {
   const note = waiting > 0 && html("small", {}, `Looking through ${count(waiting, "game")}…`);
-  if (!shape || recent.mean_loss === null) return note;
-  const costs = recent.themes.filter(({ theme }) => theme !== "other").slice(0, 3);
+  const { rating, themes } = recent;
+  if (!rating && !recent.games) return note;
+  const lessons = themes.filter(({ advice }) => advice).slice(0, 2);
   return [
     html("h2", {}, "Your progress"),
     html(
       "div",
       {},
-      html("b", {}, `${points(recent.mean_loss, 2)} lost a decision`),
-      html(
-        "small",
-        {},
-        `In your last ${recent.games > 1 ? `${recent.games} games` : "game"}: ${recent.likeness}.`,
-      ),
-      chart(shape),
-      html("small", {}, "Each dot is a game, the latest on the right. Lower is better."),
+      rating && shape
+        ? [
+            html("b", {}, `Your rating: ${rating.value}`),
+            html(
+              "small",
+              {},
+              `Likely between ${rating.low} and ${rating.high}, from ${count(rating.games, "game")}.`,
+            ),
+            chart(shape),
+          ]
+        : html("small", {}, "For a rating, finish a game for two, in turns, without undo or the tutor."),
     ),
     html(
       "div",
       {},
-      costs.length > 0 && html("b", {}, "What costs you most"),
-      costs.map(({ theme, title, loss }) =>
-        html(
-          "p",
-          {},
-          html("a", { href: `#/practice/${theme}` }, title),
-          html("small", {}, `${points(loss)} a game`),
-        ),
+      lessons.length > 0 && html("b", {}, "What to practise"),
+      lessons.map(({ theme, title, advice }) =>
+        html("p", {}, html("a", { href: `#/practice/${theme}` }, title), html("small", {}, advice)),
       ),
       mistakes > 0 && html("a", { href: "#/practice/mine" }, `Put ${count(mistakes, "mistake")} right`),
       html("a", { href: "#/strategy" }, "Strategy guide"),
       level &&
-        button(`You are ready for ${level.title}`, () => playAgainst(level).catch(complain), {
+        button(`Try ${level.title}, rated ${level.rating}`, () => playAgainst(level).catch(complain), {
           class: "primary",
         }),
     ),

@@ -35,6 +35,7 @@ export interface Routes {
   "GET guide": { request: {  }; answer: Guide };
   "POST import": { request: { body: Blob; }; answer: Import };
   "GET levels": { request: {  }; answer: Level[] };
+  "POST match": { request: {  }; answer: NamedLevel };
   "POST practice/answer": { request: { puzzle: string; move: string; tip?: string | null; }; answer: Mark };
   "POST practice/next": { request: { theme?: string | null; tip?: string | null; skip?: string | null; }; answer: Practice };
   "POST progress": { request: { study?: boolean; }; answer: ChartedProgress };
@@ -243,6 +244,7 @@ export interface Layout {
 export interface Level {
   name: string;
   title: string;
+  rating: number;
   pace: number;
 }
 
@@ -293,6 +295,7 @@ export interface Named {
 export interface NamedLevel {
   name: string;
   title: string;
+  rating: number;
 }
 
 export interface Nothing {
@@ -317,6 +320,7 @@ export interface Play {
   decisions: number;
   total_loss: number;
   mean_loss: number | null;
+  rating: Rating | null;
   level: NamedLevel | null;
   likeness: string | null;
   grades: { [key: string]: number };
@@ -385,6 +389,13 @@ export interface RatedMove {
   outcome: "wins" | "draws" | "loses" | null;
   rating: "best" | "fine" | "avoid";
   theme: string | null;
+}
+
+export interface Rating {
+  value: number;
+  low: number;
+  high: number;
+  games: number;
 }
 
 export interface Record {
@@ -559,6 +570,7 @@ export interface ThemeLoss {
   theme: string;
   title: string;
   /** a game */ loss: number;
+  advice: string | null;
 }
 
 export interface Thinking {
