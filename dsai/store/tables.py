@@ -9,6 +9,7 @@ from dsai.errors import InputError
 from dsai.store.rows import Rows, digest, encoded
 
 WATCHER = 0  # in place of a seat
+MOST_GAMES = 100  # that a table's links open: the latest
 
 
 def new_key() -> str:
@@ -131,7 +132,7 @@ class Tables:
 
     def put(self, table: Table) -> Table:
         """Within a transaction."""
-        old = self.get(table.id)
+        old, table.games = self.get(table.id), dict([*table.games.items()][-MOST_GAMES:])
         for key in _index(old) - _index(table) if old else ():
             self._rows.put(key, None)
         for key in _index(table):

@@ -81,6 +81,8 @@ class Guard:
         foreign = path.startswith("/api/") and headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if self._is_local and (foreign or headers.get("origin", f"http://{host}") != f"http://{host}"):
             return refusal("requests from other sites are refused", 403)
+        if "?" in path:  # written %3F, it would be one route to the limits and another to the API
+            return refusal("Not Found", 404)
         if "transfer-encoding" in headers:
             return refusal("a request must state its length", 411)
         return too_large(path, int(headers.get("content-length", 0)))

@@ -189,3 +189,31 @@ def test_a_link_of_the_last_release_leads_on_to_new_games(tmp_path):
         assert game["names"][game["mine"][0] - 1] == "Bo"
         new = host.new(3, FREE, TWO, replaces=game["id"])
         assert (current(bo)["id"], current(bo)["mine"]) == (new["id"], [2])
+
+
+def test_a_guests_request_is_small_and_holds_nobody_up_until_it_has_arrived(host):
+    game = host.new(3, FREE, TWO)
+    watcher, _, bo = host.guests(game, hints=True)
+    assert bo.status("api/board/think%3F", position=game["frame"]["text"]) == 404
+    link = watcher.client.base_url
+
+    def begun(path, length):
+        phone = create_connection((link.host, link.port), timeout=60)
+        phone.sendall(
+            f"POST {link.path}api/{path} HTTP/1.1\r\nHost: table\r\nContent-Length: {length}\r\n\r\n".encode()
+        )
+        return phone
+
+    with begun("import", 10**8) as phone:
+        assert b" 413 " in phone.recv(100)
+    with begun("board/think", 100):
+        assert bo.post("board/think", position=game["frame"]["text"])["can_go_on"]
+
+
+def test_a_table_keeps_only_its_latest_games(host, monkeypatch):
+    monkeypatch.setattr("dsai.store.tables.MOST_GAMES", 2)
+    bo = host.guests(game := host.new(3, FREE, TWO))[2]
+    for _ in range(3):
+        bo.act(game := current(bo), "resign", seat=game["mine"][0])
+        ask_next(bo, game)
+    assert len(bo.get("games")["games"]) == 2 and len(host.get("games")["games"]) == 4

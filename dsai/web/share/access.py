@@ -19,7 +19,8 @@ _TO_STUDY = {
     "coach/why",
     *(f"board/{act}" for act in ("open", "move", "hint", "think", "judge", "review", "rollout")),
 }
-COSTLY = _TO_STUDY | {"games/ID/hint"}  # for these, all guests together have a share of the processor
+# For these, all guests together have a share of the processor.
+COSTLY = _TO_STUDY | {"games", "games/ID/hint", "games/ID/next"}
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The shared server: the site and its socket below each key, and a limit on what one key may ask."""
 
 from collections import Counter
-from contextlib import nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext
 from time import monotonic
 
 from starlette.concurrency import run_in_threadpool
@@ -13,6 +13,7 @@ from dsai.errors import InputError
 from dsai.web.api import refusal, split
 from dsai.web.app import create_site
 from dsai.web.guard import behind_keys, respond
+from dsai.web.routes import Client
 from dsai.web.share import routes  # noqa: F401  # to have them served
 from dsai.web.share.access import COSTLY, Sharing
 from dsai.web.share.live import GONE, Live
@@ -40,15 +41,16 @@ def create_shared_app(sharing: Sharing) -> ASGIApp:
             return await socket.close(GONE)  # before it is accepted, which makes it a 403
         await live.serve(socket, holder, name)
 
+    def wait(client: Client, path: str) -> AbstractAsyncContextManager[object]:
+        return ration.turn() if client.is_guest and split(path)[0] in COSTLY else nullcontext()
+
     live, ration = Live(sharing, is_too_fast), Ration()
-    site = create_site(sharing.host, WebSocketRoute("/api/games/{name}/live", follow))
+    site = create_site(sharing.host, WebSocketRoute("/api/games/{name}/live", follow), wait=wait)
 
     async def limit(scope: Scope, receive: Receive, send: Send) -> None:
         key, _, path = scope["path"].removeprefix("/").partition("/")
         if not (path.startswith("api/") and is_too_fast(key)):
-            is_rationed = scope["dsai.client"].is_guest and split(path.removeprefix("api/"))[0] in COSTLY
-            async with ration.turn() if is_rationed else nullcontext():
-                return await site(scope, receive, send)
+            return await site(scope, receive, send)
         answer = refusal(f"too many requests: a link may make {CALLS} in {SECONDS} seconds", 429)
         await (respond(answer) if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
 
