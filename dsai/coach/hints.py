@@ -22,7 +22,7 @@ from dsai.coach.judge import (
     value_of,
 )
 from dsai.coach.lines import Branches
-from dsai.coach.reasons.explain import compare, describe, plainly
+from dsai.coach.reasons.explain import Contrast, compare, describe, plainly
 from dsai.coach.reasons.sentences import Reason, ReasonJson
 from dsai.engines.base import Candidate, Searcher
 from dsai.engines.work import Steps, finished
@@ -213,7 +213,7 @@ def in_order(values: Sequence[Candidate]) -> list[Candidate]:
 
 
 def rating(branches: Branches, values: Sequence[Candidate]) -> Steps[tuple[RatedMove, ...]]:
-    """Each move to avoid is set against the best, and the best against the first of those."""
+    """Each move to avoid is set against the best, and the best against the most tempting of those."""
     position, best = branches.position, values[0]
     first_worse = next((place for place, each in enumerate(values) if is_worse(each, best)), len(values))
     contrasts = []
@@ -228,7 +228,7 @@ def rating(branches: Branches, values: Sequence[Candidate]) -> Steps[tuple[Rated
         if rated == "avoid":
             reason = contrasts[place - first_worse].fault
         elif rated == "best" and contrasts:
-            reason = contrasts[0].merit
+            reason = _foil(values, first_worse, contrasts).merit
         elif rated == "best" and len(values) > 1 and best.win - values[1].win >= _EDGE:
             reason = describe((yield from branches.of(best)), best, (yield from branches.of(values[1])))
         else:
@@ -240,3 +240,14 @@ def rating(branches: Branches, values: Sequence[Candidate]) -> Steps[tuple[Rated
             RatedMove(each.plan, short_move(position, each.move), reason, *figures, rated, *gap, pv)
         )
     return tuple(options)
+
+
+def _foil(values: Sequence[Candidate], first_worse: int, contrasts: Sequence[Contrast]) -> Contrast:
+    """A player first wonders why a card does not go up. Otherwise it is the best that shows a point."""
+    best, runner_up = values[0].plan[-1], values[first_worse].plan[-1]
+    moves = (each.plan[-1] for each in values[first_worse:])
+    pointed = [(move, each) for move, each in zip(moves, contrasts, strict=True) if each.merit.theme]
+    for move, contrast in pointed:
+        if move.goes_up and (not best.card or move.card in (best.card, runner_up.card)):
+            return contrast
+    return pointed[0][1] if pointed and not values[first_worse].exact else contrasts[0]

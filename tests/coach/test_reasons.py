@@ -112,7 +112,7 @@ def test_every_listed_move_says_what_it_does():
 
 
 def test_a_step_needs_only_the_moves_that_it_could_not_do_without():
-    position = Position.parse(CLAIMS[-1]["position"])
+    position = Position.parse(next(case for case in CLAIMS if "open anyway" in case["kind"])["position"])
     branch = Branch(JUDGE, position, (Move("5D-F"),), tuple(map(Move, ["5D-F", "8H-F", "9H-F", "end"])))
     assert [str(step.move) for step in branch.needs(branch.steps[2])] == ["8H-F", "9H-F"]
     assert [branch.follows(step) for step in branch.steps] == [True, False, False]

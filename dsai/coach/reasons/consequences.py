@@ -21,7 +21,7 @@ class Link(NamedTuple):
     """What one card's move does for another."""
 
     verb: str  # in its plain form
-    rest: str
+    object: str
     effect: Effect  # on that other card
 
 
@@ -42,7 +42,7 @@ def stake(effect: Effect, length: int = 1) -> Stake:
     if length and (onward := [(stake(link.effect, length - 1), link) for link in links(effect)]):
         rest, link = max(onward, key=lambda each: each[0].weight)
         if rest.weight >= weight / 2:
-            words = f"would {link.verb} {link.rest}|{rest.after(further(link))}"
+            words = f"would {link.verb} {link.object}|{rest.after(further(link))}"
             return Stake(weight + _FURTHER * rest.weight, words)
     if effect.hidden:
         return Stake(weight, f"covers {counted(effect.hidden, 'face-down card')}")
@@ -53,7 +53,7 @@ def stake(effect: Effect, length: int = 1) -> Stake:
 
 def further(link: Link) -> str:
     """What joins a link to the stake of its card."""
-    return ", which" if link.rest.endswith(link.effect.name) else ", and that card"
+    return ", which" if link.object.endswith(link.effect.name) else ", and that card"
 
 
 def uncovering(freed: Effect) -> Link:

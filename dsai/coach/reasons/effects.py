@@ -54,6 +54,12 @@ class Comparison:
     def mine(self, card: Card, up: bool = True) -> "Effect":
         return Effect(self, Event(self.position.turn, card, up))
 
+    def movable(self) -> list["Effect"]:
+        """The mover's cards that could use a place in the columns, and how soon they move."""
+        layout = self.position.layout(self.seat)
+        others = (card for hidden, run in layout.columns for card in run[bool(hidden) :] if card.rank < 13)
+        return [self.mine(card, up=False) for card in (*_waiting(layout), *others)]
+
     def theirs(self, card: Card) -> Iterator["Effect"]:
         """Each rival's copy of a card. With one deck there is none."""
         rules = self.position.rules
@@ -94,16 +100,8 @@ class Effect:
         return Effect(self.pair, Event(self.event.seat, card, up))
 
     def waiting(self) -> list["Effect"]:
-        """Its owner's cards that could use a place in the columns, and how soon they move."""
-        lids = (run[0] for hidden, run in self.layout.columns if hidden)
-        return [
-            self.other(card, up=False) for card in (*lids, *self.layout.waste, *self.layout.stock) if card
-        ]
-
-    def movable(self) -> list["Effect"]:
-        """The same, and the other face-up cards of the columns, whose move uncovers a card or empties one."""
-        rest = (card for hidden, run in self.layout.columns for card in run[bool(hidden) :])
-        return [*self.waiting(), *(self.other(card, up=False) for card in rest if card.rank < 13)]
+        """Those of its owner's cards whose move to a column would be progress."""
+        return [self.other(card, up=False) for card in _waiting(self.layout)]
 
     @property
     def layout(self) -> Layout:
@@ -177,6 +175,11 @@ class Effect:
     @property
     def name(self) -> str:
         return card_name(self.pair.position, self.event.seat, self.card)
+
+
+def _waiting(layout: Layout) -> list[Card]:
+    lids = (run[0] for hidden, run in layout.columns if hidden)
+    return [card for card in (*lids, *layout.waste, *layout.stock) if card]
 
 
 def is_free(layout: Layout, card: Card) -> bool:

@@ -46,11 +46,9 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
         fault = f"{lost}; {good} {outcome(values[0], position) or 'keeps a chance'}"
         kind = "draw" if outcome(values[1], position) == "draws" else "loss"
         if won or theme != "block":
-            merit = (
-                _joined(won or f"avoids a sure {kind}", how)
-                if won or how
-                else f"keeps a chance, where {bad} {lost}"
-            )
+            merit = _joined(result := won or f"avoids a sure {kind}", how)
+            if merit == result and not won:
+                merit = f"keeps a chance, where {bad} {lost}"
     elif won:
         merit = _joined(won, how)
         if outcome(values[0], position) == "wins":
@@ -103,7 +101,8 @@ def does(position: Position, plan: Plan, briefly: bool = False) -> str:
         return f"scores a card and {turns}" if move.goes_up and not briefly else turns
     opens = "" if briefly else _opens(position, then, card)
     if move.goes_up:
-        return f"scores the {card.pretty}{opens or ('' if briefly else _followed(position, card))}"
+        more = "" if briefly else _contested(position, then, card) or opens or _followed(position, card)
+        return f"scores the {card.pretty}{more}"
     if column:
         return f"shifts the {card.pretty}{opens}" if opens else f"only shifts the {card.pretty}"
     return f"gets the {card.pretty} out of the waste{opens}"
@@ -121,6 +120,14 @@ def _opens(position: Position, then: Position, moved: Card) -> str:
         if card and goes_on(card, moved) and then.fits(card, seat) and not position.fits(card, seat):
             return f", and makes a place for {card_name(position, seat, card)} when it comes round"
     return ""
+
+
+def _contested(position: Position, then: Position, card: Card) -> str:
+    """Whether a card that goes up takes the only place for a rival's copy in sight."""
+    rivals = (seat for seat in position.rules.seats if seat != position.turn and where(position, seat, card))
+    if position.rules.decks == 1 or then.can_go_up(card) or not (rival := next(rivals, None)):
+        return ""
+    return f", and takes the only place for it before {card_name(position, rival, card)} can"
 
 
 def _followed(position: Position, card: Card) -> str:

@@ -26,7 +26,7 @@ class Point(NamedTuple):
     """Both wordings go on from their move, as in "This ...". `sentences` has their marks."""
 
     weight: float
-    theme: str
+    theme: str  # a key of `THEMES`
     merit: str  # of the better move
     fault: str  # of the worse one
     event: Event | None = None  # what a line should show
@@ -110,7 +110,7 @@ def blocking(pair: Comparison) -> Iterator[Point]:
 def place_lost(pair: Comparison) -> Iterator[Point]:
     """A waiting card has a place in the columns, and the worse move uses it up."""
     position, better, worse, seat = pair.position, pair.better, pair.worse, pair.seat
-    for guest in pair.mine(CARDS[0]).movable():
+    for guest in pair.movable():
         card, used = guest.card, better.step_of(guest.card)
         table = used.before if used else better.rest
         if worse.step_of(card) or worse.rest.fits(card, seat) or (position.can_go_up(card) and not used):
@@ -147,7 +147,7 @@ def _shifting(effect: Effect) -> Stake:
         return Stake(effect.gain / 2, "would clear a column for a king")
     link = uncovering(freed := effect.other(effect.under))
     worth = stake(freed)
-    words = f"would {link.verb} {link.rest}|{worth.after(further(link))}"
+    words = f"would {link.verb} {link.object}|{worth.after(further(link))}"
     return Stake(worth.weight / 2, words if freed.gain else "")
 
 
@@ -229,15 +229,19 @@ def digging(pair: Comparison, step: Step) -> Iterator[Point]:
 def helping_another(pair: Comparison, step: Step) -> Iterator[Point]:
     """The card's move lets another of the mover's cards get on."""
     first, worse = pair.mine(step.card, up=step.move.goes_up), pair.worse
-    following = (Link("open", f"the way for {each.name}", each) for each in first.followers[:1])
+    following = (
+        Link("open", f"the way for {each.name}", each) for each in first.followers[:1] if not each.is_covered
+    )
     for link in (*links(first), *following) if first.gain else ():
         then = link.effect
         if then.event.up or not (worse.makes_place_for(then.card) or worse.step_of(then.card)):
             worth = stake(then)
-            merit = f"{link.verb}s {link.rest}|{worth.after(further(link))}"
+            merit = f"{link.verb}s {link.object}|{worth.after(further(link))}"
             if _is_buried(first) and step == pair.better.steps[0] and not worth.words:
                 merit = f"plays the {step.card.pretty} before the stock buries it, and {merit}"
-            fault = f"{_leaving(first)}, though it would {link.verb} {link.rest}|{worth.after(further(link))}"
+            fault = (
+                f"{_leaving(first)}, though it would {link.verb} {link.object}|{worth.after(further(link))}"
+            )
             yield Point(worth.weight + first.gain / 3, _theme(then), merit, fault, then.event)
 
 
@@ -306,12 +310,17 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
         return  # they can open it for themselves
     if not all(is_free(layout, card) or rival.other(card).is_seen for card in between):
         return  # the way leads over a card that they have not got in sight, and the mover cannot play
+    if not rival.is_seen and held != step.card:
+        return  # theirs is not the next card, and has no name
+    suit = f"{_SUITS[held.suit]}s"
     name = rival.name if rival.is_seen else f"{whose(rival.event.seat)} next {_SUITS[rival.card.suit]}"
     way = [pair.mine(card) for card in CARDS[held + 4 : step.card + 1 : 4]]
     way += [pair.mine(card) if is_free(layout, card) else rival.other(card) for card in between]
     first = [branch.share(own.event, before=rival.event) for branch in own.branches]
     if own.is_seen and own.gain and first[0] > max(0.5, first[1] + 0.2):
         merit = f"keeps the {held.pretty} back until {own.name} is ready, or {name} would take its place"
+        if way:
+            merit = f"keeps the {held.pretty} back: opening the {suit} now would let {name} beat {own.name}"
         fault = f"lets {name} take the place before {own.name} is ready"
         yield Point(1.6 * (worth.weight + stake(own).weight), "hold", merit, fault, rival.event, True)
         return
@@ -322,9 +331,13 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
         merit = f"keeps the {held.pretty} back, so {buried.name} has nowhere to go when it is uncovered"
         fault = f"gives {buried.name} a place to go as soon as it is uncovered"
     elif way:
-        first_up = listed(each.name for each in way) if len(way) <= 2 else f"more {_SUITS[held.suit]}s"
-        merit = f"keeps the {held.pretty} back: {first_up} could follow it, and then {name}|{worth.after()}"
-        fault = f"opens the {_SUITS[held.suit]}s for {name}|{worth.after()}"
+        merit = f"keeps the {held.pretty} back, so the {suit} stay closed to {name}|{worth.after()}"
+        if len(way) <= 2 and not any(each.is_mine for each in way):
+            first_up = listed(each.name for each in way)
+            merit = (
+                f"keeps the {held.pretty} back: {first_up} could follow it, and then {name}|{worth.after()}"
+            )
+        fault = f"opens the {suit} for {name}|{worth.after()}"
     else:
         merit = f"keeps the {held.pretty} back: {name} is waiting for it|{worth.after(' and')}"
         fault = f"opens the foundation for {name}|{worth.after()}"
@@ -356,7 +369,12 @@ def covering(pair: Comparison, step: Step) -> Iterator[Point]:
             worth, when = stake(mine), "is one card from going up" if mine.distance else "can go up"
             which = f", which {when}|{worth.after(' and')}"
             merit = f"keeps the {step.card.pretty} off {mine.name}"
-            merit += which if mine.distance < 2 else ", leaving that free to go up when its turn comes"
+            later = ", leaving that free to go up when its turn comes"
+            if mine.hidden:
+                later = (
+                    f", which must be free to go up, as it covers {counted(mine.hidden, 'face-down card')}"
+                )
+            merit += which if mine.distance < 2 else later
             fault = f"covers {mine.name}"
             fault += which if mine.distance < 2 else ", which may then be stuck when its turn comes to go up"
             weight = worth.weight * _LATER ** max(0, mine.distance - 2)
@@ -371,6 +389,8 @@ def _theme(effect: Effect) -> str:
 
 
 _OfAStep = Callable[[Comparison, Step], Iterator[Point]]
+# These compare the two moves as wholes.
 OF_THE_TURN = blocking, place_lost, wrong_king
+# These look at one step of the better move's turn, and the last list at one of the worse move's.
 OF_A_GOOD_STEP: tuple[_OfAStep, ...] = place_taken, parking, digging, helping_another, plain_progress
 OF_A_BAD_STEP: tuple[_OfAStep, ...] = gift, host_gone, covering
