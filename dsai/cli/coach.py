@@ -12,6 +12,7 @@ from dsai.arguments import check_range
 from dsai.cli.hint import EngineOption, MoreOption
 from dsai.cli.options import JsonOption, RulesOption, argument, flag, option
 from dsai.cli.store import last_played, stored_record
+from dsai.coach.themes import THEMES
 from dsai.errors import InputError, within
 from dsai.files import shown, user_path, write_atomically
 from dsai.text import printable
@@ -19,7 +20,7 @@ from dsai.text import printable
 if TYPE_CHECKING:
     from dsai.game.record import Record
 
-_Theme = Annotated[str | None, option("NAME", "hold, place, dig, king, block, out or build.")]
+_Theme = Annotated[str | None, option("NAME", f"One of {', '.join(THEMES)}.")]
 
 
 def analyze(

@@ -66,6 +66,8 @@ def hint(
             )
         else:
             found = hints.hint(position, adviser if engine else None, move)
+    if isinstance(table, Moment):
+        table.note_help(len(found.turn))
     if as_json:
         print(json.dumps(found.to_dict()))
     else:

@@ -107,13 +107,15 @@ class Moment(NamedTuple):
 
         return [*sketches_of(self.game), self.game.sketch][self.after]
 
+    def note_help(self, moves: int = 1) -> None:
+        """Advice on the next moves of a saved game is a hint like any other."""
+        if self.name and self.after == len(self.record.moves) and not self.game.is_over:
+            from dsai.session.saved import resume
+            from dsai.terminal.saves import StoreSave
 
-def read_sketch(file: str, game: int | None, after: int | None) -> "Sketch":
-    """A position as someone typed it, or one from a recorded game."""
-    from dsai.game.sketch import Sketch
-
-    found = read_table(file, game, after)
-    return Sketch.parse(found) if isinstance(found, str) else found.sketch
+            session = resume(*(save := StoreSave(self.name)).read())
+            session.mark("hints", moves, self.after)
+            save.keep(session)
 
 
 def read_table(file: str, number: int | None, after: int | None) -> str | Moment:
@@ -122,7 +124,8 @@ def read_table(file: str, number: int | None, after: int | None) -> str | Moment
     from dsai.game.record import MAX_FILE_BYTES, parse_records
     from dsai.game.referee import Game
 
-    if name := _stored_name(file) if file != "-" and not user_path(file).exists() else None:
+    may_be_stored = file != "-" and (file.endswith(".json") or not user_path(file).exists())
+    if name := _stored_name(file) if may_be_stored else None:
         from dsai.cli.store import stored_record
 
         records = [stored_record(name)]

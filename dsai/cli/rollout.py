@@ -5,7 +5,7 @@ import sys
 from typing import Annotated
 
 from dsai.cli.options import JsonOption, argument, option
-from dsai.cli.positions import AfterOption, GameOption, read_sketch
+from dsai.cli.positions import AfterOption, GameOption, read_table
 
 
 def rollout(
@@ -28,8 +28,14 @@ def rollout(
     """Settle a close call by playing moves out on the same cards. Ctrl-C prints the answer so far."""
     from dsai.arena.rollouts import run
     from dsai.engines.rollout import Rollout
+    from dsai.game.sketch import Sketch
 
-    work = Rollout(read_sketch(file, game, after), move or (), engine, seed, games)
+    table = read_table(file, game, after)
+    work = Rollout(
+        Sketch.parse(table) if isinstance(table, str) else table.sketch, move or (), engine, seed, games
+    )
+    if not isinstance(table, str):
+        table.note_help()
     try:
         run(work, jobs, out, progress=True)
     except KeyboardInterrupt:

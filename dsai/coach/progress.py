@@ -8,7 +8,7 @@ from typing import Annotated, Self, TypedDict
 from dsai.coach.judge import rounded
 from dsai.coach.judgments import Judgment
 from dsai.coach.rating import Rating
-from dsai.coach.themes import THEMES
+from dsai.coach.themes import ADVICE, THEMES
 from dsai.coach.verdicts import ERRORS, GRADES
 from dsai.convert import Between
 from dsai.engines.levels import LEVELS, Level
@@ -17,15 +17,6 @@ from dsai.game.record import Record
 from dsai.text import printable
 
 OTHER = "other"  # the theme of an error that has no simple reason
-_ADVICE = {
-    "hold": "Before a card goes up, see whether your opponent is waiting for it.",
-    "place": "When you both need the same place on a foundation, get there first.",
-    "dig": "Before you end a turn, look for a way to turn a face-down card.",
-    "king": "Think which king needs an empty column most before you fill it.",
-    "block": "When you lead, let the game block. When you trail, keep it alive.",
-    "out": "Near the end, check whether all your cards can go up.",
-    "build": "Before you end a turn, see what else fits on your columns.",
-}
 
 
 class NamedLevelJson(TypedDict):
@@ -129,7 +120,7 @@ def summed(studies: Sequence[Study], rating: Rating | None) -> PlayJson:
                 "theme": theme,
                 "title": THEMES.get(theme, "No simple reason"),
                 "loss": round(cost / len(studies), 4),
-                "advice": _ADVICE.get(theme),
+                "advice": ADVICE.get(theme),
             }
             for theme, cost in themes.most_common()
         ],

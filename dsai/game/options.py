@@ -1,4 +1,4 @@
-"""The one description of the rule options. The parser, the help and the page's form all come from it."""
+"""The rule options. The parser, the help and the page's form all come from it."""
 
 from typing import Any, NamedTuple, TypedDict
 

@@ -1,7 +1,9 @@
 """The pupil's rating. A game's form is worked out when it is first wanted, and kept in the index."""
 
 from contextlib import suppress
+from itertools import islice
 
+from dsai.coach.notebook import MOST_GAMES
 from dsai.coach.rating import WINDOW, Form, form_of, matched
 from dsai.engines.levels import Level
 from dsai.errors import InputError
@@ -19,7 +21,7 @@ class Ratings:
 
     def waiting(self, games: int = CHARTED + WINDOW) -> list[str]:
         """Those of the latest games whose form is still to be worked out, the latest first."""
-        return [key.rpartition("/")[2] for key, text in self._rows.scan("forms/", games) if not text]
+        return [name for name, form in self._latest(games) if not form]
 
     def measure(self, name: str) -> None:
         """The search holds nobody up."""
@@ -37,16 +39,21 @@ class Ratings:
 
     def forms(self, games: int = CHARTED + WINDOW) -> list[Form]:
         """Of the latest games, the oldest first, as far as they are worked out."""
-        rows = reversed(self._rows.scan("forms/", games))
-        return [form for _, text in rows if text and (form := decoded(Form, text)).decisions]
+        return [form for _, form in reversed(self._latest(games)) if form]
 
-    def latest(self) -> list[Form]:
-        """All that the rating is made of."""
-        for name in self.waiting(WINDOW):
-            with suppress(InputError):  # a store that cannot be written still has an opponent to offer
-                self.measure(name)
+    def current(self) -> list[Form]:
+        """All that the rating is made of, however long that takes."""
+        with suppress(InputError):  # a store that cannot be written still has an opponent to offer
+            while waiting := self.waiting(WINDOW):
+                self.measure(waiting[0])
         return self.forms(WINDOW)
 
     def opponent(self) -> Level:
         """Whom "Match me" seats now."""
-        return matched(self.latest())
+        return matched(self.current())
+
+    def _latest(self, games: int) -> list[tuple[str, Form | None]]:
+        """A game with no decision of the pupil's own takes up no place."""
+        rows = self._rows.scan("forms/", MOST_GAMES)
+        forms = ((key.rpartition("/")[2], decoded(Form, text) if text else None) for key, text in rows)
+        return [*islice(((name, form) for name, form in forms if not form or form.decisions), games)]

@@ -60,7 +60,10 @@ def resume_game(file: str | None, specs: Sequence[str], opponent: str | None, tu
             "a saved game may not start a program: name its engine again with --engine or --player"
         )
     kept = [opponent if opponent is not None and Seat.of(s).is_computer else s for s in record.players]
-    header.seats = _seats(record.rules, specs or kept)
+    seats = _seats(record.rules, specs or kept)
+    if name and record.moves and seats != header.seats:  # the moves so far were made by or against others
+        header.aided = [*header.aided, Aided("retry", 0, len(record.moves) - 1)]
+    header.seats = seats
     with ExitStack() as stack:
         try:
             play = _Play(resume(record, header), save, stack, tutor)
@@ -178,7 +181,7 @@ class _Play(Prompt[Session]):
         self._sit_down()
 
     def _tell_rating(self) -> None:
-        if rating := rating_of(self.save.store.ratings.latest()):
+        if rating := rating_of(self.save.store.ratings.current()):
             self.screen.say(f"You are {rating}.")
 
     def _computer_move(self, turn: Turn) -> Step | None:

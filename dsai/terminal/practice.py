@@ -31,7 +31,7 @@ def practise(theme: str | None) -> None:
         if study := coaching.study(name):
             study.advance()
             coaching.exchange(name, study)
-    screen.say(progress_text(coaching.notebook().progress(rating_of(store.ratings.latest()))) + _HELP)
+    screen.say(progress_text(coaching.notebook().progress(rating_of(store.ratings.current()))) + _HELP)
     with suppress(EOFError):
         while puzzle := coaching.notebook().next_puzzle(theme):
             coaching.attempt(puzzle, _pose(screen, puzzle))

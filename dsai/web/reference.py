@@ -107,7 +107,7 @@ class Reference:
 
     def _listed(self, keys: list[Key]) -> str:
         def described(key: Key) -> str:
-            choices = re.findall(r'"(\w+)"', key.kind)
+            choices = re.findall(r'"([\w-]+)"', key.kind)
             own = [name for name in self._names_in(key.kind) if name.lower() not in key.name]
             remark = ", ".join(filter(None, [*own, "/".join(choices), key.note]))
             return f"`{key.name}`{'?' if key.is_optional else ''}" + (f" ({remark})" if remark else "")

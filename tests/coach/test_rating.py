@@ -13,6 +13,7 @@ from dsai.coach.rating import Form, Rating, form_of, matched, rating_of
 from dsai.engines.levels import HIGHEST, LEVELS, LOWEST, level_at
 from dsai.engines.spec import create_engine
 from dsai.errors import InputError
+from dsai.game.referee import Game
 from dsai.session.seats import Seat
 from dsai.session.session import Aided, Header, Session
 from dsai.store.disk import open_store
@@ -30,6 +31,12 @@ def post(path, status=200, **body):
 
 def progress():
     while (found := post("progress"))["waiting"]:
+        pass
+    return found
+
+
+def opponent():
+    while not (found := post("opponent")):
         pass
     return found
 
@@ -102,22 +109,50 @@ def test_the_documented_levels_follow_from_the_rating():
 
 
 def test_the_rating_follows_the_saved_games(run_dsai):
-    assert post("match")["rating"] == LOWEST and progress()["recent"]["rating"] is None
+    assert opponent()["rating"] == LOWEST and progress()["recent"]["rating"] is None
     names = [save("level5", deal) for deal in range(3)]
-    opponent, found = post("match"), progress()
-    assert LOWEST < opponent["rating"] < found["recent"]["rating"]["value"] and found["chart"]
-    assert post("games", seats=[{}, {"level": opponent["name"]}])["names"] == ["You", opponent["title"]]
-    assert f"a rating of {opponent['rating']}" in run_dsai("play", "--terminal", typed="quit\n").out
+    rival, found = opponent(), progress()
+    assert LOWEST < rival["rating"] < found["recent"]["rating"]["value"] and found["chart"]
+    assert post("games", seats=[{}, {"level": rival["name"]}])["names"] == ["You", rival["title"]]
+    assert f"a rating of {rival['rating']}" in run_dsai("play", "--terminal", typed="quit\n").out
     assert found["recent"]["likeness"] in run_dsai("practice", typed="quit\n").out
     for name in names:
         post(f"games/{name}/delete")
-    assert post("match")["rating"] == LOWEST and progress()["recent"]["rating"] is None
+    assert opponent()["rating"] == LOWEST and progress()["recent"]["rating"] is None
 
 
 def test_help_raises_no_rating():
     for aid in "hints", "undo", "tutor", "retry":
         save("level5", 1, [Aided(aid, 0, 10_000 if aid == "hints" else 0)])
-    assert open_store().ratings.latest() == []
+    assert open_store().ratings.current() == []
     save("level5", 1, [Aided("hints", 0, 0)])
-    (form,) = open_store().ratings.latest()
+    (form,) = open_store().ratings.current()
     assert form.decisions and form.opponent is None
+
+
+def test_games_that_say_nothing_push_no_others_out(monkeypatch):
+    monkeypatch.setattr("dsai.store.ratings.WINDOW", 2)
+    save("level5", 1)
+    before = open_store().ratings.current()
+    for _ in range(3):
+        game = post("games", seats=[{}, {"level": "level1"}])
+        post(f"games/{game['id']}/resign", revision=game["revision"], seat=1)
+    assert open_store().ratings.current() == before != []
+
+
+def test_the_terminal_notes_advice_on_a_saved_game_and_a_change_of_players(run_dsai):
+    def aids(name):
+        return open_store().games.get(name).header.aids
+
+    def begun():
+        (game := Game(1, "aces=free,start=1")).play("end")
+        game.play("end")
+        return open_store().games.add(Session(game, Header([Seat(), Seat.of("level1")], secret=False)))
+
+    for command, *flags in [("hint",), ("rollout", "--games", 2, "--jobs", 1)]:
+        assert run_dsai(command, name := begun(), *flags, "--after", 0).code == 0 and aids(name) == []
+        assert run_dsai(command, name, *flags).code == 0 and aids(name) == ["hints"]
+    run_dsai("play", name := begun(), "--level", 1, typed="end\nquit\n")
+    assert aids(name) == []
+    run_dsai("play", name, "--level", 6, typed="quit\n")
+    assert aids(name) == ["retry"]

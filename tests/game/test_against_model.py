@@ -10,6 +10,7 @@ from sampling import EVERY_RULES, SOME_RULES, THOROUGH, lively_move
 from dsai.game.cards import CARDS, Card
 from dsai.game.deals import MAX_DEAL
 from dsai.game.opening import Opening
+from dsai.game.options import OPTIONS
 from dsai.game.position import Position
 from dsai.game.referee import Game
 from dsai.game.rules import Rules
@@ -71,6 +72,10 @@ def play_both(game, table, random):
     check_closely(game.position, table)
     assert (game.ending, [seat - 1 for seat in game.winners]) == (table.ending, table.winners)
     assert game.position.legal_moves() == []
+
+
+def test_the_rules_that_are_tried_vary_every_option():
+    assert [name for name in OPTIONS if len({getattr(rules, name) for rules in EVERY_RULES}) < 2] == []
 
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=str)

@@ -396,12 +396,12 @@ def test_the_list_of_choices_keeps_nothing_of_the_last_game(visit, api):
 def test_a_slow_answer_does_not_pull_the_player_off_a_later_page(visit, api):
     api.new()
     visitor, held = visit("history"), []
-    visitor.page.route("**/games", lambda route: held.append(route), times=1)
-    with visitor.page.expect_request("**/games"):
+    visitor.page.route("**/games?*", lambda route: held.append(route), times=1)
+    with visitor.page.expect_request("**/games?*"):
         visitor.page.get_by_role("link", name="Play").click()
     visitor.page.get_by_role("link", name="Analyse").click()
     visitor.sees("dialog[open]", "Open or set up")
-    with visitor.page.expect_request_finished(lambda request: request.url.endswith("/games")):
+    with visitor.page.expect_request_finished(lambda request: "/games?" in request.url):
         held[0].continue_()
     visitor.page.evaluate("fetch('api/levels').then((answer) => answer.json())")  # lets the page act on it
     assert visitor.page.url.endswith("#/board")

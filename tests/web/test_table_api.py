@@ -227,6 +227,12 @@ def test_the_board_tells_the_players_of_a_record_apart(api, players, names):
     assert api.client.post("/api/board/open", content=json.dumps(record)).json()["names"] == names
 
 
+def test_each_frame_of_a_record_has_its_chances(api):
+    frames = api.client.post("/api/board/open", content=greedy_record(1).to_json()).json()["frames"]
+    assert all(sum(frame["chances"]) == pytest.approx(1, abs=1e-3) for frame in frames)
+    assert frames[-1]["chances"][frames[-1]["winners"][0] - 1] == 1
+
+
 def test_a_second_try_starts_before_the_last_move(api):
     record = greedy_record(1)
     body, length = {"seats": [PERSON, PERSON], "record": record.to_dict()}, len(record.moves)

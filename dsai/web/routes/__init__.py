@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 from inspect import Parameter, signature
 from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar
 
-from dsai.coach.judge import chances
+from dsai.coach.judge import GLANCE_NODES, chances
 from dsai.coach.verdicts import VerdictJson
 from dsai.game.position import Position
 from dsai.session.frames import FrameJson
@@ -37,9 +37,9 @@ class GameJson(ViewJson):
     warning: VerdictJson | None
 
 
-def with_chances(frame: FrameJson, position: Position) -> FrameJson:
+def with_chances(frame: FrameJson, position: Position, nodes: int = GLANCE_NODES) -> FrameJson:
     """It takes a short search, so no game should be locked meanwhile."""
-    return {**frame, "chances": [round(chance, 4) for chance in chances(position)]}
+    return {**frame, "chances": [round(chance, 4) for chance in chances(position, nodes)]}
 
 
 class Client:
@@ -112,8 +112,10 @@ ROUTES: dict[str, dict[str, Callable[..., Any]]] = {}
 
 
 def route(method: str, path: str) -> Callable[[_Function], _Function]:
+    """Serves a function at /api/PATH. Its docstring becomes its row in the manual."""
+
     def register(function: _Function) -> _Function:
-        ROUTES.setdefault(path, {})[method] = function
+        ROUTES.setdefault(path.removeprefix("/"), {})[method] = function
         return function
 
     return register

@@ -70,7 +70,7 @@ def judge(
     reader: int | None = None,
     longer: bool = False,
 ) -> ThinkingJson:
-    """The same before a record's move. A deeper verdict on that move goes into the review."""
+    """As `think`, before a record's move. A deeper verdict on that move goes into the review."""
     if index not in range(len(record.moves)):
         raise InputError(f"index must be from 0 and less than {len(record.moves)}, the record's moves")
     with call.desk.lock:

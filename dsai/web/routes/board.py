@@ -71,7 +71,9 @@ def move(
 
 
 def line_of(game: Game) -> LineJson:
-    frames = frames_of(game)
+    """Its chances are the net's own, as a search for each frame would keep the page waiting."""
+    positions = *(step.position for step in game.history), game.position
+    frames = [with_chances(*each, nodes=0) for each in zip(frames_of(game), positions, strict=False)]
     return {"frames": frames, "log": [log_entry(step) for step in game.history[: len(frames) - 1]]}
 
 

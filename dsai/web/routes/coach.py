@@ -1,5 +1,6 @@
 """Why not this move, practice, progress and the strategy guide."""
 
+from contextlib import suppress
 from typing import Annotated, TypedDict
 
 from dsai.coach.guide import GuideJson, tip_puzzle
@@ -10,7 +11,7 @@ from dsai.coach.lines import played_on
 from dsai.coach.notebook import ThemeJson
 from dsai.coach.progress import NamedLevelJson, ProgressJson, named
 from dsai.coach.puzzles import Puzzle, mark
-from dsai.coach.rating import WINDOW, rating_of
+from dsai.coach.rating import WINDOW, matched, rating_of
 from dsai.coach.reasons.sentences import NamedJson
 from dsai.errors import InputError
 from dsai.game.cards import Move
@@ -126,7 +127,7 @@ def answer(call: Call, puzzle: str, move: Move, tip: str | None = None) -> MarkJ
 
 @route("POST", "progress")
 def progress(call: Call, study: bool = True) -> ChartedProgressJson:
-    """Studies a few more decisions of the saved games. Ask again until none is `waiting`."""
+    """Studies the saved games a little, unless `study` is false. Ask again while any is `waiting`."""
     coaching, ratings = call.host.store.coaching, call.host.store.ratings
     if study and (waiting := ratings.waiting()):
         ratings.measure(waiting[0])
@@ -140,10 +141,15 @@ def progress(call: Call, study: bool = True) -> ChartedProgressJson:
     }
 
 
-@route("POST", "match")
-def match_me(call: Call) -> NamedLevelJson:
-    """The level that fits the player now. Give its `name` in a seat."""
-    return named(call.host.store.ratings.opponent())
+@route("POST", "opponent")
+def opponent(call: Call) -> NamedLevelJson | None:
+    """The level for "Match me", whose `name` goes in a seat. Ask again while it is null."""
+    ratings = call.host.store.ratings
+    if waiting := ratings.waiting(WINDOW):
+        with suppress(InputError):
+            ratings.measure(waiting[0])
+            return None
+    return named(matched(ratings.forms(WINDOW)))
 
 
 @route("GET", "guide")

@@ -75,7 +75,7 @@ def history(call: Call, limit: int | None = None, before: str | None = None) -> 
     check_range("limit", limit, range(1, 10**6))
     games, own = call.host.store.games, call.client.games()
     if own is not None:
-        listed = [games.summary(name, game) for name in own if (game := games.get(name))]
+        listed = [games.summary(name, game) for name in own[:limit] if (game := games.get(name))]
         return {"games": listed, "notices": [], "more": None, "table": call.client.current_game()}
     found = [*islice(games.history() if before is None else games.history(before), limit and limit + 1)]
     return {

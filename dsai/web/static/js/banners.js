@@ -6,7 +6,7 @@
 import { picturedCard } from "./art.js";
 import { $, button, fill, html, isDialogOpen, part, range } from "./dom.js";
 import { complain } from "./messages.js";
-import { hasCompany, nextGame, otherSeat, rematched, startGame } from "./newgame.js";
+import { canSeat, hasCompany, nextGame, otherSeat, rematched, startGame } from "./newgame.js";
 import { scoreLine } from "./panel.js";
 import { slideMs } from "./settings.js";
 import { RANKS, resultInWords, standingInWords, SUITS, verdict } from "./words.js";
@@ -62,7 +62,7 @@ export function playOn({ id, rules, seats, pace, series, real, shared, mine }) {
     return { label: "Next game", isMain: true, action: () => nextGame(id).catch(complain) };
   if (shared && (!shared.host || hasCompany(seats)))
     return { label: "Rematch", isMain: true, action: () => nextGame(id).catch(complain) };
-  if (real) return null;
+  if (real || !canSeat(seats)) return null;
   const wish = { rules: series?.rules ?? rules, seats: rematched(seats), pace, series: series?.target };
   return {
     label: series ? "New series" : "New deal",

@@ -12,7 +12,7 @@ import { palette } from "./forms.js";
 import { legalMoves } from "./frames.js";
 import { inTurn } from "./longwork.js";
 import { announce, complain, converse, messageOf, notify, say } from "./messages.js";
-import { createGame, usualLevel } from "./newgame.js";
+import { canSeat, createGame, usualLevel } from "./newgame.js";
 import { showChances, showChoices, showLog, showStanding } from "./panel.js";
 import { ReviewSheet } from "./review.js";
 import { slideMs } from "./settings.js";
@@ -345,9 +345,9 @@ export class BoardPage {
     const { record, seats, pace } = study.game;
     if (!record) return;
     /** @param {string} player */
-    const opponent = (player) => ({ level: /^level[1-6]$/.test(player) ? player : usualLevel() });
+    const opponent = (player) => ({ level: player && canSeat([{ level: player }]) ? player : usualLevel() });
     const seating = seats?.some((seat) => !seat.level)
-      ? seats
+      ? seats.map((seat) => (seat.level ? opponent(seat.level) : seat))
       : record.players.map((player, n) => (n + 1 === this.frame.turn ? {} : opponent(player)));
     const { id } = await createGame("POST retry", { record, index, seats: seating, pace });
     study.work.retries[id] = index;

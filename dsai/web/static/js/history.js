@@ -6,9 +6,8 @@ import { api, constant, statusOf } from "./api.js";
 import { archiveButtons } from "./archive.js";
 import { $, button, fill, html } from "./dom.js";
 import { complain, confirm, notify } from "./messages.js";
-import { nextGame, otherSeat, startGame } from "./newgame.js";
+import { canSeat, nextGame, otherSeat, startGame } from "./newgame.js";
 import { progressPanel } from "./progress.js";
-import { isMatched } from "./seating.js";
 import { AIDS, count, rulesInWords, seriesInWords, verdict, wonByLastCard } from "./words.js";
 
 const PART = 50; // games at a time
@@ -54,18 +53,14 @@ async function remove({ id, names, ending }) {
 /** @returns {Promise<unknown>} */
 const redraw = async () => (await historyPage.open())();
 
-/** @param {Summary} game @param {Level[]} levels */
-function savedRow(game, levels) {
+/** @param {Summary} game */
+function savedRow(game) {
   const { id, ending, deal, seats } = game;
-  // The terminal can seat any engine, and the page only a level.
-  const canDeal = seats.every(
-    ({ level }) => !level || isMatched(level) || levels.some(({ name }) => name === level),
-  );
   return gameRow(game, [
     html("a", { href: `#/${ending ? "review" : "game"}/${id}` }, ending ? "Review" : "Continue"),
     awaitsNextGame(game) && button("Next game", () => nextGame(id).catch(complain), { class: "quiet" }),
     deal !== null &&
-      canDeal &&
+      canSeat(seats) &&
       button("Same deal, other seat", () => startGame(otherSeat(game)).catch(complain), { class: "quiet" }),
     button("Delete", () => remove(game).catch(complain), { class: "quiet" }),
   ]);
@@ -98,14 +93,14 @@ function gameRow(game, actions) {
   );
 }
 
-/** The games so far, and a button for the older ones. @param {History} first @param {Level[]} levels */
-function gameList(first, levels) {
+/** The games so far, and a button for the older ones. @param {History} first */
+function gameList(first) {
   const list = html("ul", { class: "games" });
   let before = "";
   /** Only the latest game is worth showing if nobody has played in it. @param {History} part */
   const add = ({ games, more }) => {
     const shown = games.filter((game) => game.played || game === first.games[0]);
-    list.append(...shown.map((game) => savedRow(game, levels)));
+    list.append(...shown.map(savedRow));
     before = more ?? "";
     older.hidden = !more;
     older.disabled = false;
@@ -136,7 +131,7 @@ export const historyPage = {
           tallies.map((tally, rank) => levelTile(tally, rank, levels[rank])),
         ),
         html("div", { class: "heading" }, html("h2", {}, "Games"), archiveButtons(redraw)),
-        history.games.length ? gameList(history, levels) : html("p", {}, "None yet."),
+        history.games.length ? gameList(history) : html("p", {}, "None yet."),
       );
   },
   leave() {},

@@ -92,7 +92,7 @@ function starting({ mode, start }) {
 }
 
 /** @param {string} rules */
-export function guideDialog(rules) {
+export function howToPlayDialog(rules) {
   const options = optionsOf(rules);
   const steps = [gettingUp, building, turning, tactics].map((step) => {
     const [title, scene, ...sentences] = step(options);

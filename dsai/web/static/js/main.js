@@ -7,9 +7,9 @@ import { BoardPage } from "./board.js";
 import { $, isDialogOpen, onPress } from "./dom.js";
 import { followDialog } from "./follow.js";
 import { GamePage } from "./game.js";
-import { guideDialog } from "./guide.js";
 import { Hand } from "./hand.js";
 import { awaitsNextGame, historyPage, savedGames } from "./history.js";
+import { howToPlayDialog } from "./howtoplay.js";
 import { canLink, isLink, linkDialog, openLink } from "./links.js";
 import { complain, hush, messageOf, notify } from "./messages.js";
 import { atTheTable, createGame, hasCompany, newGameDialog, usualGame } from "./newgame.js";
@@ -93,7 +93,7 @@ async function route() {
   }
 }
 
-const showRules = () => guideDialog($("stage").hidden ? usualGame().rules : table.view.frame.rules);
+const showRules = () => howToPlayDialog($("stage").hidden ? usualGame().rules : table.view.frame.rules);
 
 let opening = false;
 

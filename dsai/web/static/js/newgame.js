@@ -48,12 +48,17 @@ export function otherSeat(game, { rules, seats, pace } = game) {
 /** With "Match me" replaced by the level that fits the player now. @param {Seat[]} seats */
 async function seated(seats) {
   if (!seats.some(({ level }) => level === MATCH)) return seats;
-  const { name } = await api("POST match", {});
-  return seats.map((seat) => (seat.level === MATCH ? { level: name } : seat));
+  let opponent = null;
+  while (!opponent) opponent = await api("POST opponent", {});
+  return seats.map((seat) => (seat.level === MATCH ? { level: opponent.name } : seat));
 }
 
 /** For the next game, in which a matched opponent is matched anew. @param {Seat[]} seats */
 export const rematched = (seats) => seats.map((seat) => (isMatched(seat.level) ? { level: MATCH } : seat));
+
+/** The terminal can seat any engine, and the page only a level. @param {Seat[]} seats */
+export const canSeat = (seats) =>
+  seats.every(({ level }) => !level || /^level([1-6]|:rating=\d+)$/.test(level));
 
 let attempt = { request: "", id: "" };
 

@@ -35,7 +35,7 @@ export interface Routes {
   "GET guide": { request: {  }; answer: Guide };
   "POST import": { request: { body: Blob; }; answer: Import };
   "GET levels": { request: {  }; answer: Level[] };
-  "POST match": { request: {  }; answer: NamedLevel };
+  "POST opponent": { request: {  }; answer: NamedLevel | null };
   "POST practice/answer": { request: { puzzle: string; move: string; tip?: string | null; }; answer: Mark };
   "POST practice/next": { request: { theme?: string | null; tip?: string | null; skip?: string | null; }; answer: Practice };
   "POST progress": { request: { study?: boolean; }; answer: ChartedProgress };

@@ -22,6 +22,9 @@ cdef int checked(object value, int low, int high, str name) except -1:
     return value
 
 
+assert sizeof(Rules) <= 9, "the rules no longer fit in their key"
+
+
 cdef Rules checked_rules(tuple rules) except *:
     players, mode, draw, passes, forced_aces, offers, start = rules
     cdef Rules checked_copy

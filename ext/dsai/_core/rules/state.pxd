@@ -27,7 +27,7 @@ cdef enum:  # State.ending
     WENT_OUT
     BLOCKED
 
-cdef struct Rules:
+cdef struct Rules:  # all but `start` must fit in the eight bytes of `rules_key`
     uint8_t players
     uint8_t decks  # layouts on the table: one for each player, or one in all
     uint8_t mode
@@ -237,11 +237,15 @@ cdef inline uint64_t two_decks(const State* s, int first) noexcept nogil:
     return counters
 
 
+cdef inline uint64_t rules_key(const State* s) noexcept nogil:
+    cdef uint64_t rules = 0
+    memcpy(&rules, &s.rules, sizeof(Rules) - 1)
+    return rules
+
+
 cdef inline uint64_t state_key(const State* s) noexcept nogil:
     """The cards' key joined with the counters, which change too often to be worth keeping up."""
-    cdef uint64_t rules = 0
     cdef uint64_t turn = s.turn | s.done << 2 | s.offered << 6 | <uint64_t>(s.due & 0xFFFFFF) << 8
-    memcpy(&rules, &s.rules, sizeof(Rules) - 1)
     # The mixes do not wait for each other. Each has another offset, so that equal numbers do not cancel.
-    cdef uint64_t key = mix(rules) ^ mix(turn + (1ULL << 61)) ^ mix(two_decks(s, 0) + (2ULL << 61))
+    cdef uint64_t key = mix(rules_key(s)) ^ mix(turn + (1ULL << 61)) ^ mix(two_decks(s, 0) + (2ULL << 61))
     return s.cards_key ^ key ^ (mix(two_decks(s, 2) + (3ULL << 61)) if s.rules.decks > 2 else 0)

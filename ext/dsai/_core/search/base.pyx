@@ -3,7 +3,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp
 
 from dsai._core.net.evaluator cimport (
     MEMORY, Values, preference, draw_chance, evaluate, start_evaluator, weigh_plans, utility,
@@ -13,7 +13,7 @@ from dsai._core.rules.board cimport Board, Dealer, board_of
 from dsai._core.rules.deals cimport reveal_from
 from dsai._core.rules.plans cimport make_plan, sensible_plans, steps_of, tidy
 from dsai._core.rules.random cimport mix
-from dsai._core.rules.state cimport TURNS, copy_state, state_key
+from dsai._core.rules.state cimport TURNS, copy_state, rules_key, state_key
 
 from collections import namedtuple
 
@@ -119,11 +119,8 @@ cdef class Search:
             raise ValueError("there is no move to choose")
         if self.running:
             raise RuntimeError("an engine can run one search at a time")
-        cdef uint64_t subject = 0, salt = mix(net.serial + 1) if net is not None else 0
-        if purpose == FOR_GAME:
-            memcpy(&subject, &board.state.rules, sizeof(board.state.rules))
-        else:
-            subject = state_key(&board.state)
+        cdef uint64_t salt = mix(net.serial + 1) if net is not None else 0
+        cdef uint64_t subject = rules_key(&board.state) if purpose == FOR_GAME else state_key(&board.state)
         subject = mix(mix(subject + salt) + seed)
         self.goes_on = subject == self.subject and purpose in (FOR_GAME, FOR_MORE)
         self.subject, self.purpose, self.early = subject, purpose, early
