@@ -25,8 +25,8 @@ play: $(VENV)/core.stamp ## play a game against the computer
 test: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## run the tests, on two cores
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
-thorough: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## test the rules at length, and solve 10,000 endings
-	DSAI_THOROUGH=1 $(BIN)/python -m pytest tests/game $(ARGS)
+thorough: $(VENV)/core.stamp $(VENV)/extra-test.stamp ## test the rules and the bounds at length, on thousands of endings
+	DSAI_THOROUGH=1 $(BIN)/python -m pytest tests/game tests/engines/test_bounds.py $(ARGS)
 
 lint: $(VENV)/core.stamp $(VENV)/extra-dev.stamp ## check style and types
 	$(BIN)/ruff check .

@@ -25,7 +25,7 @@ from dsai.game.rules import Rules
 from dsai.pages.chart import Axis, Chart, Dot, Line
 
 BANDS = 10
-TOLERANCE = 0.03
+TOLERANCE = 0.02
 
 # For each band of one game: the decisions, and the sums of their stated chances and of their results.
 Tally = list[list[float]]

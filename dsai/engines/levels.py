@@ -52,7 +52,7 @@ def level_at(rating: int) -> Level:
     nodes = round(low.nodes * (high.nodes / low.nodes) ** share)
     pace = round(low.pace + share * (high.pace - low.pace), 1)
     careless = low.careless + share * (high.careless - low.careless)
-    return Level(f"{RATED}{rating}", f"Rival {rating}", rating, nodes, pace, low.evaluator, careless)
+    return Level(f"{RATED}{rating}", "Rival", rating, nodes, pace, low.evaluator, careless)
 
 
 def level_named(name: str) -> Level | None:

@@ -36,7 +36,7 @@ def progress():
 
 
 def opponent():
-    while not (found := post("opponent")):
+    while not (found := post("opponent")["level"]):
         pass
     return found
 

@@ -10,7 +10,7 @@ SMALL_PHONE = (390, 720)
 
 def lose_a_game(post):
     """Returns its id."""
-    seats, record = [PERSON, {"level": "level1"}], greedy_record(3).to_dict()
+    seats, record = [PERSON, {"level": "level1"}], greedy_record(6).to_dict()
     state = post("retry", seats=seats, record=record, index=40)
     return post(f"games/{state['id']}/resign", revision=state["revision"], seat=1)["id"]
 

@@ -36,7 +36,7 @@ class Visitor:
         self.api, self.address, self.faults = api, str(api.client.base_url), []
         context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=touch)
         stored = json.dumps(json.dumps({"welcomed": True, "speed": 4} | settings))
-        context.add_init_script(f"localStorage['dsai.settings.1'] ??= {stored}")
+        context.add_init_script(f"if (location.host) localStorage['dsai.settings.1'] ??= {stored}")
         context.set_default_timeout(PATIENCE_MS)
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))

@@ -170,7 +170,9 @@ def _merit(better: Branch, worse: Branch, point: Point) -> str:
     if not point.is_passive:
         return point.merit
     then = better.steps[len(better.plan) - 1].after if better.steps else None
-    if then and worse.plan[0].card != better.plan[-1].card and worse.plan[0] in then.legal_moves():
+    other = worse.plan[0].card
+    is_elsewhere = other and other.pretty not in point.merit  # the point is about a later move of that turn
+    if then and other != better.plan[-1].card and (is_elsewhere or worse.plan[0] in then.legal_moves()):
         own = main_point(better, worse, passive_too=False)
         return own.merit if own else does(better.position, better.plan)
     return _with_own_gain(better, point.merit)

@@ -13,7 +13,7 @@ from dsai.coach.lines import Branch, Event, Step
 from dsai.coach.reasons.consequences import Link, Stake, further, links, stake, uncovering
 from dsai.coach.reasons.effects import Comparison, Effect, is_free, standing
 from dsai.coach.reasons.sentences import whom, whose
-from dsai.game.cards import CARDS, END, Card, goes_on
+from dsai.game.cards import CARDS, Card, goes_on
 from dsai.game.words import doing
 from dsai.text import counted, listed
 
@@ -48,10 +48,8 @@ def _points(pair: Comparison) -> Iterator[Point]:
         yield from whole(pair)
     can_wait = better.steps and worse.rest.due and worse.could_still_play(better.steps[0])
     for step in () if can_wait else better.steps[len(better.plan) - 1 :]:
-        if better.follows(step) or worse.plan == (END,):
-            later = _LATER ** (
-                len(better.needs(step)) - len(better.plan) + (0 if better.follows(step) else 2)
-            )
+        if better.follows(step):
+            later = _LATER ** (len(better.needs(step)) - len(better.plan))
             for each in (each for kind in OF_A_GOOD_STEP for each in kind(pair, step)):
                 yield each._replace(weight=each.weight * later, merit=_leading_to(better, step) + each.merit)
     for step in filter(worse.follows, worse.steps):
@@ -71,9 +69,11 @@ def _leading_to(branch: Branch, step: Step) -> str:
         and not branch.position.fits(step.card, branch.position.turn)
     ):
         return f"clears a column for the {step.card.pretty}, which "
-    if branch.follows(step):
-        return f"lets the {step.card.pretty} {action}, which "
-    return f"keeps the turn, so the {step.card.pretty} can {action}, which "
+    between = [each for each in branch.needs(step) if each not in (step, branch.steps[0])]
+    first = (
+        f"the {between[-1].card.pretty} move and then " if between and between[-1].card != step.card else ""
+    )
+    return f"lets {first}the {step.card.pretty} {action}, which "
 
 
 def _after_plan(branch: Branch, step: Step) -> str:
@@ -132,6 +132,8 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
         if used:
             merit = f"gives {place} to {guest.name}{end}"
         elif host and taker.move.goes_up:
+            if not position.can_go_up(host):
+                continue  # it would go up only after other cards, so to keep it down is not the choice
             merit = f"keeps the {host.pretty} down as a place for {guest.name}{end}"
         else:
             spot = f"off the {host.pretty}" if host else "out of the empty column"
@@ -256,6 +258,13 @@ def plain_progress(pair: Comparison, step: Step) -> Iterator[Point]:
     if mine.overtaker:
         merit += f", in time to beat {mine.overtaker.name} to the foundation"
         fault += f", so {mine.overtaker.name} gets to the foundation first"
+    elif (
+        step.move.goes_up
+        and not step.after.can_go_up(step.card)
+        and (copies := [each for each in pair.theirs(step.card) if each.is_seen])
+    ):
+        merit += f" before {copies[0].name} can take its only place"
+        fault += f", though {copies[0].name} wants its only place"
     else:
         merit += " before the stock buries it" if _is_buried(mine) else " while it can"
         merit += f"|{use.after('; there it')}".replace(" would then be", " is").replace(" would ", " can ")

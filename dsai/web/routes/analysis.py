@@ -104,7 +104,7 @@ def review(
             decisions = [each.told_to(reviewing.reader(reader)) for each in reviewing.decisions]
             return {"progress": reviewing.progress, "decisions": decisions, "review": None, "chart": None}
         found = reviewing.result(reader).to_dict()
-    chart = review_chart(found, len(record.moves), seat, titles_of(record.players)[seat - 1])
+    chart = review_chart(found, len(record.moves), seat, titles_of(record.players, "")[seat - 1])
     return {"progress": 1, "decisions": [], "review": found, "chart": chart}
 
 

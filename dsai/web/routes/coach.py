@@ -61,6 +61,10 @@ class MarkJson(TypedDict):
     solution: SolutionJson | None
 
 
+class OpponentJson(TypedDict):
+    level: NamedLevelJson | None
+
+
 class ChartedProgressJson(ProgressJson):
     waiting: int
     chart: Shape | None
@@ -142,14 +146,14 @@ def progress(call: Call, study: bool = True) -> ChartedProgressJson:
 
 
 @route("POST", "opponent")
-def opponent(call: Call) -> NamedLevelJson | None:
-    """The level for "Match me", whose `name` goes in a seat. Ask again while it is null."""
+def opponent(call: Call) -> OpponentJson:
+    """The `level` for "Match me", whose name goes in a seat. Ask again while it is null."""
     ratings = call.host.store.ratings
     if waiting := ratings.waiting(WINDOW):
         with suppress(InputError):
             ratings.measure(waiting[0])
-            return None
-    return named(matched(ratings.forms(WINDOW)))
+            return {"level": None}
+    return {"level": named(matched(ratings.forms(WINDOW)))}
 
 
 @route("GET", "guide")

@@ -27,7 +27,7 @@ class Friend(Visitor):
         self.page.locator(".card:visible").first.wait_for()
 
     def picture(self, name):
-        if folder := os.environ.get("DSAI_PICTURES"):
+        if folder := os.environ.get("DSAI_SHOTS"):
             self.page.screenshot(path=f"{folder}/{name}.png", animations="disabled")
 
     def resign(self):

@@ -64,14 +64,14 @@ def test_a_series_keeps_its_score_and_resumes(visit, api, greedy_computer):
     visitor.sees("#series", "First to 2, game 1: level at 0–0")
     visitor.press("Resign")
     visitor.press("Resign")
-    visitor.sees("#overlay", "You 0, Regular 1")
+    visitor.sees("#overlay", "Rival leads 1–0")
     visitor.go("history").sees(".games", "First to 2, game 1")
     visitor.page.get_by_role("link", name="Play").click()
     visitor.page.locator("#overlay").get_by_role("button", name="Next game").click()
     visitor.sees("#series", "game 2")
     visitor.press("Resign")
     visitor.press("Resign")
-    visitor.sees("#overlay", "Regular wins the series")
+    visitor.sees("#overlay", "Rival wins the series")
 
 
 def test_a_slip_in_a_real_game_is_put_right_when_the_true_card_comes(visit):

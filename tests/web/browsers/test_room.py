@@ -74,7 +74,7 @@ def test_a_game_its_hint_its_end_and_its_review(visit, api, greedy_computer, siz
     visitor.press("Look at the table")
     check(visitor, 0, "#again", "#end")
     visitor.go(f"review/{state['id']}").sees(".tour", "Mistake 1 of")
-    check(visitor, LEAST[size][1], ".lesson p", ".lesson button", ".tour")
+    check(visitor, LEAST[size][1], ".lesson p", ".lesson button >> nth=0", ".tour")
 
 
 @pytest.mark.parametrize("size", LEAST)

@@ -15,6 +15,7 @@ import { announce, complain, hush, onDialogs } from "./messages.js";
 import { atTheTable } from "./newgame.js";
 import { lastTurn, status, tell } from "./news.js";
 import { coloured, showChances, showChoices, showLog, showStanding } from "./panel.js";
+import { isMatched } from "./seating.js";
 import { Session } from "./session.js";
 import { remember, settings, slideMs } from "./settings.js";
 import { AIDS, rulesInWords, standingInWords } from "./words.js";
@@ -277,13 +278,14 @@ export class GamePage {
   }
 
   drawFooter() {
-    const { rules, deal, aids, real } = this.state;
+    const { rules, deal, aids, real, seats } = this.state;
     fill($("last-turn"), coloured(lastTurn(this.state, this.seat)));
     setText($("series"), standingInWords(this.state));
     const cards = real ? "real cards" : deal === null ? "random deal" : `deal ${deal}`;
+    const rating = seats.find(({ level }) => isMatched(level))?.level?.split("=")[1];
     fill(
       $("about"),
-      `${rulesInWords(rules)} · ${cards}`,
+      `${rulesInWords(rules)} · ${cards}${rating ? ` · Rival is rated ${rating}` : ""}`,
       aids.map((aid) => html("span", { class: "tag" }, AIDS[aid])),
     );
   }

@@ -35,7 +35,8 @@ function levelTile({ won, helped, drawn, lost }, rank, { title, rating }) {
   return html(
     "li",
     {},
-    html("small", {}, `Level ${rank + 1} · ${title} · ${rating}`),
+    html("small", {}, `Level ${rank + 1} · ${title}`),
+    html("small", {}, `Rated ${rating}`),
     html("b", { class: won > 0 && "won" }, played ? `${won} won` : "–"),
     html("small", {}, played ? `${drawn} drawn, ${lost} lost` : "Not played yet"),
     helped > 0 && html("small", {}, `${count(helped, "win")} with help`),

@@ -49,7 +49,7 @@ export function otherSeat(game, { rules, seats, pace } = game) {
 async function seated(seats) {
   if (!seats.some(({ level }) => level === MATCH)) return seats;
   let opponent = null;
-  while (!opponent) opponent = await api("POST opponent", {});
+  while (!opponent) opponent = (await api("POST opponent", {})).level;
   return seats.map((seat) => (seat.level === MATCH ? { level: opponent.name } : seat));
 }
 
@@ -172,8 +172,8 @@ export async function newGameDialog(current, follow) {
       ],
     );
     const update = () => {
-      paceField.hidden = rules.mode !== "race";
       seating.update(rules.players);
+      paceField.hidden = rules.mode !== "race" || !seating.seats.some(({ level }) => level);
       tableField.hidden = !friends || !hasCompany(seating.seats);
     };
     form.addEventListener("change", update);

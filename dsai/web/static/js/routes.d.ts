@@ -35,7 +35,7 @@ export interface Routes {
   "GET guide": { request: {  }; answer: Guide };
   "POST import": { request: { body: Blob; }; answer: Import };
   "GET levels": { request: {  }; answer: Level[] };
-  "POST opponent": { request: {  }; answer: NamedLevel | null };
+  "POST opponent": { request: {  }; answer: Opponent };
   "POST practice/answer": { request: { puzzle: string; move: string; tip?: string | null; }; answer: Mark };
   "POST practice/next": { request: { theme?: string | null; tip?: string | null; skip?: string | null; }; answer: Practice };
   "POST progress": { request: { study?: boolean; }; answer: ChartedProgress };
@@ -308,6 +308,10 @@ export interface Opened {
   record: Record | null;
   /** the text sent, if several positions fit it */ sketch: string | null;
   /** how many records it has */ games: number;
+}
+
+export interface Opponent {
+  level: NamedLevel | null;
 }
 
 export interface Pile {
