@@ -51,6 +51,8 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
                 merit = f"keeps a chance, where {bad} {lost}"
     elif won:
         merit = _joined(won, how)
+        if merit == won and better.steps:  # the point took too many words
+            merit = _joined(won, does(position, better.plan))
         if outcome(values[0], position) == "wins":
             fault = _joined("gives up a sure win", point.fault if point else "")
 

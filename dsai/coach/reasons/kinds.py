@@ -322,7 +322,7 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
     if not rival.is_seen and held != step.card:
         return  # theirs is not the next card, and has no name
     suit = f"{_SUITS[held.suit]}s"
-    name = rival.name if rival.is_seen else f"{whose(rival.event.seat)} next {_SUITS[rival.card.suit]}"
+    name = rival.name if rival.is_seen else f"{whose(rival.event.seat)} card to follow it"
     way = [pair.mine(card) for card in CARDS[held + 4 : step.card + 1 : 4]]
     way += [pair.mine(card) if is_free(layout, card) else rival.other(card) for card in between]
     first = [branch.share(own.event, before=rival.event) for branch in own.branches]
@@ -380,9 +380,7 @@ def covering(pair: Comparison, step: Step) -> Iterator[Point]:
             merit = f"keeps the {step.card.pretty} off {mine.name}"
             later = ", leaving that free to go up when its turn comes"
             if mine.hidden:
-                later = (
-                    f", which must be free to go up, as it covers {counted(mine.hidden, 'face-down card')}"
-                )
+                later = f", which covers {counted(mine.hidden, 'face-down card')} and may yet go up"
             merit += which if mine.distance < 2 else later
             fault = f"covers {mine.name}"
             fault += which if mine.distance < 2 else ", which may then be stuck when its turn comes to go up"
