@@ -18,6 +18,18 @@ PARTS = ["_core", "coach", "core", "engines", "game", "pages", "session", "store
 UNUSED = """_pydatetime _pyio _pyrepl argparse bdb compileall configparser ctypes doctest email ftplib html
 http imaplib mailbox modulefinder multiprocessing optparse pdb pickletools plistlib poplib profile pstats
 pydoc smtplib socketserver tarfile tomllib trace unittest wave wsgiref xml xmlrpc zoneinfo"""
+# Of the rest, what only a server or a command needs, by the start of its path.
+LEFT_OUT = (
+    *(f"dsai/web/{name}" for name in ("share/", "addresses.", "app.", "guard.", "reference.", "server.")),
+    *(f"dsai/engines/outside/{name}." for name in ("checker", "client", "process", "program", "warden")),
+    *(
+        "dsai/engines/protocol.",
+        "dsai/store/disk.",
+        "cattrs/preconf/",
+        "urllib/request.",
+        "urllib/robotparser.",
+    ),
+)
 
 
 def library(stdlib: Path) -> bytes:
@@ -53,6 +65,8 @@ def _zipped(files: Files) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, content in sorted(files.items()):
+            if name.startswith(LEFT_OUT):
+                continue
             if name.endswith(".py"):
                 name, content = f"{name}c", _bytecode(name, content)
             archive.writestr(ZipInfo(name), content)

@@ -30,7 +30,7 @@ def main(games: int = 30, each: int = 6) -> None:
                     if then.legal_moves():  # so no card was turned
                         gap = abs(shared_out(then, rank(judge, [then])[0].win)[seat - 1] - candidate.win)
                         covered.append(gap <= candidate.error + 1e-4)
-                        runners_up += [gap] * place
+                        runners_up += [gap] if place else []
     print(f"a runner-up against the hint once it is played: {spread(runners_up)}")
     print(f"± covers that second look for {fmean(covered):.1%} of {len(covered)} best moves and runners-up")
     print(f"the winning-chance bar against the hint: {spread(bars)}")

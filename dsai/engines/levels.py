@@ -30,7 +30,7 @@ LEVELS = (
     Level("level3", "Regular", 1010, 1, 2.6, "hand", 0.1),
     Level("level4", "Club", 1230, 1, 2.0, "net", 0.25),
     Level("level5", "Expert", 1330, 1, 1.5, "net", 0.0),
-    Level("level6", "Master", 1530, 400_000, 1.0, "net", 0.0),
+    Level("level6", "Master", 1520, 400_000, 1.0, "net", 0.0),
 )
 LOWEST, HIGHEST = LEVELS[0].rating, LEVELS[-1].rating
 RATED = "level:rating="
@@ -40,7 +40,7 @@ _LADDER = (
     LEVELS[2]._replace(evaluator="net", careless=0.6),
     *LEVELS[3:5],
     LEVELS[4]._replace(nodes=15),
-    LEVELS[4]._replace(rating=1440, nodes=2000, pace=1.2),
+    LEVELS[4]._replace(rating=1430, nodes=2000, pace=1.2),
     LEVELS[5],
 )
 

@@ -75,7 +75,7 @@ class Chart:
 
     def shape(self) -> Shape:
         """As plain data, which chart.css styles."""
-        height = self._bottom + 24 + 20 * bool(self.x.title) + 24 * bool(self.flags)
+        height = self._bottom + 24 + (20 if self.x.title else 0) + (24 if self.flags else 0)
         parts = *self._grid(height), *self._marks(), *self._flags()
         box, role = f"0 0 {self.width} {height}", "group" if self.flags else "img"
         return _shape("svg chart", *parts, viewBox=box, width=self.width, role=role, aria_label=self.label)
@@ -120,7 +120,7 @@ class Chart:
 
     @cached_property
     def _left(self) -> int:
-        return 16 + 8 * max(len(text) for _, text in self.y.ticks) + 26 * bool(self.y.title)
+        return 16 + 8 * max(len(text) for _, text in self.y.ticks) + (26 if self.y.title else 0)
 
     @cached_property
     def _top(self) -> int:

@@ -1,6 +1,5 @@
 """Fills in the templates, which escape all that they are given."""
 
-import re
 import secrets
 from base64 import b64encode
 from functools import cache
@@ -9,7 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 _STATIC = files("dsai") / "web" / "static"  # table.js and the styles are the game's own
-_IMPORT = re.compile(r'(?m)^((?:import .*|}) from ")\./([\w.]+)"')
+_TABLE_MODULES = "table", "art", "dom", "frames", "layout", "named", "shapes", "words"
 _templates = Environment(
     loader=PackageLoader("dsai.pages"),
     autoescape=True,
@@ -28,12 +27,10 @@ def render(template: str, **data: object) -> str:
 @cache
 def _modules() -> dict[str, str]:
     """An import map that holds table.js and all that it imports."""
-    modules: dict[str, str] = {}
-    wanted = ["table.js"]
-    for name in wanted:
+    modules = {}
+    for name in (f"{stem}.js" for stem in _TABLE_MODULES):
         source = (_STATIC / "js" / name).read_text("utf-8")
-        wanted += sorted({other for _, other in _IMPORT.findall(source)} - set(wanted))
-        bare = _IMPORT.sub(r'\1\2"', source)  # a module with no address has no folder either
+        bare = source.replace(' from "./', ' from "')  # a module with no address has no folder either
         modules[name] = f"data:text/javascript;base64,{b64encode(bare.encode()).decode()}"
     return modules
 

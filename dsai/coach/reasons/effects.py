@@ -154,7 +154,7 @@ class Effect:
     @cached_property
     def followers(self) -> list["Effect"]:
         """Its owner's next few cards of that suit, as far as they are seen, need it and fare the same."""
-        effects = map(self.other, CARDS[self.card + 4 :: 4][: 3 * self.event.up])
+        effects = map(self.other, CARDS[self.card + 4 :: 4][:3] if self.event.up else ())
         return [*takewhile(lambda each: each.is_seen and each.distance and each.gain, effects)]
 
     @cached_property

@@ -118,7 +118,8 @@ def test_the_released_database_comes_over_once_and_is_left_as_it_was(arrive):
     visitor.go("history")
     latest = sorted(saves, key=lambda save: -save["written"])
     names = [game["id"] for game in visitor.get("games")["games"]]
-    assert names == [save["name"] for save in latest if save["name"] != "notebook"]
+    first, following, *older = (save["name"] for save in latest if save["name"] != "notebook")
+    assert names == [following, first, *older]  # the release wrote a series' game again after its next one
     assert visitor.post("progress", study=False)["mistakes"] == 4 and visitor.page.evaluate("askedToKeep")
     visitor.post(f"games/{names[0]}/delete")
     visitor.reload()
