@@ -202,7 +202,7 @@ def test_bad_input_is_refused(misuse):
 
 
 def test_a_number_given_as_text_is_called_text():
-    with pytest.raises(InputError, match="is a whole number, not the str '2'"):
+    with pytest.raises(InputError, match="is a whole number, not the text '2'"):
         Batch("2")
 
 

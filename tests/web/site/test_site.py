@@ -1,11 +1,13 @@
 """The built site in a real browser. Each start of it takes seconds, so a test tells a longer story."""
 
 import json
+import shutil
 from pathlib import Path
 
 from playwright.sync_api import expect
 from tables import PERSON, PHONE, SKETCH, greedy_move, greedy_record, moves_of
 
+from dsai.files import data_folder
 from dsai.game.record import Record
 from dsai.game.referee import Game
 
@@ -125,6 +127,24 @@ def test_the_released_database_comes_over_once_and_is_left_as_it_was(arrive):
     visitor.reload()
     assert [game["id"] for game in visitor.get("games")["games"]] == names[1:]
     assert visitor.page.evaluate(released, []) == saves
+
+
+def test_each_releases_data_folder_is_carried_to_the_site_and_back(arrive, start_server):
+    for release in "0.1", "0.2":
+        shutil.copytree(SAMPLES / f"data-{release}", data_folder(), dirs_exist_ok=True)
+    visitor = arrive().go("history")
+    with start_server() as api:
+        archive, games = api.get("export")["archive"], api.get("games")["games"]
+        assert visitor.post("import", **archive)["added"] == len(games)
+        name = next(
+            game["id"]
+            for game in games
+            if not (game["ending"] or game["real"] or game["pace"]) and game["rules"] == "standard"
+        )
+        played = move_once(visitor.go(f"game/{name}"))
+        back = api.client.post("/api/import", content=export(visitor).read_bytes()).json()
+        assert back == {"added": 0, "continued": 1, "known": len(games) - 1, "notices": []}
+        assert api.get(f"games/{name}")["log"] == played["log"]
 
 
 def test_a_game_is_reviewed(arrive):
