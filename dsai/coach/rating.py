@@ -14,12 +14,13 @@ from dsai.mean import Z95
 
 WINDOW = 20  # the latest games, of which a rating is made
 _NODES = 700  # for each decision: over many, the errors of so short a search cancel
-_MOST_COST = 0.1  # of one move. Beyond it a cost says more of the position than of the player
+_MOST_COST = 0.05  # of one move. Beyond it a cost says more of the position than of the player
 # Fitted to twelve engines of known rating: that of play with no cost, and what a cost of 1 a decision takes.
-_FLAWLESS, _PER_COST = 1460, 43_800
-_STYLE = 55  # how far that line misses an engine, however many games it plays
-_DECISION_NOISE = 1900  # the standard deviations of one decision's verdict, in Elo,
-_RESULT_NOISE = 0.37  # and of one result without luck
+_FLAWLESS, _PER_COST = 1490, 60_000
+_STYLE = 75  # how far that line misses an engine, however many games it plays
+_DECISION_NOISE = 1700  # the standard deviations of one decision's verdict, in Elo,
+_RESULT_NOISE = 0.45  # and of one result without luck
+_USUAL, _SPREAD = 1050, 250  # of players, which keeps a few odd games from giving an odd rating
 _SCALE = range(400, 1900, 5)
 _GENTLENESS = 200  # how far an opponent is below the rating at first. Each game takes a third off
 
@@ -74,7 +75,8 @@ def rating_of(forms: Sequence[Form]) -> Rating | None:
 
     def misfit(rating: int) -> float:
         surprises = (result - 1 / (1 + 10 ** ((opponent - rating) / 400)) for result, opponent in results)
-        return (rating - by_moves) ** 2 / doubt + sum(each**2 for each in surprises) / _RESULT_NOISE**2
+        of_results = sum(each**2 for each in surprises) / _RESULT_NOISE**2
+        return (rating - by_moves) ** 2 / doubt + of_results + ((rating - _USUAL) / _SPREAD) ** 2
 
     misfits = {rating: misfit(rating) for rating in _SCALE}
     least = min(misfits.values())
