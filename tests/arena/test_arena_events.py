@@ -326,7 +326,7 @@ def test_jobs_keep_to_a_containers_quota(monkeypatch):
     [
         ("level2", "-"),
         (create_engine("level2"), "-"),
-        ("level6", "200,000 nodes"),
+        ("level6", "400,000 nodes"),
         ("best", "50 ms"),
         ("best:nodes=5", "5 nodes"),
         ("expectimax:depth=1", "50 ms, depth 1"),
