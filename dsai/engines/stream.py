@@ -24,6 +24,7 @@ class AnalysisStream(Iterator["Analysis"]):
     def __init__(self, searcher: "Searcher", position: "Position", limits: "Limits") -> None:
         self._searcher, self._position, self._limits = searcher, position, limits
         self._stepping, self._seconds = RLock(), 0.0
+        self._stopping, self._is_searching = RLock(), False
         self.latest: Analysis | None = None
         self.is_over = False
 
@@ -36,7 +37,12 @@ class AnalysisStream(Iterator["Analysis"]):
             step = max(_FIRST_NODES, min(done, _LONGEST_STEP) if self._searcher.goes_on else done)
             nodes = done + step if limits.nodes is None else min(done + step, limits.nodes)
             ms = None if limits.ms is None else limits.ms - 1000 * self._seconds
-            found = self._searcher.deepen(self._position, before, replace(limits, nodes=nodes, ms=ms))
+            self._is_searching = True
+            try:
+                found = self._searcher.deepen(self._position, before, replace(limits, nodes=nodes, ms=ms))
+            finally:
+                with self._stopping:
+                    self._is_searching = False
             self._seconds += found.seconds
             self.is_over |= (
                 found.nodes < nodes - _ROUNDING
@@ -52,10 +58,16 @@ class AnalysisStream(Iterator["Analysis"]):
     def stop(self) -> None:
         """From any thread. A step that is running returns at once, and is the last."""
         self.is_over = True
-        self._searcher.stop()
+        self._stop_search()
         while not self._stepping.acquire(timeout=0.002):  # its search may not have begun yet
-            self._searcher.stop()
+            self._stop_search()
         self._stepping.release()
+
+    def _stop_search(self) -> None:
+        """Only our own: a moment later the engine may be at work on another."""
+        with self._stopping:
+            if self._is_searching:
+                self._searcher.stop()
 
     def __enter__(self) -> Self:
         return self

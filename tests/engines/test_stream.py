@@ -60,6 +60,13 @@ def test_another_thread_stops_it_and_the_engine_still_works(spec):
     assert engine.analyse(OPENING, Limits(nodes=200)).nodes >= 200
 
 
+def test_a_late_stop_leaves_the_engines_next_search_alone(monkeypatch):
+    engine = create_engine("best")
+    next(stream := engine.analysis(OPENING))
+    monkeypatch.setattr(engine, "stop", lambda: pytest.fail("no search of the stream's was running"))
+    stream.stop()
+
+
 def test_one_that_is_stopped_at_once_still_has_an_answer():
     stream = create_engine("best").analysis(OPENING)
     stream.stop()
