@@ -275,3 +275,8 @@ def test_no_process_meets_a_deal_twice(rules, tmp_path):
     processes = (tmp_path / "met").read_text().split()
     assert len(set(processes[: games // 2])) == len(set(processes[games // 2 :])) == games // 2
     assert rules != "standard" or len(set(processes)) == 2  # and none was started again
+
+
+def test_an_endless_command_is_refused_at_once(run_dsai):
+    code, _, err = run_dsai("check-engine", "x" * 10**6)
+    assert code == 2 and "at most 65,536 characters" in err

@@ -24,6 +24,7 @@ MAX_BYTES = 4_000_000
 MAX_LINES = 50_000
 _KEPT_LINES = 8
 _KEPT_WIDTH = 300
+MAX_COMMAND = 65_536
 
 
 class EngineFault(InputError):
@@ -36,6 +37,8 @@ class Silence(EngineFault):
 
 def split_command(command: str, directory: Path | None) -> list[str]:
     """The words of a command, the first one as the path of its program. Raises InputError."""
+    if len(command) > MAX_COMMAND:  # splitting takes quadratic time
+        raise InputError(f"a command has at most {MAX_COMMAND:,} characters")
     words = shlex.shlex(command, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if sys.platform == "win32":
