@@ -5,12 +5,14 @@ from threading import Thread
 import pytest
 import uvicorn
 from extras import need
+from sharing import shared_server
 from tables import PATIENCE_MS, PERSON, connect, find_browser
 
 from dsai.engines.spec import create_engine
 from dsai.store.disk import open_store
 from dsai.web.app import create_app
 from dsai.web.server import listen
+from dsai.web.share import live
 
 collect_ignore = ["browsers", "site"]  # too slow for `make test`: each has a target that names it
 
@@ -45,6 +47,14 @@ def start_server():
 def api(start_server):
     with start_server() as api:
         yield api
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    """The host's device at a shared server, whose computers move without a pause."""
+    monkeypatch.setattr(live, "PAUSES", dict.fromkeys(live.PAUSES, 0))
+    with shared_server(tmp_path) as host:
+        yield host
 
 
 @pytest.fixture

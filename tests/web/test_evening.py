@@ -10,16 +10,9 @@ import pytest
 from sharing import TWO, Device, dsai_share, pushed, shared_server
 from tables import COMPUTER, PERSON, disk_full
 
-from dsai.web.share import evening, live, server
+from dsai.web.share import evening, server
 
 FREE = "aces=free,start=1"
-
-
-@pytest.fixture
-def host(tmp_path, monkeypatch):
-    monkeypatch.setattr(live, "PAUSES", dict.fromkeys(live.PAUSES, 0))
-    with shared_server(tmp_path) as host:
-        yield host
 
 
 def current(device):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from sharing import TWO, Device, dsai_share, pushed, shared_server
+from sharing import TWO, Device, dsai_share, pushed
 from tables import COMPUTER, PERSON, contested_card, disk_full
 from test_table_api import cards_in
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -16,13 +16,6 @@ from dsai.web.routes import ROUTES, Call, games
 from dsai.web.share import live
 
 FREE = "aces=free,start=1"
-
-
-@pytest.fixture
-def host(tmp_path, monkeypatch):
-    monkeypatch.setattr(live, "PAUSES", dict.fromkeys(live.PAUSES, 0))
-    with shared_server(tmp_path) as host:
-        yield host
 
 
 def closing_of(socket):
