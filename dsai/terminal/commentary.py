@@ -108,6 +108,16 @@ def warning_text(verdict: Verdict) -> str:
     return f"That looks like a {verdict.grade}: {chances}. {verdict.lesson}"
 
 
+def fitted_hint(text: str, room: int) -> str:
+    """As many of a hint's moves as fit in `room` lines. The best one and its reason always stay."""
+    lines = text.split("\n")
+    ends = [n for n in range(1, len(lines)) if lines[n - 1].startswith(" ") and not lines[n].startswith(" ")]
+    if len(lines) <= room or not ends:
+        return text
+    end = max([ends[0], *(n for n in ends if n < room)])
+    return "\n".join([*lines[:end], "Type more for the rest."])
+
+
 def moves_text(position: Position) -> str:
     return "\n".join(f"  {move:<5} {describe_move(position, move)}" for move in position.legal_moves())
 

@@ -145,21 +145,24 @@ class Prompt(ABC, Generic[_Session]):
         self._show(think_aloud(thinking, seconds).hint)
 
     def _hint(self, move: str | None = None, more: bool = False) -> None:
-        self._show(hint(self._in_play(), self.judge, move), more)
+        self._show(hint(self._in_play(), self.judge, move), more, may_cut=not (move or more))
 
     def _in_play(self) -> Sketch:
         if self.session.game.is_over:  # a resignation does not show in the position
             raise InputError("the game is over")
         return self._sketch()
 
-    def _show(self, advice: Hint, more: bool = False) -> None:
+    def _show(self, advice: Hint, more: bool = False, may_cut: bool = False) -> None:
         self.session.mark("hints", len(advice.turn))
         self.keep()
+        # The prompt says who is to move, and by name.
+        text = self.screen.reflowed(hint_text(advice, more), without=f"Player {advice.seat} to move. ")
         if self.screen.redraws:  # so that the cards of the reason stand out
             shown = next((each for each in advice.moves if each.move == advice.asked), advice.moves[0])
             self.fresh = set(shown.reason.cards)
             self.draw()
-        self.screen.say(hint_text(advice, more))
+            text = commentary.fitted_hint(text, self.screen.room) if may_cut else text
+        self.screen.say(text)
 
     def _quit(self) -> None:
         raise EOFError

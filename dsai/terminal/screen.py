@@ -2,19 +2,23 @@
 
 import os
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
+from textwrap import fill
 
 from rich.console import Console
 from rich.text import Text
 
+from dsai.coach.text import wrapped
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.terminal.table import draw_table
 from dsai.text import PLAIN_SIGNS, printable
 
-_HOME_AND_ERASE = "\x1b[H\x1b[J"  # unlike a clear, it adds nothing to the scrollback
-_LEAST_NEWS = 2  # lines
+# The top line goes by itself, as tmux adds a window that is erased at one stroke to its scrollback.
+ERASE = "\x1b[H\x1b[K\x1b[B\x1b[J\x1b[H"
+_LEAST_NEWS, _AMPLE_NEWS = 4, 14  # lines
 
 
 class Screen:
@@ -22,12 +26,37 @@ class Screen:
         self._console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto", highlight=False)
         self.is_live = self._console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
         self._news: list[Text] = []  # what was said since the last question
-        self._has_room = False  # whether the window holds nothing but our own output
+        self._table: Callable[..., Text] | None = None  # draws what is at the top of the window
+        self._size: tuple[int, int] | None = None  # of the window at that time
+        self._used = 0  # lines since then
 
     @property
     def redraws(self) -> bool:
         """Whether the table can be drawn over the last one."""
         return self.is_live and not (self._console.is_dumb_terminal or self._console.legacy_windows)
+
+    @property
+    def room(self) -> int:
+        """How many more lines fit above the prompt before the table begins to scroll away."""
+        return self._console.height - self._used - 1
+
+    def reflowed(self, words: str, without: str = "") -> str:
+        """The coach's lines, broken again to suit the window. A pipe gets them as they are."""
+        if not self._console.is_terminal:
+            return words
+        paragraphs, last = [""], ""
+        for line in words.split("\n"):
+            if last and line and "\n" in wrapped(f"{last} {line.split()[0]}"):
+                paragraphs[-1] += f" {line.lstrip()}"
+            else:
+                paragraphs.append(line)
+            last = line
+        paragraphs[1] = paragraphs[1].removeprefix(without)
+        width = self._console.width
+        return "\n".join(
+            fill(each, width, subsequent_indent=each.removesuffix(each.lstrip()), break_on_hyphens=False)
+            for each in paragraphs[1:]
+        )
 
     def say(self, words: str = "", style: str = "", wrap: bool = True) -> None:
         """Nothing in the words is taken for markup or a control code. Do not wrap what people will copy."""
@@ -41,24 +70,23 @@ class Screen:
         self._print(draw_table(position, names, self._console.width, fresh), wrap=False)
 
     def redraw(self, position: Position, names: Sequence[str], fresh: Collection[tuple[int, Card]]) -> None:
-        """The table at the top of the window, and the latest news below it. Failing that, below the last."""
-        console = self._console
-        table = draw_table(position, names, console.width, fresh)
-        room = console.height - len(table.split("\n")) - 2  # less a blank line and the prompt
-        if not self.redraws or room < _LEAST_NEWS:
+        """The table at the top of the window, and the latest news below it. In a pipe, below the last."""
+        if self.redraws:
+            self._table = partial(draw_table, position, names, fresh=fresh)
+            self._paint(*self._parts())
+        else:
             self.say()
             self.show(position, names, fresh)
             self.say()
-            return
-        # The first time, what the window held is scrolled away, where it can still be read.
-        console.file.write(_HOME_AND_ERASE if self._has_room else "\n" * console.height + _HOME_AND_ERASE)
-        self._has_room = True
-        lines = [line for text in self._news for line in text.wrap(console, console.width)]
-        self._print(Text("\n").join([table, Text(), *lines[-room:]]), wrap=False)
 
     def ask(self, prompt: str) -> str:
         """One typed line. Raises EOFError when there are no more."""
+        if self._table and (self.room < 0 or self._size != self._console.size):
+            table, news = self._parts()
+            if len(table) + len(news) < self._console.height:  # a long answer is left to scroll
+                self._paint(table, news)
         self._news = []
+        self._used += 1
         if sys.stdin is None:
             raise EOFError
         if self.is_live:
@@ -75,8 +103,34 @@ class Screen:
             self.say(line.strip()[:200])
         return line.strip()
 
+    def _parts(self) -> tuple[list[Text], list[Text]]:
+        """The lines of the table, with a blank one after them, and those of the news."""
+        assert self._table
+        width, height = self._console.size
+        table = self._table(width=width).split()
+        if len(table) + _AMPLE_NEWS >= height:
+            table = self._table(width=width, compact=True).split()
+        return [*table, Text()], [line for text in self._news for line in self._lines(text)]
+
+    def _paint(self, table: list[Text], news: list[Text]) -> None:
+        """News that has no room below the table goes above it, so that none is lost."""
+        size = self._console.size
+        room = max(size.height - len(table) - 2, _LEAST_NEWS)  # less the prompt and a line to spare
+        if len(news) > room + 1:
+            table = [*news[: 1 - room], *table, Text("Scroll up for what came before this.", "dim")]
+            news = news[1 - room :]
+        # A new or resized window may show what is not ours. That is scrolled away, to be read there.
+        self._console.file.write(ERASE if size == self._size else "\n" * size.height + ERASE)
+        self._size, self._used = size, 0
+        self._print(Text("\n").join([*table, *news]), wrap=False)
+
+    def _lines(self, text: Text) -> list[Text]:
+        return [*text.wrap(self._console, self._console.width)]
+
     def _print(self, text: Text, wrap: bool) -> None:
         text.plain = self._encodable(text.plain)
+        if self._table:
+            self._used += len(self._lines(text))
         self._console.print(text, soft_wrap=not wrap)
 
     def _encodable(self, words: str) -> str:

@@ -18,7 +18,11 @@ _BLOCK_WARNING = 12  # `end` moves left
 
 
 def draw_table(
-    position: Position, names: Sequence[str] = (), width: int = 80, fresh: Collection[tuple[int, Card]] = ()
+    position: Position,
+    names: Sequence[str] = (),
+    width: int = 80,
+    fresh: Collection[tuple[int, Card]] = (),
+    compact: bool = False,
 ) -> Text:
     """The whole table; `str` of it has no colours. `fresh` has the (seat, card) pairs to highlight."""
     rules = position.rules
@@ -34,7 +38,7 @@ def draw_table(
         talon = _talon(layout, rules.passes, marked)
         if position.offered and seat == position.turn:
             talon[0].append("  play it, or end", "bold")
-        sides.append([*heading, *talon, *_columns(layout, marked, compact=rules.decks > across)])
+        sides.append([*heading, *talon, *_columns(layout, marked, compact or rules.decks > across)])
     lines = _foundations(position, width)
     for first in range(0, len(sides), across):
         lines += [Text(), *_side_by_side(sides[first : first + across])]
@@ -99,7 +103,7 @@ def _talon(layout: Layout, passes: int | None, marked: Collection[Card]) -> list
 
 
 def _columns(layout: Layout, marked: Collection[Card], compact: bool) -> list[Text]:
-    """Compact columns give their face-down cards as a count, so that layouts can lie one above another."""
+    """Compact columns give their face-down cards as a count, for a low window or stacked layouts."""
     columns = []
     for number, (hidden, cards) in enumerate(layout.columns, 1):
         backs = (

@@ -1,11 +1,14 @@
 import builtins
 import json
 import shutil
+import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from dsai.coach.reasons.sentences import Reason
+from dsai.coach.text import wrapped
 from dsai.coach.verdicts import Verdict
 from dsai.files import data_folder
 from dsai.game.cards import END
@@ -14,6 +17,7 @@ from dsai.game.referee import Game, quick_record
 from dsai.session.saved import resume
 from dsai.session.session import LOCAL
 from dsai.store.disk import open_store
+from dsai.terminal.screen import ERASE, Screen
 
 AGAINST_GREEDY = ("--engine", "greedy", "--deal", 1)
 # Written by the first release. Never change this file: every later release must resume it.
@@ -155,11 +159,46 @@ def test_empty_turns_are_offered_once_and_the_choice_is_kept(play, at_a_terminal
 
 
 def test_a_terminal_has_its_table_drawn_in_place_and_a_pipe_does_not(play, request):
-    assert "\x1b[H" not in play(*AGAINST_GREEDY, typed=["4d", "end"]).out
+    assert "\x1b" not in play(*AGAINST_GREEDY, typed=["hint", "4d", "end"]).out
     request.getfixturevalue("at_a_terminal")
-    _, *screens = play(*AGAINST_GREEDY, typed=["4d", "end"]).out.split("\x1b[H\x1b[J")
+    _, *screens = play(*AGAINST_GREEDY, typed=["4d", "end"]).out.split(ERASE)
     assert len(screens) == 3 and all(screen.startswith("Foundations") for screen in screens)
     assert "greedy: " in screens[2] and all(screen.count("Foundations") == 1 for screen in screens)
+
+
+@pytest.fixture
+def small_window(at_a_terminal, monkeypatch):
+    monkeypatch.setattr("rich.console.Console.is_terminal", True)
+    monkeypatch.setattr("builtins.input", lambda prompt, read=input: print(prompt) or read())
+    for name, value in {"COLUMNS": "80", "LINES": "24", "NO_COLOR": "1"}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(
+        "dsai.terminal.screen.sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True))
+    )
+
+
+def test_a_hint_and_refusals_leave_the_whole_table_in_the_window(play, small_window, monkeypatch):
+    monkeypatch.setenv("LINES", "18")
+    _, *screens = play("--engine", "greedy", "--deal", 7, typed=["hint", *["4d"] * 6]).out.split(ERASE)
+    assert "Type more for the rest" in screens[1] and "to move" not in screens[1]
+    for screen in screens:
+        assert screen.startswith("Foundations") and "░" in screen
+        assert screen[: screen.rindex("You> ")].count("\n") < 18
+
+
+def test_news_that_has_no_room_is_not_lost(small_window, capsys):
+    screen, news = Screen(), [f"move {n}." for n in range(40)]
+    screen.say("\n".join(news))
+    screen.redraw(Game(7).position, [], [])
+    above, below = capsys.readouterr().out.split(ERASE)[1].split("Foundations")
+    assert all(line in above + below for line in news)
+    assert news[-1] in below and below.count("\n") < 24
+
+
+def test_the_coachs_lines_are_broken_once_to_suit_the_window(small_window):
+    words = "a few more words " * 12
+    lines = Screen().reflowed(f"{wrapped(words, '    ', '    ')}\nnext row").split("\n")
+    assert lines == [*textwrap.wrap(words, 80, initial_indent="    ", subsequent_indent="    "), "next row"]
 
 
 def test_resigning_is_asked_about_first(play):
