@@ -246,7 +246,7 @@ def _foil(values: Sequence[Candidate], first_worse: int, contrasts: Sequence[Con
     """A player first wonders why a card does not go up. Otherwise it is the best that shows a point."""
     best, runner_up = values[0].plan[-1], values[first_worse].plan[-1]
     moves = (each.plan[-1] for each in values[first_worse:])
-    pointed = [(move, each) for move, each in zip(moves, contrasts, strict=True) if each.merit.theme]
+    pointed = [(move, each) for move, each in zip(moves, contrasts, strict=True) if each.has_point]
     for move, contrast in pointed:
         if move.goes_up and (not best.card or move.card in (best.card, runner_up.card)):
             return contrast

@@ -46,14 +46,14 @@ def said(reason):
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson["theme"])
 def test_a_reason_names_the_card_that_matters(lesson):
-    merit, fault, _ = case_reason(lesson)
+    merit, fault, *_ = case_reason(lesson)
     assert merit.theme == fault.theme == lesson["theme"]
     assert lesson["names"] in said(merit) and lesson["names"] in fault.more(fault.position.turn)
 
 
 @pytest.mark.parametrize("case", CLAIMS, ids=lambda case: case["kind"])
 def test_a_reason_says_what_holds_and_not_what_only_seems_to(case):
-    merit, _, lesson = case_reason(case)
+    merit, _, lesson, _ = case_reason(case)
     words = f"{said(lesson)} {said(merit)} {merit.more(merit.position.turn)}"
     assert re.search(case["says"], words)
     assert not re.search(case["never"], words)
@@ -100,6 +100,16 @@ def test_a_losing_move_is_told_by_its_result_its_score_and_the_way_out(left):
             for words in verdict.lesson, rated.why:
                 assert re.search(rf"(loses|lets the game block).* {mine} to {theirs}\W+\w+ing \w", words)
     assert told >= 3
+
+
+def test_a_best_move_is_not_praised_for_leaving_another_card_alone():
+    best, second, *_ = hint(
+        "turn 1; foundations AC 2D AH; player 1; played AC AD 2D AH;"
+        "columns 2C / ?? 9H 8S 7H 6S / QC / ?? QS / ??x4 2H / ??x4 9D / ??x4 3H; waste -; player 2;"
+        "columns TD / ?? TC / ??x2 6D / ??x3 2H / ??x4 3C / ??x5 KH / ??x6 6H; waste -",
+        "best:nodes=3000",
+    ).moves
+    assert "only place for the 2♥" in best.why and "their 3♣" in second.why
 
 
 def test_every_listed_move_says_what_it_does():

@@ -14,7 +14,7 @@ from dsai.text import counted, listed
 
 _FURTHER = 0.8  # the weight of a link for each one before it
 _OFTEN = 0.4  # the share of the lines that must show a link
-_NEAR = 2  # cards short of going up
+NEAR = 2  # cards short of going up
 
 
 class Link(NamedTuple):
@@ -67,7 +67,7 @@ def links(effect: Effect) -> Iterator[Link]:
     card, under, column = effect.card, effect.under, effect.column
     if under and (column or card in effect.layout.waste[-1:]):
         freed = effect.other(under)
-        if freed.distance <= (_NEAR if column else 0) and freed.gain:
+        if freed.distance <= (NEAR if column else 0) and freed.gain:
             yield uncovering(freed)
         elif not column and (freed := effect.other(under, up=False)).gain and _goes_at_once(effect, freed):
             yield Link("free", f"{freed.name} for the columns", freed)

@@ -23,6 +23,11 @@ def standing(position: Position, seat: int) -> tuple[int, int]:
     return scores.pop(seat - 1), max(scores)
 
 
+def distance(position: Position, card: Card) -> int:
+    """How many cards must go up before this one can."""
+    return len([*takewhile(lambda each: not position.can_go_up(each), CARDS[card::-4])])
+
+
 @dataclass(frozen=True)
 class Comparison:
     better: Branch
@@ -130,8 +135,7 @@ class Effect:
 
     @property
     def distance(self) -> int:
-        """How many cards must go up before it can."""
-        return len([*takewhile(lambda card: not self.pair.position.can_go_up(card), CARDS[self.card :: -4])])
+        return distance(self.pair.position, self.card)
 
     @property
     def needs_place(self) -> bool:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from dsai.coach.judge import Outcome, Plan, after, outcome
 from dsai.coach.lines import Branch
-from dsai.coach.reasons.effects import standing
-from dsai.coach.reasons.kinds import Point, main_point
+from dsai.coach.reasons.consequences import NEAR
+from dsai.coach.reasons.effects import distance, standing
+from dsai.coach.reasons.kinds import Point, main_point, nearly_up
 from dsai.coach.reasons.sentences import MOST_WORDS, Reason, card_name, in_full, length, shortened, whom
 from dsai.engines.base import Candidate
 from dsai.game.cards import CARDS, DONE, Card, goes_on
@@ -20,25 +21,26 @@ class Contrast(NamedTuple):
     merit: Reason  # of the better move
     fault: Reason  # of the worse one
     lesson: Reason  # the fault with its move named, and then the better move
+    has_point: bool  # whether the merit tells what the better move gains, and not only what it does
 
 
 def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) -> Contrast:
     """`values` are the search's, for the two in that order."""
     position, point = better.position, main_point(better, worse)
     good, bad = doing(position, better.plan), doing(position, worse.plan)
+    gain = _gain(better, worse, point)
     if point:
-        merit = _merit(better, worse, point)
+        merit = gain or does(position, better.plan)
         fault = _with_own_gain(worse, point.fault, "but") if point.is_passive else point.fault
     else:
-        plain = f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
-        merit = _holding_back(better, worse) or plain
+        merit = gain or f"{does(position, better.plan, briefly=True)}; the search prefers it to {bad}"
         fault = f"{does(position, worse.plan, briefly=True)}, but the search prefers {good}"
     theme, event = (point.theme, point.event) if point else (None, None)
     more_merit, more_fault = (
         (in_full(f"{bad} {fault}"), in_full(f"{good} {merit}")) if point else (_NONE, _NONE)
     )
 
-    won, lost, how = _result(better, values[0]), _result(worse, values[1]), merit if point else ""
+    won, lost, how = _result(better, values[0]), _result(worse, values[1]), merit if point else gain
     how = how or (does(position, better.plan) if won and better.steps else "")
     if better.rest.ending == "out" != worse.rest.ending:
         theme, merit, fault = "out", _way_out(better), f"misses a win: {good} goes out in this very turn"
@@ -63,13 +65,14 @@ def compare(better: Branch, worse: Branch, values: tuple[Candidate, Candidate]) 
         Reason(position, shortened(f"this {merit}"), more_merit, better.shown(event), theme),
         Reason(position, shortened(f"this {fault}"), more_fault, line, theme),
         Reason(position, lesson, more_fault, line, theme),
+        has_point=bool(point and gain),
     )
 
 
 def describe(branch: Branch, value: Candidate, other: Branch | None = None) -> Reason:
     """For a move that no other is clearly worse than. It may have a small point over `other`."""
     position, point = branch.position, main_point(branch, other) if other else None
-    words = _merit(branch, other, point) if other and point else does(position, branch.plan)
+    words = (_gain(branch, other, point) if other else "") or does(position, branch.plan)
     if branch.rest.ending == "out":
         words = _way_out(branch)
     elif (result := _result(branch, value)) and not position.after(value.move).ending:
@@ -167,27 +170,34 @@ def _waiting(position: Position, briefly: bool) -> str:
     return f"{turns}, and leaves the {cards[0].pretty} for a later turn"
 
 
-def _merit(better: Branch, worse: Branch, point: Point) -> str:
-    """A move earns nothing by leaving alone what could as well be played after it."""
+def _gain(better: Branch, worse: Branch, point: Point | None) -> str:
+    """Empty if nothing shows. A card's move earns nothing by leaving another card alone."""
+    if not point:
+        return "" if better.steps else _left_alone(worse)
     if not point.is_passive:
         return point.merit
-    then = better.steps[len(better.plan) - 1].after if better.steps else None
-    other = worse.plan[0].card
-    is_elsewhere = other and other.pretty not in point.merit  # the point is about a later move of that turn
-    if then and other != better.plan[-1].card and (is_elsewhere or worse.plan[0] in then.legal_moves()):
+    card = better.plan[-1].card
+    if card and card != worse.plan[-1].card:
         own = main_point(better, worse, passive_too=False)
-        return own.merit if own else does(better.position, better.plan)
+        return own.merit if own else ""
     return _with_own_gain(better, point.merit)
 
 
-def _holding_back(better: Branch, worse: Branch) -> str:
-    """What the table alone shows for not sending a card up."""
-    position, move = better.position, worse.plan[-1]
-    if better.steps or not (move.card and move.goes_up and (follower := _follower(position, move.card))):
-        return ""
-    if any(where(position, seat, move.card) for seat in position.rules.seats if seat != position.turn):
-        return ""  # they may open the way themselves
-    return f"keeps the {move.card.pretty} back, so {follower} cannot follow it"
+def _left_alone(worse: Branch) -> str:
+    """What the table alone shows for ending the turn, and not playing this card."""
+    position, seat = worse.position, worse.position.turn
+    for card, move, before, _ in worse.steps[len(worse.plan) - 1 :][:1]:
+        if move.column:
+            hosts = before.layout(seat).columns[move.column - 1].cards[-1:]
+            if hosts and distance(position, hosts[0]) <= NEAR:
+                return f"keeps the {card.pretty} off {nearly_up(position, hosts[0])}"
+        elif follower := _follower(position, card):
+            rivals = (other for other in position.rules.seats if other != seat)
+            if not any(
+                where(position, other, card) for other in rivals
+            ):  # or they may open the way themselves
+                return f"keeps the {card.pretty} back, so {follower} cannot follow it"
+    return ""
 
 
 def _with_own_gain(branch: Branch, words: str, joint: str = "and") -> str:

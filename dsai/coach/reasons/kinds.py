@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from dsai.coach.lines import Branch, Event, Step
 from dsai.coach.reasons.consequences import Link, Stake, further, links, stake, uncovering
-from dsai.coach.reasons.effects import Comparison, Effect, is_free, standing
-from dsai.coach.reasons.sentences import whom, whose
+from dsai.coach.reasons.effects import Comparison, Effect, distance, is_free, standing
+from dsai.coach.reasons.sentences import card_name, whom, whose
 from dsai.game.cards import CARDS, Card, goes_on
+from dsai.game.position import Position
 from dsai.game.words import doing
 from dsai.text import counted, listed
 
 _SUITS = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}
+_FEW = {1: "one card", 2: "two cards", 3: "three cards", 4: "four cards"}
 _LATER = 0.8  # the weight of a point for each move that must come before it
 _A_RISK = 0.2  # the share of the lines in which a rival's card must do harm, to be blamed
 
@@ -63,17 +65,18 @@ def _leading_to(branch: Branch, step: Step) -> str:
     if step == branch.steps[0]:
         return ""
     action = "go up" if step.move.goes_up else "move"
+    seat, first = branch.position.turn, branch.steps[0]
     if (
         step.card.rank == 13
         and step.move.column
-        and not branch.position.fits(step.card, branch.position.turn)
+        and first.after.fits(step.card, seat) > first.before.fits(step.card, seat)
     ):
         return f"clears a column for the {step.card.pretty}, which "
-    between = [each for each in branch.needs(step) if each not in (step, branch.steps[0])]
-    first = (
+    between = [each for each in branch.needs(step) if each not in (step, first) and branch.follows(each)]
+    then = (
         f"the {between[-1].card.pretty} move and then " if between and between[-1].card != step.card else ""
     )
-    return f"lets {first}the {step.card.pretty} {action}, which "
+    return f"lets {then}the {step.card.pretty} {action}, which "
 
 
 def _after_plan(branch: Branch, step: Step) -> str:
@@ -128,7 +131,7 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
         tops = (run[-1] for _, run in table.layout(seat).columns if run)
         host = next((top for top in tops if goes_on(card, top)), None)
         place = f"the place on the {host.pretty}" if host else "the empty column"
-        end = worth.after() or ("" if used else ", which needs it to get into the columns")
+        end = "|" + (worth.after() or ("" if used else ", which needs it to get into the columns"))
         if used:
             merit = f"gives {place} to {guest.name}{end}"
         elif host and taker.move.goes_up:
@@ -268,6 +271,9 @@ def plain_progress(pair: Comparison, step: Step) -> Iterator[Point]:
     else:
         merit += " before the stock buries it" if _is_buried(mine) else " while it can"
         merit += f"|{use.after('; there it')}".replace(" would then be", " is").replace(" would ", " can ")
+        guests = (each for each in mine.waiting() if goes_on(each.card, step.card) and each.needs_place)
+        if not (use.words or step.move.goes_up) and (guest := next(guests, None)):
+            merit += f"; there it can take {guest.name}"
         fault += f"|{use.after(', though in the columns it')}"
     weight = 1 if mine.overtaker else 0.4 if use.words else 0.2
     yield Point(mine.gain * weight, "build", merit, fault, mine.event._replace(up=True))
@@ -374,18 +380,19 @@ def covering(pair: Comparison, step: Step) -> Iterator[Point]:
     column = step.move.column
     for card in step.before.layout(pair.seat).columns[column - 1].cards[-1:] if column else ():
         mine = pair.mine(card)
-        if mine.column and mine.distance <= 4 and mine.gain and not pair.better.covers(card):
-            worth, when = stake(mine), "is one card from going up" if mine.distance else "can go up"
-            which = f", which {when}|{worth.after(' and')}"
-            merit = f"keeps the {step.card.pretty} off {mine.name}"
-            later = ", leaving that free to go up when its turn comes"
-            if mine.hidden:
-                later = f", which covers {counted(mine.hidden, 'face-down card')} and may yet go up"
-            merit += which if mine.distance < 2 else later
-            fault = f"covers {mine.name}"
-            fault += which if mine.distance < 2 else ", which may then be stuck when its turn comes to go up"
+        if mine.column and mine.distance <= len(_FEW) and mine.gain and not pair.better.covers(card):
+            worth = stake(mine)
+            host = f"{nearly_up(pair.position, card)}|{worth.after(' and')}"
+            merit, fault = f"keeps the {step.card.pretty} off {host}", f"covers {host}"
             weight = worth.weight * _LATER ** max(0, mine.distance - 2)
             yield Point(weight, "build", merit, fault, mine.event, is_passive=True)
+
+
+def nearly_up(position: Position, card: Card) -> str:
+    """The mover's card, and how near it is to going up."""
+    cards = distance(position, card)
+    when = f"is {_FEW[cards]} from going up" if cards else "can go up"
+    return f"{card_name(position, position.turn, card)}, which {when}"
 
 
 def _theme(effect: Effect) -> str:
