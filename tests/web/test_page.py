@@ -356,6 +356,9 @@ def test_the_board_never_gives_its_guess_back_as_the_players_position(visit):
         visitor.press("Download")
     assert download.value.path().read_text() == SKETCH + "\n"
     visitor.press("Open or set up")
+    assert visitor.page.get_by_label("Paste a position").input_value() == ""
+    assert "??" not in visitor.page.locator("dialog[open]").inner_text()  # until the text is asked for
+    visitor.press("Edit the board as text")
     assert visitor.page.get_by_label("Paste a position").input_value() == SKETCH
 
 

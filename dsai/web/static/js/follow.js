@@ -45,7 +45,7 @@ export async function followDialog() {
         html(
           "p",
           {},
-          "Tap what happens on your table, for hints and a review. A level in a seat says what to play there.",
+          "Tap what happens on your table, for hints and a review. If the computer plays, you move its cards for it.",
         ),
         rules.main,
         seating.rows,

@@ -10,7 +10,6 @@ import { isEcho } from "./gestures.js";
 import { confirm, converse } from "./messages.js";
 import { RuleFields } from "./rules.js";
 import { store, stored } from "./settings.js";
-import { sentence } from "./words.js";
 
 const MAX_BYTES = 1e6;
 const PASTED = "dsai.pasted.1"; // text that has not been analysed yet
@@ -39,10 +38,11 @@ export function openDialog(position, rules) {
   const draft = stored("localStorage", PASTED);
   const oninput = () => store("localStorage", PASTED, text.value);
   /** @type {HTMLTextAreaElement} */
-  const text = html(
-    "textarea",
-    { rows: 11, spellcheck: "false", autocapitalize: "off", oninput },
-    draft || position,
+  const text = html("textarea", { rows: 7, spellcheck: "false", autocapitalize: "off", oninput }, draft);
+  const key = html(
+    "small",
+    { hidden: true },
+    "?? is a face-down card, ??x3 is three of them, and T is a ten.",
   );
   /** @type {HTMLInputElement} */
   const file = html("input", { type: "file", hidden: true, onchange: () => file.form?.requestSubmit() });
@@ -55,6 +55,7 @@ export function openDialog(position, rules) {
   };
   const onTheBoard = () => {
     text.value = position;
+    key.hidden = false;
     store("localStorage", PASTED, null);
   };
   return converse(
@@ -63,6 +64,7 @@ export function openDialog(position, rules) {
       const submit = async () => {
         const chosen = file.files?.[0];
         file.value = "";
+        if (!chosen && !text.value.trim()) throw new Error("Paste something first, or set up card by card");
         const game = await read(chosen ?? new Blob([text.value])).catch((error) => {
           const { line } = placeOf(error);
           if (line && !chosen) selectLine(line);
@@ -81,13 +83,14 @@ export function openDialog(position, rules) {
           html(
             "div",
             { class: "buttons ways" },
-            button("Set up card by card", setUp),
+            button("Set up card by card", setUp, { class: "primary" }),
             button("Open a file", () => file.click()),
           ),
-          field("Paste a position or a game record, or edit this one. ?? is a face-down card", text),
+          field("Paste a position or a game that you copied", text),
+          key,
           file,
         ],
-        [submitButton("Analyse"), draft && button("Use the board’s position", onTheBoard)],
+        [html("button", {}, "Analyse"), button("Edit the board as text", onTheBoard)],
       );
     },
     "wide",
@@ -147,7 +150,6 @@ export async function editor(usualRules, use, label) {
     const legend = html("legend", { class: "seat" }, emblem(seat), `Player ${seat}`);
     return { layout, waste, all: html("fieldset", {}, legend, layout, score) };
   });
-  const note = html("p", { class: "error" }); // stands by the box that it is about
   const update = () => {
     const values = Object.entries(boxes).map(([name, { value }]) => [name, value]);
     store("localStorage", BOXES, { ...Object.fromEntries(values), rules: rules.rules });
@@ -160,12 +162,12 @@ export async function editor(usualRules, use, label) {
   const add = (card) => {
     if (isEcho() && target.value.endsWith(card)) return; // a quick tap on another card is meant
     target.value = `${target.value} ${card}`.trim();
+    target.scrollIntoView({ block: "nearest" });
     update();
   };
   const picker = palette(add);
   for (const each of picker.children) each.toggleAttribute("data-quick");
   const unmark = () => {
-    note.remove();
     for (const input of Object.values(boxes)) input.removeAttribute("aria-invalid");
   };
   const empty = async () => {
@@ -189,8 +191,6 @@ export async function editor(usualRules, use, label) {
     const from = lines[line - 1]?.from ?? [];
     const guilty = from.length === 7 && column ? [from[column - 1]] : from;
     for (const input of guilty) input.setAttribute("aria-invalid", "true");
-    note.textContent = sentence(cause);
-    guilty[0]?.closest(".columns, .fields")?.after(note);
     guilty[0]?.focus({ preventScroll: true });
     guilty[0]?.scrollIntoView({ block: "center" });
     return cause ? new Error(cause) : error;
@@ -209,18 +209,22 @@ export async function editor(usualRules, use, label) {
         submit,
         [
           html(
-            "small",
-            {},
-            "Choose a box, then type its face-up cards or pick them below, bottom card first. If any cards are up, say how many are each player’s. The stock is worked out.",
+            "div",
+            { class: "stack boxes" },
+            html(
+              "small",
+              {},
+              "Tap a box, then its face-up cards, the free one last. If any cards are on the foundations, say how many are each player’s.",
+            ),
+            html(
+              "details",
+              {},
+              html("summary", {}, "Rules"),
+              html("div", { class: "stack" }, rules.main, rules.house),
+            ),
+            html("div", { class: "fields" }, table),
+            seats.map(({ all }) => all),
           ),
-          html(
-            "details",
-            {},
-            html("summary", {}, "Rules"),
-            html("div", { class: "stack" }, rules.main, rules.house),
-          ),
-          html("div", { class: "fields" }, table),
-          seats.map(({ all }) => all),
           picker,
         ],
         [submitButton(label), button("Empty the boxes", empty)],
@@ -238,6 +242,10 @@ export async function editor(usualRules, use, label) {
 const inFormWords = (cause) =>
   cause
     .replace(/add a line 'score N'.*/, "say how many of their cards are on the foundations")
+    .replace(
+      /the last card of (column \d) must be face up/,
+      "$1 has face-down cards, so it needs a face-up one",
+    )
     .replace("the players' lines leave", "the other boxes leave")
     .replace(/ \(\?\?x3\)|, or '\?\?x3'.*/, "");
 
