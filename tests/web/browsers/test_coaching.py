@@ -52,7 +52,7 @@ def test_why_not_plays_the_line_out_and_comes_back(visit, opening):
     visitor.count('.why [data-spot="column-1-2"][aria-label*="jack of hearts, 10 of spades"]', 1)
     visitor.press("Back")
     visitor.check_access()
-    visitor.press("Return")
+    visitor.press("Done")
     assert moves_of(visitor.rest()) == ["AC-F"]
 
 
@@ -80,7 +80,7 @@ def test_the_review_leads_from_mistake_to_mistake_and_back_from_a_retry(visit, b
     taught = lesson.inner_text()
     lesson.get_by_role("button", name="Show me").click()
     visitor.sees(".why h2", "Why not “End the turn”?")
-    visitor.press("Return")
+    visitor.press("Done")
 
     visitor.press("Try from here")
     visitor.sees("#about", "second try")

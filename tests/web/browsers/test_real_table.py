@@ -108,11 +108,11 @@ def test_a_correction_shows_the_first_entry_that_no_longer_fits(visit, api):
     visitor.press("Correct an entry")
     visitor.page.get_by_role("button", name="9♣ dealt").click()
     visitor.press("9 of hearts")
-    visitor.sees("#overlay", "This no longer fits")
-    visitor.sees("#overlay", "8♦ from column 3")
+    visitor.sees("#status", "An entry does not fit")
+    visitor.sees("#misfit", "8♦ from column 3")
     visitor.check_access()
     visitor.press("Undo")
-    visitor.count("#overlay:not([hidden])", 0)
+    visitor.count("#misfit:not([hidden])", 0)
     assert moves_of(visitor.rest()) == ["8D-2"]
 
 
@@ -120,7 +120,7 @@ def test_the_computer_says_what_to_play_with_real_cards(visit, api, greedy_compu
     cards = ["2H", "9C", "8D", "KS", "5S", "5D", "JC", "3C", "4C", "6C", "7C", "TC", "QC", "KC"]
     visitor = visit(api.post("follow", seats=[COMPUTER, PERSON], cards=cards), size=PHONE)
     visitor.sees("#overlay", "Beginner’s column 3: which card?")
-    visitor.sees("#overlay", "First play: 8♦ onto 9♣")
+    visitor.sees("#overlay", "First move its cards: 8♦ onto 9♣")
     visitor.check_access()
     visitor.press("4 of spades")
     visitor.count('[data-spot="column-1-5"][aria-label$="4 of spades"], [data-key="1-4S"]', 1)

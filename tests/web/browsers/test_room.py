@@ -30,6 +30,11 @@ _CUT_OFF = """() => {
   return cut;
 }"""
 
+_IS_ON_TOP = """(element) => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
 
 def widths(visitor):
     return [stock.bounding_box()["width"] for stock in visitor.page.locator("#table .spot.stock").all()]
@@ -58,11 +63,15 @@ def test_a_game_its_hint_its_end_and_its_review(visit, api, greedy_computer, siz
     check(visitor, LEAST[size][0], "#series", "#resign", "#end")
     visitor.press("Hint")
     visitor.sees("#advice", "Play it")
-    check(visitor, LEAST[size][0], "#advice .row >> nth=0" if size[1] == 800 else "#tip")
+    check(
+        visitor,
+        LEAST[size][0],
+        *(["#advice .row >> nth=0", "#advice .buttons"] if size[1] == 800 else ["#tip"]),
+    )
     visitor.page.locator("#hint").click()
     visitor.sees(".why [role=status]", "1 of")
     check(visitor)
-    visitor.press("Return")
+    visitor.press("Done")
     visitor.play_by_mouse(state, 1, greedy_move(state, 1))
     visitor.wait_for_my_move(len(state["log"]) + 1)
     visitor.press("Undo")
@@ -90,3 +99,34 @@ def test_other_tables_and_the_set_up_form(visit, api, size):
     cards = visitor.page.locator(".editor .palette button")
     assert cards.first.bounding_box()["width"] >= 44
     check(visitor)
+
+
+def uncovered(visitor, *selectors):
+    for selector in selectors:
+        element = visitor.page.locator(selector).last
+        expect(element).to_be_in_viewport(ratio=0.99)
+        assert element.evaluate(_IS_ON_TOP), selector
+
+
+@pytest.mark.parametrize("size", LEAST)
+def test_a_real_game_is_set_up_and_put_right(visit, api, size):
+    visitor = visit("history", size=size)
+    for name in ("New game", "Follow a real game", "Join a game under way", "Follow"):
+        visitor.press(name)
+    visitor.sees(".editor .error", "needs a face-up one")
+    uncovered(visitor, ".editor .error", "[aria-invalid]", ".editor .primary", '[data-card="KS"]')
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Enter the first cards")
+    uncovered(visitor, ".dealt .target", '[data-card="KS"]', ".compact .buttons button")
+
+    cards = ["2H", "9C", "8D", "KS", "5S", "5D", "JC", "3C", "4C", "6C", "7C", "TC", "QC", "KC"]
+    visitor.go(api.move(api.post("follow", seats=[PERSON, PERSON], cards=cards), "8D-2"))
+    uncovered(visitor, ".banner h2", '[data-card="KS"]')
+    visitor.press("Correct an entry")
+    visitor.page.get_by_role("button", name="9♣ dealt").click()
+    visitor.press("9 of hearts")
+    check(visitor, 40, "#misfit", "#undo")
+
+    visitor.go(api.move(api.post("follow", rules="draw=3", seats=[PERSON, PERSON], cards=cards), "end"))
+    visitor.press("4 of hearts")
+    visitor.sees("#overlay", "and the next card?")

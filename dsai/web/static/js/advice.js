@@ -4,7 +4,7 @@
 /** @import { Table } from "./table.js" */
 /** @import { Subject } from "./thinking.js" */
 /** @import { Frame, Hint, RatedMove, Verdict } from "./types.js" */
-import { $, button, fill, html, part } from "./dom.js";
+import { $, button, fill, html, part, scrollToTable } from "./dom.js";
 import { legalMoves, moveInWords } from "./frames.js";
 import { inTurn } from "./longwork.js";
 import { converse } from "./messages.js";
@@ -147,7 +147,7 @@ export class AdviceSheet {
         "div",
         { class: "buttons" },
         button("Show me", () => this.showLine()),
-        button("Play it", () => this.play(seat, chosen)),
+        button("Play it", () => (scrollToTable(), this.play(seat, chosen))),
       ),
       !this.thinking.subject &&
         moves.length > 1 &&

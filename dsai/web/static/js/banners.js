@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Game } from "./types.js" */
 import { picturedCard } from "./art.js";
-import { $, button, fill, html, isDialogOpen, part, range } from "./dom.js";
+import { $, button, fill, html, isDialogOpen, part, range, scrollToTable } from "./dom.js";
 import { complain } from "./messages.js";
 import { canSeat, hasCompany, nextGame, otherSeat, rematched, startGame } from "./newgame.js";
 import { scoreLine } from "./panel.js";
@@ -26,6 +26,7 @@ export function showBanner(key, kind, title, content, behind) {
   if (showing === key) return;
   if (!showing) hadFocus = document.activeElement;
   showing = key;
+  scrollToTable();
   const banner = html("div", { class: "banner" }, html("h2", { tabindex: -1 }, title), content());
   Object.assign(fill($("overlay"), behind?.(), banner), { className: kind, hidden: false });
   if (!isDialogOpen()) (part(banner, "[data-focus]") ?? part(banner, "h2")).focus({ preventScroll: true });
@@ -42,7 +43,7 @@ function putAside() {
   $("overlay").hidden = true;
 }
 
-export const closeButton = () => button("×", putAside, { class: "close", "aria-label": "Look at the table" });
+const closeButton = () => button("×", putAside, { class: "close", "aria-label": "Look at the table" });
 
 /** @param {boolean} fresh whether the race has yet to start @param {() => unknown} resume */
 export function pauseBanner(fresh, resume) {

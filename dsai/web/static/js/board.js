@@ -277,8 +277,8 @@ export class BoardPage {
     for (const id of ["first", "previous"]) enable($(id), index > 0);
     for (const id of ["next", "last"]) enable($(id), !atEnd);
     setText($("retry"), variation ? "Back to the game" : "Try from here");
-    enable($("retry"), Boolean(variation) || (!atEnd && record?.deal !== null));
-    $("retry").hidden = !record;
+    enable($("retry"), Boolean(variation) || !atEnd);
+    $("retry").hidden = !record || (record.deal === null && !variation); // real cards cannot be dealt again
     $("choices").hidden = false;
     fill($("about"), [
       rulesInWords(frame.rules),

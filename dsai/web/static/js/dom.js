@@ -98,6 +98,11 @@ export function download(name, text) {
 /** @param {number} length */
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
+/** On a small screen the table and its buttons may have been scrolled out of sight. */
+export function scrollToTable() {
+  for (const scroller of [$("sheets"), $("panel"), window]) scroller.scrollTo(0, 0);
+}
+
 export const isDialogOpen = () => Boolean(document.querySelector("dialog[open]"));
 
 /**

@@ -110,7 +110,7 @@ export class GamePage {
     this.sharedTable?.close();
     this.advice.clear();
     this.session = /** @type {any} */ (null);
-    $("back-to-review").hidden = $("offer").hidden = true;
+    $("back-to-review").hidden = $("offer").hidden = $("misfit").hidden = true;
     setText($("series"), "");
     hideBanner();
   }
@@ -270,6 +270,7 @@ export class GamePage {
     drawControls(this);
     this.sharedTable?.draw(before);
     this.drawFooter();
+    $("misfit").hidden = !state.misfit;
     if (state.misfit || state.asking) showQuestion(session);
     else if (ending) resultBanner(state, !before.ending);
     else if (race?.paused) pauseBanner(race.time === 0, () => session.pause(false));

@@ -4,7 +4,7 @@
 /** @import { Page, Player, Summary } from "./types.js" */
 import { api, statusOf } from "./api.js";
 import { BoardPage } from "./board.js";
-import { $, isDialogOpen, onPress } from "./dom.js";
+import { $, isDialogOpen, onPress, scrollToTable } from "./dom.js";
 import { followDialog } from "./follow.js";
 import { GamePage } from "./game.js";
 import { Hand } from "./hand.js";
@@ -77,7 +77,7 @@ async function route() {
     for (const [, , each] of Object.values(PAGES)) $(each).hidden = each !== place;
     for (const each of document.querySelectorAll("nav a"))
       each.ariaCurrent = each.id === link ? "page" : null;
-    scrollTo(0, 0); // on a phone the last page may have been scrolled past the table
+    scrollToTable();
     show();
     // A host has the invitations to see to first.
     const isHosting = page === game && game.state.shared?.host && hasCompany(game.state.seats);

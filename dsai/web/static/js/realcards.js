@@ -3,8 +3,8 @@
 
 /** @import { Session } from "./session.js" */
 /** @import { Asking, Game } from "./types.js" */
-import { closeButton, showBanner } from "./banners.js";
-import { button, html } from "./dom.js";
+import { hideBanner, showBanner } from "./banners.js";
+import { $, button, fill, html, scrollToTable } from "./dom.js";
 import { palette } from "./forms.js";
 import { complain, confirm, converse, say } from "./messages.js";
 import { coloured } from "./panel.js";
@@ -18,14 +18,17 @@ const entryInWords = ({ entries = [], names }, index) =>
 export function showQuestion(session) {
   const { id, revision, asking, misfit, entries = [] } = session.state;
   const key = `question ${id} ${revision}`;
-  if (asking && (!misfit || entries[misfit.entry].kind === "move")) askForCard(session, asking, key);
-  else if (misfit) showMisfit(session, misfit, key);
+  if (asking && (!misfit || entries[misfit.entry].kind === "move")) {
+    $("misfit").hidden = true;
+    askForCard(session, asking, key);
+  } else if (misfit) showMisfit(session, misfit, key);
 }
 
 /** @param {Session} session @param {Asking} asking @param {string} key */
 function askForCard(session, { seat, place, choices, seen = {} }, key) {
   const { names, log, mine } = session.state;
-  const title = `${whose(names[seat - 1])} ${place === "waste" ? "stock" : `column ${place}`}: which card?`;
+  const which = place === "waste" && log.at(-1)?.turned.length ? "and the next card" : "which card";
+  const title = `${whose(names[seat - 1])} ${place === "waste" ? "stock" : `column ${place}`}: ${which}?`;
   // The computer's cards need a hand to move them, and this sheet covers the table that shows how.
   const since = log.findLastIndex(
     (entry, n) => entry.seat !== seat || (n < log.length - 1 && entry.turned.length),
@@ -47,20 +50,26 @@ function askForCard(session, { seat, place, choices, seen = {} }, key) {
     if (!misfit && asking?.choices.includes(card)) reveal(card);
   };
   showBanner(key, "asking", title, () => [
-    orders.length > 0 && html("p", {}, coloured(`First play: ${orders.map(briefly).join(", ")}.`)),
+    orders.length > 0 && html("b", {}, coloured(`First move its cards: ${orders.map(briefly).join(", ")}.`)),
     palette(reveal, choices, seenAlready),
   ]);
 }
 
-/** @param {Session} session @param {{ entry: number, why: string }} misfit @param {string} key */
+/** Beside the table, where a missing move may have to be played. @param {Session} session @param {{ entry: number, why: string }} misfit @param {string} key */
 function showMisfit(session, { entry, why }, key) {
   const { state } = session;
   const later = (state.entries?.length ?? 0) - entry - 1;
   /** @param {boolean} rest */
   const drop = (rest) => session.last || session.act("correct", { entry, value: null, rest });
-  showBanner(key, "asking", "This no longer fits", () => [
+  const box = $("misfit");
+  hideBanner();
+  if (box.dataset.key === key) return;
+  box.dataset.key = key;
+  scrollToTable();
+  fill(
+    box,
     html("b", {}, coloured(entryInWords(state, entry))),
-    html("p", {}, coloured(sentence(why)), " If a move is missing before it, play that on the table."),
+    html("p", {}, coloured(sentence(why)), " If a move is missing before it, play that now."),
     html(
       "div",
       { class: "buttons" },
@@ -68,8 +77,7 @@ function showMisfit(session, { entry, why }, key) {
       button("Drop it", () => drop(false)),
       later > 0 && button(`Drop it and the ${later} after it`, () => drop(true)),
     ),
-    closeButton(),
-  ]);
+  );
 }
 
 /** Ask what an entry should have been. Resolves to whether it was changed. @param {Session} session @param {number} entry */

@@ -219,7 +219,8 @@ export class ReviewSheet {
 function effortOf(decision) {
   const { cost, cost_error: error, exact, nodes } = decision;
   const effort = exact ? "proved" : isDeep(decision) && `after ${positions(nodes ?? 0)}`;
-  return capital([cost > 0 && `cost ${withError(cost, error)} points`, effort].filter(Boolean).join(", "));
+  const lost = isDeep(decision) ? withError(cost, error) : points(cost, cost < 0.01 ? 1 : 0);
+  return capital([cost > 0 && `chance lost: ${lost}%`, effort].filter(Boolean).join(", "));
 }
 
 /** @param {Review} review @param {string[]} names */

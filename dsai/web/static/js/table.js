@@ -419,7 +419,7 @@ function describe({ kind, deck, number }, { frame, names }) {
   const its = frame.layouts.length === 1 ? "The" : whose(names[deck - 1]);
   if (kind === "stock") return `${its} stock, ${count(stock.length, "card")}`;
   if (kind === "waste")
-    return `${its} waste, ${waste.length ? `${spoken(waste.at(-1))} on top of ${waste.length - 1}` : "empty"}`;
+    return `${its} waste, ${waste.length ? `${spoken(waste.at(-1))}, ${count(waste.length, "card")} in all` : "empty"}`;
   const { hidden, cards } = columns[number - 1];
   return `${its} column ${number}, ${[hidden && `${hidden} face down`, ...cards.map(spoken)].filter(Boolean).join(", ") || "empty"}`;
 }

@@ -2,7 +2,7 @@
 // Think longer: every move's figures as a search or a rollout goes on. It lies beside the table, which stays live.
 
 /** @import { Frame, Hint, Rolling, Thinking } from "./types.js" */
-import { $, button, enable, fill, html, isEnabled, setText } from "./dom.js";
+import { $, button, enable, fill, html, isEnabled, scrollToTable, setText } from "./dom.js";
 import { moveInWords } from "./frames.js";
 import { inTurn } from "./longwork.js";
 import { announce, complain } from "./messages.js";
@@ -114,7 +114,7 @@ export class ThinkingSheet {
     this.element.hidden = false;
     this.start("search");
     this.searchButton.focus({ preventScroll: true });
-    for (const scroller of [$("sheets"), $("panel"), window]) scroller.scrollTo(0, 0);
+    scrollToTable();
   }
 
   close() {

@@ -58,7 +58,7 @@ export async function whyNot({ frame, names, near }, seat, move, reader) {
     });
     return element;
   };
-  const [back, on] = [stepper("Back", -1), stepper("On", 1)];
+  const [back, on] = [stepper("Back", -1), stepper("Next", 1)];
   /** @param {RatedMove} each */
   const rated = (each) => `${moveInWords(frame, seat, each.move)}: ${figure(each)}`;
   const rates = option.move === best.move ? rated(best) : `${rated(option)} · ${rated(best)}`;
@@ -85,7 +85,7 @@ export async function whyNot({ frame, names, near }, seat, move, reader) {
           { class: "buttons" },
           back,
           on,
-          button("Return", () => close(), { class: "primary", autofocus: true }),
+          button("Done", () => close(), { class: "primary", autofocus: true }),
         ),
       ),
     ],

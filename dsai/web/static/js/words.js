@@ -161,7 +161,8 @@ export const scoreInWords = (scores, names) =>
 
 /** Games won. A name may end in a number, so none stands next to its wins. @param {number[]} wins @param {string[]} names */
 export function winsInWords(wins, names) {
-  if (names.length > 2) return names.map((name, n) => `${name}\u00a0(${wins[n]})`).join(", ");
+  if (names.length > 2)
+    return names.map((name, n) => `${name} (${wins[n]})`.replaceAll(" ", "\u00a0")).join(", ");
   const leader = names[wins.indexOf(Math.max(...wins))];
   const lead = wins[0] === wins[1] ? "level at" : leader === "You" ? "you lead" : `${leader} leads`;
   return `${lead} ${highestFirst(wins)}`;
