@@ -48,6 +48,14 @@ def roll_out(visitor):
 
 
 def find_again(visitor, verdict):
+    """It may be deeper, as the step that was under way at Stop is kept too."""
     visitor.count("#review .graph", 1)
-    expect(visitor.page.locator(".lesson small")).to_have_text(verdict)
-    visitor.sees("#advice", f"From a search of {verdict.partition('after ')[2]}")
+    visitor.sees(".lesson small", "after")
+    found = visitor.page.locator(".lesson small").inner_text()
+    assert found == verdict or _positions(found) > _positions(verdict)
+    visitor.sees("#advice", f"From a search of {found.partition('after ')[2]}")
+
+
+def _positions(verdict):
+    number, unit = re.search(r"after ([\d.]+) (\w+)", verdict).groups()
+    return float(number) * {"thousand": 1e3, "million": 1e6}[unit]
