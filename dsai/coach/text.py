@@ -11,23 +11,24 @@ from dsai.coach.verdicts import ERRORS, GRADES, Verdict
 from dsai.game.record import Record
 from dsai.text import aligned, counted, listed, printable
 
-_WIDTH = 100
+WIDTH = 100
 _FIGURES = "Move", "", "Win", "±", "Gap", "±"
 PLAYER_HEADINGS = ("Player", "Decisions", "Mean loss", "Total loss", "Luck", *map(str.title, GRADES))
 DECISION_HEADINGS = ("Move", "Player", "Played", "Best", "Chance", "Cost", "Grade", "Why")
 UNITS = "Losses and luck are in winning chance. Luck is what the turned cards gave, against average ones."
 
 
-def hint_text(hint: Hint, more: bool = False) -> str:
+def hint_text(hint: Hint, more: bool = False, width: int = WIDTH, whose: bool = True) -> str:
     """With `more`, also where the named cards lie, the other side of each point, and its line."""
     heading, *rows = aligned([(*_FIGURES, "Margin"), *((*_figures(o), _margin(o)) for o in hint.moves)], "<<")
-    lines, notes = [wrapped(f"Player {hint.seat} to move. {hint.summary(hint.seat)}"), "", heading], []
+    mover = f"Player {hint.seat} to move. " if whose else ""
+    lines, notes = [wrapped(mover + hint.summary(hint.seat), width=width), "", heading], []
     is_deep = (hint.nodes or 0) > judge_nodes(hint.moves[0].reason.position.rules)
     for option, row in zip(hint.moves, rows, strict=True):
         said = [option.why, *(more_of(option.reason, hint.seat) if more else [])]
         if is_deep and len(option.pv) > 1:
             said.append(f"The search expects: {' '.join(map(str, option.pv))}")
-        lines += [row, *(wrapped(each, "    ", "    ") for each in said)]
+        lines += [row, *(wrapped(each, "    ", "    ", width) for each in said)]
     if is_deep:
         notes.append(f"{'Proved' if hint.is_proved else 'Searched'} with {hint.nodes:,} nodes.")
     if len(hint.turn) > 1:
@@ -63,8 +64,8 @@ def more_of(reason: Reason, reader: int | None) -> list[str]:
     return [words for words in (reason.places(reader), reason.more(reader), line) if words]
 
 
-def wrapped(text: str, first: str = "", later: str = "") -> str:
-    return fill(text, _WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+def wrapped(text: str, first: str = "", later: str = "", width: int = WIDTH) -> str:
+    return fill(text, width, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
 
 
 def review_text(review: Review, errors_only: bool = False, more: bool = False) -> str:

@@ -65,7 +65,7 @@ def _pose(screen: Screen, puzzle: Puzzle) -> bool:
             verdict = "Right." if is_right else f"Not that. {answer} It will come back later."
             theme = f" Theme: {THEMES[puzzle.theme].lower()}." if puzzle.theme in THEMES else ""
             screen.say(verdict + theme, "green" if is_right else "yellow")
-        screen.say(screen.reflowed(wrapped(lesson)))
+        screen.say(wrapped(lesson, width=screen.width))
         if is_right is not None:
             return is_right
     return False

@@ -155,8 +155,7 @@ class Prompt(ABC, Generic[_Session]):
     def _show(self, advice: Hint, more: bool = False, may_cut: bool = False) -> None:
         self.session.mark("hints", len(advice.turn))
         self.keep()
-        # The prompt says who is to move, and by name.
-        text = self.screen.reflowed(hint_text(advice, more), without=f"Player {advice.seat} to move. ")
+        text = hint_text(advice, more, self.screen.width, whose=not self.screen.is_live)  # the prompt says it
         if self.screen.redraws:  # so that the cards of the reason stand out
             shown = next((each for each in advice.moves if each.move == advice.asked), advice.moves[0])
             self.fresh = set(shown.reason.cards)

@@ -5,12 +5,11 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
-from textwrap import fill
 
 from rich.console import Console
 from rich.text import Text
 
-from dsai.coach.text import wrapped
+from dsai.coach.text import WIDTH
 from dsai.game.cards import Card
 from dsai.game.position import Position
 from dsai.terminal.table import draw_table
@@ -40,23 +39,10 @@ class Screen:
         """How many more lines fit above the prompt before the table begins to scroll away."""
         return self._console.height - self._used - 1
 
-    def reflowed(self, words: str, without: str = "") -> str:
-        """The coach's lines, broken again to suit the window. A pipe gets them as they are."""
-        if not self._console.is_terminal:
-            return words
-        paragraphs, last = [""], ""
-        for line in words.split("\n"):
-            if last and line and "\n" in wrapped(f"{last} {line.split()[0]}"):
-                paragraphs[-1] += f" {line.lstrip()}"
-            else:
-                paragraphs.append(line)
-            last = line
-        paragraphs[1] = paragraphs[1].removeprefix(without)
-        width = self._console.width
-        return "\n".join(
-            fill(each, width, subsequent_indent=each.removesuffix(each.lstrip()), break_on_hyphens=False)
-            for each in paragraphs[1:]
-        )
+    @property
+    def width(self) -> int:
+        """For the coach's lines. A pipe gets the same as from any command."""
+        return self._console.width if self._console.is_terminal else WIDTH
 
     def say(self, words: str = "", style: str = "", wrap: bool = True) -> None:
         """Nothing in the words is taken for markup or a control code. Do not wrap what people will copy."""

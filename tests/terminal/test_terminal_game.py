@@ -1,14 +1,14 @@
 import builtins
 import json
 import shutil
-import textwrap
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from dsai.coach.hints import hint
 from dsai.coach.reasons.sentences import Reason
-from dsai.coach.text import wrapped
+from dsai.coach.text import hint_text
 from dsai.coach.verdicts import Verdict
 from dsai.files import data_folder
 from dsai.game.cards import END
@@ -196,9 +196,12 @@ def test_news_that_has_no_room_is_not_lost(small_window, capsys):
 
 
 def test_the_coachs_lines_are_broken_once_to_suit_the_window(small_window):
-    words = "a few more words " * 12
-    lines = Screen().reflowed(f"{wrapped(words, '    ', '    ')}\nnext row").split("\n")
-    assert lines == [*textwrap.wrap(words, 80, initial_indent="    ", subsequent_indent="    "), "next row"]
+    advice = hint(
+        (Path(__file__).parents[2] / "docs/examples/position.txt").read_text("utf-8"), "best:nodes=50"
+    )
+    wide, narrow = (hint_text(advice, more=True, width=width) for width in (999, Screen().width))
+    assert max(map(len, narrow.split("\n"))) <= 80 < max(map(len, wide.split("\n")))
+    assert narrow.split() == wide.split()
 
 
 def test_resigning_is_asked_about_first(play):
