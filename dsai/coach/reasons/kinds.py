@@ -120,6 +120,8 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
             continue
         if not (position.fits(card, seat) and table.fits(card, seat) and guest.gain):
             continue
+        if not better.steps and (guest.hidden or card in guest.layout.waste[-1:]):
+            continue  # it could take the place now, so this is no reason to end the turn
         if used.move.goes_up if used else better.share(guest.event, before=pair.mine(card).event) < 0.5:
             continue  # it goes straight up, and needs no place
         taker = next(step for step in reversed(worse.steps) if step.before.fits(card, seat))
