@@ -16,6 +16,8 @@ const ERRORS = ["inaccuracy", "mistake", "blunder"];
 
 /** @param {number} share */
 const points = (share, digits = 0) => (100 * share).toFixed(digits);
+/** Luck adds up over a game, and so can pass 100%. @param {number} luck */
+const inWins = (luck) => `${luck <= -0.05 ? "−" : "+"}${Math.abs(luck).toFixed(1)} wins`;
 /** @param {number} share */
 const signed = (share) => `${share < -0.005 ? "−" : "+"}${points(Math.abs(share))}%`;
 /** An error is seen in the position before its move, and a card in the one after. @param {Review["turning_points"][0]} point */
@@ -229,11 +231,11 @@ function playersTable({ players }, names) {
     ["Player"],
     ["Loss", "Winning chance given away in an average decision"],
     ["Errors", "Inaccuracies, mistakes and blunders"],
-    ["Luck", "What the turned cards gave or took"],
+    ["Luck", "What the turned cards gave or took, added up over the game"],
   ];
   const rows = players.map(({ seat, mean_loss: loss, luck, grades }) => {
     const errors = ERRORS.reduce((sum, grade) => sum + (grades[grade] ?? 0), 0);
-    const cells = [loss === null ? "–" : `${points(loss, 1)}%`, errors, signed(luck)];
+    const cells = [loss === null ? "–" : `${points(loss, 1)}%`, errors, inWins(luck)];
     return html(
       "tr",
       {},
