@@ -94,4 +94,4 @@ def test_a_bad_time_is_refused(run_dsai, seconds):
 
 def test_the_signature_is_pinned():
     """Change it only with the rules, the search or the weights, and then in docs/performance.md too."""
-    assert speed.signature() == "66a1b58aca03ce86"
+    assert speed.signature() == "51b477bbc244bb79"

@@ -101,6 +101,7 @@ cdef class Best(Search):
                 and (self.graph.seat == self.seat or self.graph.players == 2)):
             clear(self.graph, self.root.rules.players, self.seat)
             empty_table(self.solver)
+        self.graph.endings = 1
         self.set_root()
         start_trends(&self.trends, self.count)
         self.wants_values = self.purpose == FOR_VALUES or self.purpose == FOR_MORE
@@ -176,14 +177,18 @@ cdef class Best(Search):
         return chance if self.solver.steps >= 0 else -1
 
     cdef void prove(self, int i) noexcept nogil:
-        """Give the solver a turn. The more cards are left or unseen, the less likely it is to finish."""
-        cdef int deck, left = 0
+        """Give the solver a turn. The more cards are left or unseen, the less likely it is to finish.
+
+        While the graph runs into no ending, it has next to no hope.
+        """
+        cdef int deck, left = 0, endings = self.graph.endings
+        self.graph.endings = 0
         for deck in range(self.root.rules.decks):
             left += 52 - self.root.score[deck]
-        if self.root.rules.mode != TURNS or self.unseen > 24:
+        if self.root.rules.mode != TURNS or self.unseen > 24 or not endings:
             return
         cdef int hardness = 2 + max(left - 40, 0) // 3 + self.unseen // 3
-        cdef int steps = (6 if self.wants_values else 2) * ROUND // hardness
+        cdef int steps = (16 if self.wants_values else 2) * ROUND // hardness
         steps = STEPS_PER_NODE * min(steps, (self.max_nodes - self.evaluator.calls) // 2)
         while not self.open_plans() >> i & 1:
             i = (i + 1) % self.count

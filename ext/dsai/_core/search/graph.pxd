@@ -46,6 +46,7 @@ cdef struct Graph:
     int32_t size, edge_count
     uint32_t slot_mask  # the slots in use double as the graph grows, so that a small one stays in the cache
     int players
+    int endings  # how many nodes were proved as they were added, since the search last cleared this
     int seat  # whose lead the outcomes hold
     # By key, the latest node, below a few more bits of the key. Never cleared: nodes hold their keys.
     uint32_t slots[SLOTS]
@@ -129,6 +130,7 @@ cdef inline int add_node(Graph* graph, const State* s, uint64_t key, Outcome gue
     node.guess = node.value = guess
     if not s.ending:
         settle_by_bounds(graph, node, s)
+    graph.endings += node.exact
     enter(graph, graph.size)
     graph.size += 1
     return graph.size - 1

@@ -1,7 +1,9 @@
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
+from libc.string cimport memset
 
+from dsai._core.rules.moves cimport END
 from dsai._core.rules.plans cimport Plan, moves_cards
-from dsai._core.rules.state cimport State
+from dsai._core.rules.state cimport MAX_PLAYERS, State
 
 cdef enum:
     ENTRIES = 1 << 17
@@ -19,12 +21,14 @@ cdef struct Solver:
     int seat
     bint is_plain  # without the bounds, to check them
     int size, stores  # the table in use doubles as it fills, so that a short search stays in the cache
+    int16_t history[MAX_PLAYERS][END]  # for each seat and move, how it has done of late
     Entry table[ENTRIES]
 
 
 cdef inline void empty_table(Solver* solver) noexcept nogil:
     """The salt leaves the bits of the index alone, so that a search repeats whatever came before."""
     solver.salt, solver.size, solver.stores = solver.salt + ENTRIES, FIRST_ENTRIES, 0
+    memset(solver.history, 0, sizeof(solver.history))
 
 
 cdef inline int ends_after(int ends, Plan plan) noexcept nogil:

@@ -5,20 +5,23 @@ chance when all the others play against it. It gives up when its steps run out, 
 in the table what was finished.
 """
 
+from libc.stdint cimport int16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from dsai._core.machine.processor cimport PORTABLE, ForVectors, chosen_path, prefetch
 from dsai._core.rules.board cimport Board
-from dsai._core.rules.cards cimport Cards, count, lowest
+from dsai._core.rules.cards cimport Cards, count, has, lowest
 from dsai._core.rules.moves cimport END, reveal
-from dsai._core.rules.plans cimport MAX_PLANS, make_plan, moves_cards, sensible_plans
+from dsai._core.rules.plans cimport MAX_PLANS, make_plan, moves_cards, plan_card, sensible_plans
 from dsai._core.rules.random cimport mix
 from dsai._core.rules.state cimport copy_state, mover, result, state_key
 from dsai._core.search.bounds cimport secured_by_waiting
 
 cdef enum:
     MAX_PLY = 300
+    BEST_HISTORY = 1024
+    HEAD_START = 128
 
 cdef struct Window:
     double alpha, beta
@@ -125,9 +128,7 @@ cdef inline double solve_choice(
     cdef bint ours = s.turn == solver.seat
     cdef double value, best_value = -1 if ours else 2
     cdef int i, ends = window.ends
-    for i in range(n):  # they come with cards going up first and `end` last, which is hard to better
-        if plans[i] == best[0]:
-            plans[0], plans[i] = plans[i], plans[0]
+    put_in_order(solver, s, plans, n, best[0])
     for i in range(n):
         copy_state(&child, s)
         make_plan(&child, plans[i])
@@ -139,9 +140,43 @@ cdef inline double solve_choice(
             window.alpha = max(window.alpha, value)
         else:
             window.beta = min(window.beta, value)
-        if window.alpha >= window.beta or solver.steps < 0:
+        if solver.steps < 0:
+            break
+        if window.alpha >= window.beta:
+            note_cutoff(solver.history[s.turn], plans, i)
             break
     return best_value
+
+
+cdef inline void put_in_order(
+    const Solver* solver, const State* s, Plan* plans, int n, Plan first
+) noexcept nogil:
+    """The table's plan, and then by history. Until that says otherwise: the waste, the columns, and `end`."""
+    cdef int scores[MAX_PLANS]
+    cdef int i, j, score
+    cdef Plan plan
+    for i in range(n):
+        plan, j = plans[i], i
+        if plan == first:
+            score = 2 * BEST_HISTORY
+        elif moves_cards(plan):
+            score = HEAD_START * (3 - has(mover(s).face_up, plan_card(plan)))
+            score += solver.history[s.turn][plan & 511]
+        else:
+            score = 0
+        while j and scores[j - 1] < score:
+            plans[j], scores[j] = plans[j - 1], scores[j - 1]
+            j -= 1
+        plans[j], scores[j] = plan, score
+
+
+cdef inline void note_cutoff(int16_t* history, const Plan* plans, int cutter) noexcept nogil:
+    """Where the order was wrong, the plan that cut off moves up, and those tried in vain move down."""
+    cdef int i, goal
+    for i in range(cutter + 1 if cutter else 0):
+        if moves_cards(plans[i]):
+            goal = BEST_HISTORY if i == cutter else -BEST_HISTORY
+            history[plans[i] & 511] += (goal - history[plans[i] & 511]) // 8
 
 
 cdef inline double solve_chance(
