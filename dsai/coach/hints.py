@@ -245,9 +245,9 @@ def rating(branches: Branches, values: Sequence[Candidate]) -> Steps[tuple[Rated
 def _foil(values: Sequence[Candidate], first_worse: int, contrasts: Sequence[Contrast]) -> Contrast:
     """A player first wonders why a card does not go up. Otherwise it is the best that shows a point."""
     best, runner_up = values[0].plan[-1], values[first_worse].plan[-1]
-    moves = (each.plan[-1] for each in values[first_worse:])
-    pointed = [(move, each) for move, each in zip(moves, contrasts, strict=True) if each.has_point]
-    for move, contrast in pointed:
+    plans = (each.plan for each in values[first_worse:])
+    pointed = [(plan, each) for plan, each in zip(plans, contrasts, strict=True) if each.has_point]
+    for (*_, move), contrast in sorted(pointed, key=lambda each: len(each[0])):  # the plainest to see first
         if move.goes_up and (not best.card or move.card in (best.card, runner_up.card)):
             return contrast
     return pointed[0][1] if pointed and not values[first_worse].exact else contrasts[0]

@@ -44,7 +44,8 @@ def stake(effect: Effect, length: int = 1) -> Stake:
         if rest.weight >= weight / 2:
             words = f"would {link.verb} {link.object}|{rest.after(further(link))}"
             return Stake(weight + _FURTHER * rest.weight, words)
-    if effect.hidden:
+    can_move_anyway = effect.event.up and effect.pair.position.fits(effect.card, effect.event.seat)
+    if effect.hidden and not can_move_anyway:
         return Stake(weight, f"covers {counted(effect.hidden, 'face-down card')}")
     if effect.followers:
         return Stake(weight, f"is holding up {listed(each.name for each in effect.followers[:2])}")

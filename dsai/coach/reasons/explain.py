@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dsai.coach.judge import Outcome, Plan, after, outcome
 from dsai.coach.lines import Branch
 from dsai.coach.reasons.consequences import NEAR
-from dsai.coach.reasons.effects import distance, standing
+from dsai.coach.reasons.effects import distance, is_free, standing
 from dsai.coach.reasons.kinds import Point, main_point, nearly_up
 from dsai.coach.reasons.sentences import MOST_WORDS, Reason, card_name, in_full, length, shortened, whom
 from dsai.engines.base import Candidate
@@ -186,12 +186,12 @@ def _gain(better: Branch, worse: Branch, point: Point | None) -> str:
 def _left_alone(worse: Branch) -> str:
     """What the table alone shows for ending the turn, and not playing this card."""
     position, seat = worse.position, worse.position.turn
-    for card, move, before, _ in worse.steps[len(worse.plan) - 1 :][:1]:
+    for card, move, before, then in worse.steps[len(worse.plan) - 1 :][:1]:
         if move.column:
             hosts = before.layout(seat).columns[move.column - 1].cards[-1:]
             if hosts and distance(position, hosts[0]) <= NEAR:
                 return f"keeps the {card.pretty} off {nearly_up(position, hosts[0])}"
-        elif follower := _follower(position, card):
+        elif (follower := _follower(position, card)) and not is_free(then.layout(seat), CARDS[card + 4]):
             rivals = (other for other in position.rules.seats if other != seat)
             if not any(
                 where(position, other, card) for other in rivals
@@ -254,6 +254,7 @@ def _way_out(branch: Branch) -> str:
 
 def _joined(result: str, how: str) -> str:
     """A result, and how it comes about if that is not said yet and there is room."""
-    joined = f"{result}, as it {how}"
-    has_room = length(f"this {joined.partition('|')[0]}") <= MOST_WORDS
-    return joined if how and ":" not in result and has_room else result
+    for told in (how, how.partition(", which would")[0]) if how and ":" not in result else ():
+        if length(f"this {result}, as it {told.partition('|')[0]}") <= MOST_WORDS:
+            return f"{result}, as it {told}"
+    return result

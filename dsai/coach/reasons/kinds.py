@@ -133,7 +133,7 @@ def place_lost(pair: Comparison) -> Iterator[Point]:
         tops = (run[-1] for _, run in table.layout(seat).columns if run)
         host = next((top for top in tops if goes_on(card, top)), None)
         place = f"the place on the {host.pretty}" if host else "the empty column"
-        end = "|" + (worth.after() or ("" if used else ", which needs it to get into the columns"))
+        end = worth.after() or ("" if used else ", which needs it to get into the columns")
         if used:
             merit = f"gives {place} to {guest.name}{end}"
         elif host and taker.move.goes_up:
@@ -161,7 +161,7 @@ def _shifting(effect: Effect) -> Stake:
 def _in_columns(effect: Effect) -> Stake:
     """What a card is good for in the columns."""
     worth, up = stake(effect), effect.other(effect.card)
-    if not worth.words and up.gain and up.distance <= 3:
+    if not worth.words and up.gain and 0 < up.distance <= 3:
         return worth._replace(words="would then be at hand to go up")
     return worth
 
@@ -260,7 +260,7 @@ def plain_progress(pair: Comparison, step: Step) -> Iterator[Point]:
     use = Stake(0, "") if step.move.goes_up else _in_columns(mine)
     merit = f"scores {mine.name}" if step.move.goes_up else f"gets {mine.name} into the columns"
     fault = _leaving(mine)
-    if mine.overtaker:
+    if mine.overtaker and (step.move.goes_up or mine.distance):
         merit += f", in time to beat {mine.overtaker.name} to the foundation"
         fault += f", so {mine.overtaker.name} gets to the foundation first"
     elif (
@@ -344,6 +344,11 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
     if not rival.is_seen:
         merit = f"keeps the {held.pretty} back, so {name} has nowhere to go when it turns up"
         fault = f"gives {name} a place to go as soon as it turns up"
+        beyond = (rival.other(card) for card in CARDS[rival.card + 4 :: 4][:2])
+        if waiting := [each.name for each in takewhile(lambda each: each.is_seen, beyond)]:
+            gap = f"only one unseen {_SUITS[held.suit]} from going up"
+            merit = f"keeps the {held.pretty} back, or {listed(waiting)} would be {gap}"
+            fault = f"leaves {listed(waiting)} {gap}"
     elif (buried := next(each for each in (*way, rival) if not each.is_mine)).is_covered:
         merit = f"keeps the {held.pretty} back, so {buried.name} has nowhere to go when it is uncovered"
         fault = f"gives {buried.name} a place to go as soon as it is uncovered"
