@@ -69,8 +69,8 @@ def doing(position: Position, plan: Sequence[Move]) -> str:
         return f"{verb.rstrip('e')}ing {rest.replace('and pass', 'and passing')}".strip()
     if len(plan) > 1 and plan[1].goes_up:
         return f"freeing the {card.pretty} and sending it up"
-    if len(plan) > 1:
-        return f"making room for the {card.pretty} and moving it"
+    if len(plan) > 1 and (first := plan[0].card):
+        return f"moving the {first.pretty} to make room for the {card.pretty}"
     return f"{'sending' if plan[0].goes_up else 'moving'} the {words}"
 
 
