@@ -164,7 +164,7 @@ def _waiting(position: Position, briefly: bool) -> str:
     if not cards:
         return f"{turns}, as no move would make progress"
     if briefly:
-        return f"leaves the {cards[0].pretty} for later"
+        return "plays no card for now"
     if coming and cards[0] in position.layout(position.turn).waste[-1:]:
         return f"{turns}, and leaves the {cards[0].pretty} until it comes round again"
     return f"{turns}, and leaves the {cards[0].pretty} for a later turn"

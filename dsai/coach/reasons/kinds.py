@@ -273,12 +273,20 @@ def plain_progress(pair: Comparison, step: Step) -> Iterator[Point]:
     else:
         merit += " before the stock buries it" if _is_buried(mine) else " while it can"
         merit += f"|{use.after('; there it')}".replace(" would then be", " is").replace(" would ", " can ")
-        guests = (each for each in mine.waiting() if goes_on(each.card, step.card) and each.needs_place)
-        if not (use.words or step.move.goes_up) and (guest := next(guests, None)):
-            merit += f"; there it can take {guest.name}"
+        merit += "" if use.words else _in_sight(mine)
         fault += f"|{use.after(', though in the columns it')}"
     weight = 1 if mine.overtaker else 0.4 if use.words else 0.2
     yield Point(mine.gain * weight, "build", merit, fault, mine.event._replace(up=True))
+
+
+def _in_sight(effect: Effect) -> str:
+    """What the table alone shows a card's move to be good for."""
+    if effect.event.up:
+        following = map(effect.other, CARDS[effect.card + 4 :: 4][:1])
+        names = (each.name for each in following if each.column and not each.is_covered)
+        return next((f", and {name} can follow it" for name in names), "")
+    guests = (each for each in effect.waiting() if goes_on(each.card, effect.card) and each.needs_place)
+    return next((f"; there it can take {guest.name}" for guest in guests), "")
 
 
 def _is_buried(effect: Effect) -> bool:
@@ -335,6 +343,7 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
     way += [pair.mine(card) if is_free(layout, card) else rival.other(card) for card in between]
     first = [branch.share(own.event, before=rival.event) for branch in own.branches]
     if own.is_seen and own.gain and first[0] > max(0.5, first[1] + 0.2):
+        name = name if rival.is_seen else f"{whose(rival.event.seat)} copy"
         merit = f"keeps the {held.pretty} back until {own.name} is ready, or {name} would take its place"
         if way:
             merit = f"keeps the {held.pretty} back: opening the {suit} now would let {name} beat {own.name}"
@@ -345,7 +354,9 @@ def _gift_to(rival: Effect, step: Step, between: Sequence[Card]) -> Iterator[Poi
         merit = f"keeps the {held.pretty} back, so {name} has nowhere to go when it turns up"
         fault = f"gives {name} a place to go as soon as it turns up"
         beyond = (rival.other(card) for card in CARDS[rival.card + 4 :: 4][:2])
-        if waiting := [each.name for each in takewhile(lambda each: each.is_seen, beyond)]:
+        if waiting := [
+            each.name for each in takewhile(lambda each: each.is_seen and not each.is_covered, beyond)
+        ]:
             gap = f"only one unseen {_SUITS[held.suit]} from going up"
             merit = f"keeps the {held.pretty} back, or {listed(waiting)} would be {gap}"
             fault = f"leaves {listed(waiting)} {gap}"
