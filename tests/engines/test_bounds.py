@@ -37,11 +37,14 @@ def late_positions(rules, random):
 def check(position, solvers, counts):
     plain, bounded = solvers
     for seat in range(position.rules.players):
-        truth, _ = plain.solve(position.board, seat, STEPS)
+        truth, plain_steps = plain.solve(position.board, seat, STEPS)
         if truth is not None:
             least = secured(position.board, seat)
             assert least <= truth + 1e-9, position
-            assert bounded.solve(position.board, seat, 10 * STEPS)[0] == pytest.approx(truth), position
+            # Each learns its own order of moves, so only in sum must the bounds save steps.
+            value, steps = bounded.solve(position.board, seat, 1000 * STEPS)
+            assert value == pytest.approx(truth), position
+            counts["steps saved"] += plain_steps - steps
             counts[least] += 1
 
 
@@ -53,7 +56,7 @@ def test_late_in_games_under_every_option(players):
             for position in late_positions(rules, random):
                 check(position, solvers, counts)
     print(counts)
-    assert counts[1] > 10 * GAMES
+    assert counts[1] > 10 * GAMES and counts["steps saved"] > 0
 
 
 def test_in_small_made_up_endings():
@@ -61,7 +64,7 @@ def test_in_small_made_up_endings():
     for _ in range(150 * GAMES):
         check(random_ending(random, random.choice(list(KINDS))), solvers, counts)
     print(counts)
-    assert counts[1] > 3 * GAMES and counts[0.5] > 0
+    assert counts[1] > 3 * GAMES and counts[0.5] > 0 and counts["steps saved"] > 0
 
 
 def test_nobody_may_wait_in_the_one_deck_game():
