@@ -185,19 +185,20 @@ def _gain(better: Branch, worse: Branch, point: Point | None) -> str:
 
 def _left_alone(worse: Branch) -> str:
     """What the table alone shows for ending the turn, and not playing this card."""
+    if not worse.steps:
+        return ""
     position, seat = worse.position, worse.position.turn
-    for card, move, before, then in worse.steps[len(worse.plan) - 1 :][:1]:
-        if move.column:
-            hosts = before.layout(seat).columns[move.column - 1].cards[-1:]
-            if hosts and distance(position, hosts[0]) <= NEAR:
-                return f"keeps the {card.pretty} off {nearly_up(position, hosts[0])}"
-        elif (follower := _follower(position, card)) and not is_free(then.layout(seat), CARDS[card + 4]):
-            rivals = (other for other in position.rules.seats if other != seat)
-            if not any(
-                where(position, other, card) for other in rivals
-            ):  # or they may open the way themselves
-                return f"keeps the {card.pretty} back, so {follower} cannot follow it"
-    return ""
+    card, move, before, then = worse.steps[len(worse.plan) - 1]
+    if move.column:
+        hosts = before.layout(seat).columns[move.column - 1].cards
+        is_near = hosts and distance(position, hosts[-1]) <= NEAR
+        return f"keeps the {card.pretty} off {nearly_up(position, hosts[-1])}" if is_near else ""
+    follower = _follower(position, card)
+    if not follower or is_free(then.layout(seat), CARDS[card + 4]):
+        return ""
+    if any(where(position, other, card) for other in position.rules.seats if other != seat):
+        return ""  # they may open the way themselves
+    return f"keeps the {card.pretty} back, so {follower} cannot follow it"
 
 
 def _with_own_gain(branch: Branch, words: str, joint: str = "and") -> str:
